@@ -1,0 +1,99 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const maxCandidates = 8
+
+// FindSession reads a reference: "self", a number, an id, an exact name or a unique id prefix,
+// in that order and in any letter case.
+func (f *Fleet) FindSession(ref string, caller SessionID) (*Session, error) {
+	if s := f.Sessions[SessionID(ref)]; s != nil {
+		return s, nil
+	}
+	lower := strings.ToLower(ref)
+	if lower == "self" {
+		if s := f.Sessions[caller]; s != nil {
+			return s, nil
+		}
+		return nil, errors.New("this is not running inside a Director session: name a session")
+	}
+	found := firstMatches(f.Roster(),
+		func(s *Session) bool { return strconv.Itoa(s.Number) == ref },
+		func(s *Session) bool { return string(s.ID) == lower },
+		func(s *Session) bool { return strings.EqualFold(s.Name, ref) },
+		func(s *Session) bool { return ref != "" && strings.HasPrefix(string(s.ID), lower) },
+	)
+	return only(found, "session", ref, "director session list")
+}
+
+// FindSupervisor reads a session reference, or "none", which gives the empty id.
+func (f *Fleet) FindSupervisor(ref string, caller SessionID) (SessionID, error) {
+	if isNone(ref) {
+		return "", nil
+	}
+	s, err := f.FindSession(ref, caller)
+	if err != nil {
+		return "", err
+	}
+	return s.ID, nil
+}
+
+// FindMission reads a reference: an id, an exact name or a unique part of either, in any letter
+// case. A removed mission makes no other one ambiguous.
+func (f *Fleet) FindMission(ref string) (*Mission, error) {
+	lower := strings.ToLower(ref)
+	found := firstMatches(f.Agenda(),
+		func(m *Mission) bool { return string(m.ID) == lower },
+		func(m *Mission) bool { return strings.EqualFold(m.Name, ref) },
+		func(m *Mission) bool {
+			return ref != "" && (strings.Contains(string(m.ID), lower) || strings.Contains(strings.ToLower(m.Name), lower))
+		},
+	)
+	if kept := firstMatches(found, func(m *Mission) bool { return m.State != Removed }); kept != nil {
+		found = kept
+	}
+	return only(found, "mission", ref, "director mission list --all")
+}
+
+func isNone(ref string) bool { return strings.EqualFold(ref, "none") }
+
+// firstMatches returns what passes the first test that anything passes.
+func firstMatches[T any](all []T, tests ...func(T) bool) []T {
+	for _, test := range tests {
+		if found := slices.DeleteFunc(slices.Clone(all), func(v T) bool { return !test(v) }); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+type candidate interface{ candidate() string }
+
+func (s *Session) candidate() string {
+	return fmt.Sprintf("%q (number %d, id %s)", s.Name, s.Number, s.ID)
+}
+func (m *Mission) candidate() string { return fmt.Sprintf("%q (id %s)", m.Name, m.ID) }
+
+func only[T candidate](found []T, noun, ref, listCommand string) (T, error) {
+	var none T
+	switch len(found) {
+	case 0:
+		return none, fmt.Errorf("no %s matches %q: see `%s`", noun, ref, listCommand)
+	case 1:
+		return found[0], nil
+	}
+	var names []string
+	for _, c := range found[:min(len(found), maxCandidates)] {
+		names = append(names, c.candidate())
+	}
+	if more := len(found) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("and %d more", more))
+	}
+	return none, fmt.Errorf("%s %q is ambiguous, so use an id: it matches %s", noun, ref, strings.Join(names, ", "))
+}

@@ -1,0 +1,73 @@
+// Package fleet is Director's model: sessions, missions and every rule about them.
+//
+// It does no I/O and reads no clock. A method that returns an error has changed nothing.
+package fleet
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Fleet is every session and mission.
+//
+// Its methods replace records and never modify them. So a clone is cheap, an old Fleet can be
+// read while a new one is made, and two Fleets differ exactly where their pointers do.
+type Fleet struct {
+	Sessions map[SessionID]*Session
+	Missions map[MissionID]*Mission
+	// LastNumber only grows, so that a number in a script never comes to mean another session.
+	LastNumber int
+	Policy     Policy
+}
+
+// Policy is the part of the rules that the user sets.
+type Policy struct {
+	RedWhenUnattended     bool
+	RedOnWorkerPermission bool
+	MaxSessions           int
+	MaxDepth              int
+}
+
+// DefaultPolicy is the policy of a user who has set nothing.
+func DefaultPolicy() Policy {
+	return Policy{MaxSessions: 1000, MaxDepth: 8}
+}
+
+// New returns an empty fleet.
+func New() *Fleet {
+	return &Fleet{
+		Sessions: map[SessionID]*Session{},
+		Missions: map[MissionID]*Mission{},
+		Policy:   DefaultPolicy(),
+	}
+}
+
+// Clone returns a fleet that can be changed without changing f.
+func (f *Fleet) Clone() *Fleet {
+	clone := *f
+	clone.Sessions = maps.Clone(f.Sessions)
+	clone.Missions = maps.Clone(f.Missions)
+	return &clone
+}
+
+// Roster returns the sessions in the order in which they were spawned.
+func (f *Fleet) Roster() []*Session {
+	return slices.SortedFunc(maps.Values(f.Sessions), func(a, b *Session) int {
+		return cmp.Compare(a.Number, b.Number)
+	})
+}
+
+// Agenda returns the missions in the order in which they were created.
+func (f *Fleet) Agenda() []*Mission {
+	return slices.SortedFunc(maps.Values(f.Missions), func(a, b *Mission) int {
+		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// edit replaces a record with a copy, and returns the copy for the caller to change.
+func edit[ID comparable, Record any](records map[ID]*Record, id ID) *Record {
+	record := *records[id]
+	records[id] = &record
+	return &record
+}

@@ -1,0 +1,22 @@
+package fleet
+
+import "encoding/json"
+
+// MarshalJSON writes an absent link as null.
+func (id SessionID) MarshalJSON() ([]byte, error) { return orNull(id) }
+
+// MarshalJSON writes an absent link as null.
+func (id MissionID) MarshalJSON() ([]byte, error) { return orNull(id) }
+
+// MarshalJSON writes an absent declaration as null.
+func (r Role) MarshalJSON() ([]byte, error) { return orNull(r) }
+
+// MarshalJSON writes "not blocked" as null.
+func (d Dialog) MarshalJSON() ([]byte, error) { return orNull(d) }
+
+func orNull[S ~string](s S) ([]byte, error) {
+	if s == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(s))
+}

@@ -1,0 +1,91 @@
+package fleet
+
+import (
+	"fmt"
+	"time"
+)
+
+// SessionID names a session for good. The empty id is "no session".
+type SessionID string
+
+// AgentName names the profile that a session was launched with.
+type AgentName string
+
+// Session is one program in its own terminal. The tags are the stored format.
+type Session struct {
+	ID      SessionID `json:"id"`
+	Number  int       `json:"number"`
+	Name    string    `json:"name"`
+	Created time.Time `json:"created"`
+
+	Supervisor SessionID `json:"supervisor,omitempty"`
+	Parent     SessionID `json:"parent,omitempty"`
+	Mission    MissionID `json:"mission,omitempty"`
+	Declared   Role      `json:"declared,omitempty"`
+	// Depth counts the spawns by sessions that lie between this one and a person.
+	Depth int `json:"depth,omitempty"`
+
+	Program Program `json:"program"`
+	Process Process `json:"process"`
+
+	Status
+	Since    time.Time `json:"since"`
+	HadTurn  bool      `json:"had_turn,omitempty"`
+	ExitCode *int      `json:"exit_code,omitempty"`
+
+	Stopping   bool   `json:"stopping,omitempty"`
+	StopReason string `json:"stop_reason,omitempty"`
+
+	Snoozed      bool      `json:"snoozed,omitempty"`
+	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+}
+
+// Program is what a session runs. It has no environment, because environments hold secrets.
+type Program struct {
+	Agent AgentName `json:"agent"`
+	Args  []string  `json:"args,omitempty"`
+	Dir   string    `json:"dir"`
+	// Conversation is the agent's own id for what it would resume.
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// LaunchID tells one run of a session's program from the next.
+type LaunchID string
+
+// Process is the latest run of a session's program.
+type Process struct {
+	Launch LaunchID `json:"launch"`
+	PID    int      `json:"pid"`
+	// Birth tells the process from a later one that is given the same PID.
+	Birth string `json:"birth"`
+}
+
+// Live reports whether the session's process has not ended.
+func (s *Session) Live() bool { return !s.State.Ended() }
+
+// String names the session in a message.
+func (s *Session) String() string { return fmt.Sprintf("%q (%d)", s.Name, s.Number) }
+
+// Rename gives a session a new name. Names need not be unique.
+func (f *Fleet) Rename(id SessionID, name string) error {
+	name, err := checkName("session name", name)
+	if err != nil {
+		return err
+	}
+	edit(f.Sessions, id).Name = name
+	return nil
+}
+
+// Remove drops an ended session, and the links to it that mean something only while it exists.
+func (f *Fleet) Remove(id SessionID) error {
+	if s := f.Sessions[id]; s.Live() {
+		return fmt.Errorf("session %s is still running: stop it first", s)
+	}
+	delete(f.Sessions, id)
+	for _, s := range f.Sessions {
+		if s.Supervisor == id {
+			edit(f.Sessions, s.ID).Supervisor = ""
+		}
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Spawn asks for a new session.
+type Spawn struct {
+	ID SessionID
+	// Name may be empty: the session is then named after DefaultName.
+	Name        string
+	DefaultName string
+	Declared    Role
+	// Caller is the session that asks, or empty for a person.
+	Caller SessionID
+	// Supervisor is a session reference or "none". Empty means the caller.
+	Supervisor string
+	// Mission is a mission reference or "none". Empty means the Supervisor's.
+	Mission string
+	Program Program
+	Process Process
+}
+
+// Spawn adds a session, with its edges, declaration and mission in place from its first instant.
+func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
+	s := &Session{
+		ID: req.ID, Number: f.LastNumber + 1, Created: now,
+		Parent: req.Caller, Declared: req.Declared,
+		Program: req.Program, Process: req.Process,
+		Status: Status{State: Starting}, Since: now,
+	}
+	var err error
+	if s.Name, err = checkName("session name", cmp.Or(req.Name, f.unusedName(req.DefaultName))); err != nil {
+		return nil, err
+	}
+	if s.Supervisor, err = f.spawnSupervisor(req); err != nil {
+		return nil, err
+	}
+	if s.Mission, err = f.spawnMission(req.Mission, s.Supervisor); err != nil {
+		return nil, err
+	}
+	if parent := f.Sessions[req.Caller]; parent != nil {
+		s.Depth = parent.Depth + 1
+	}
+	if s.Depth > f.Policy.MaxDepth {
+		return nil, fmt.Errorf("sessions may spawn sessions only %d deep (limits.depth): do this work yourself, or ask the person",
+			f.Policy.MaxDepth)
+	}
+	if err := f.checkRoom(); err != nil {
+		return nil, err
+	}
+	f.Sessions[s.ID], f.LastNumber = s, s.Number
+	return s, nil
+}
+
+func (f *Fleet) spawnSupervisor(req Spawn) (SessionID, error) {
+	if req.Supervisor == "" {
+		return req.Caller, f.checkSupervisor(req.Caller)
+	}
+	id, err := f.FindSupervisor(req.Supervisor, req.Caller)
+	if err != nil {
+		return "", err
+	}
+	return id, f.checkSupervisor(id)
+}
+
+func (f *Fleet) spawnMission(ref string, supervisor SessionID) (MissionID, error) {
+	if isNone(ref) {
+		return "", nil
+	}
+	if ref != "" {
+		m, err := f.FindMission(ref)
+		if err != nil {
+			return "", err
+		}
+		return m.ID, m.checkActive()
+	}
+	if s := f.Sessions[supervisor]; s != nil && s.Mission != "" && f.Missions[s.Mission].State == Active {
+		return s.Mission, nil
+	}
+	return "", nil
+}
+
+func (f *Fleet) checkRoom() error {
+	live := 0
+	for _, s := range f.Sessions {
+		if s.Live() {
+			live++
+		}
+	}
+	if live >= f.Policy.MaxSessions {
+		return fmt.Errorf("the fleet has its limit of %d live sessions (limits.sessions): stop one first", f.Policy.MaxSessions)
+	}
+	return nil
+}
+
+// unusedName keeps default names apart, so that each can be used as a reference.
+func (f *Fleet) unusedName(base string) string {
+	taken := make(map[string]bool, len(f.Sessions))
+	for _, s := range f.Sessions {
+		taken[strings.ToLower(s.Name)] = true
+	}
+	name := base
+	for n := 2; taken[strings.ToLower(name)]; n++ {
+		name = base + "-" + strconv.Itoa(n)
+	}
+	return name
+}

@@ -1,0 +1,163 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"time"
+
+	"director/fleet"
+	"director/internal/build"
+)
+
+// The headers of a request.
+const (
+	// CallerHeader holds the id of the session that asks. A person sends none.
+	CallerHeader = "Director-Caller"
+	// BuildHeader holds the client's build. A daemon that is older answers 426 and does nothing.
+	BuildHeader = "Director-Build"
+)
+
+// answerTimeout is longer than anything that the daemon itself waits for.
+const answerTimeout = 25 * time.Second
+
+// Link is the way to a daemon.
+type Link interface {
+	// Dial connects to the daemon, starting it if it must.
+	Dial(ctx context.Context) (net.Conn, error)
+	// Upgrade replaces the daemon with this build.
+	Upgrade(ctx context.Context) error
+}
+
+// Client talks to one daemon, as one caller. It is safe for concurrent use.
+type Client struct {
+	link   Link
+	caller fleet.SessionID
+	build  string
+}
+
+// NewClient returns a client that speaks for the given session, or for a person if that is empty.
+func NewClient(link Link, caller fleet.SessionID) *Client {
+	return &Client{link: link, caller: caller, build: build.Current().String()}
+}
+
+// Guest returns a client that takes the daemon as it finds it, however old.
+func Guest(link Link) *Client { return &Client{link: link} }
+
+// Error is the daemon's refusal.
+type Error struct {
+	Message string `json:"error"`
+	// Usage marks a request that could never be right.
+	Usage bool `json:"usage,omitempty"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Route is a request that has one answer.
+type Route[Request, Answer any] string
+
+// Call asks the daemon, and waits for its answer.
+func (r Route[Request, Answer]) Call(ctx context.Context, c *Client, request Request) (Answer, error) {
+	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
+	defer cancel()
+	var answer Answer
+	body, err := post(ctx, c, string(r), request)
+	if err != nil {
+		return answer, err
+	}
+	defer body.Close()
+	return answer, interrupted(ctx, json.NewDecoder(body).Decode(&answer))
+}
+
+// Stream is a request that is answered with one line of JSON after another.
+type Stream[Request, Item any] string
+
+// Follow calls each for every item. It returns when the context ends, the connection breaks or
+// each fails, and never with a nil error.
+func (s Stream[Request, Item]) Follow(ctx context.Context, c *Client, request Request, each func(Item) error) error {
+	body, err := post(ctx, c, string(s), request)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	for items := json.NewDecoder(body); ; {
+		var item Item
+		if err := items.Decode(&item); err != nil {
+			return interrupted(ctx, err)
+		}
+		if err := each(item); err != nil {
+			return err
+		}
+	}
+}
+
+func post[Request any](ctx context.Context, c *Client, path string, request Request) (io.ReadCloser, error) {
+	body, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.exchange(ctx, path, body)
+	if err == nil && response.StatusCode == http.StatusUpgradeRequired {
+		_ = response.Body.Close()
+		if err = c.link.Upgrade(ctx); err == nil {
+			response, err = c.exchange(ctx, path, body)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	refusal := &Error{}
+	if json.NewDecoder(response.Body).Decode(refusal) != nil {
+		refusal.Message = fmt.Sprintf("the daemon answered %s to %s: it may need a newer Director", response.Status, path)
+	}
+	return nil, refusal
+}
+
+// exchange uses a connection of its own, so that no request is ever sent down one that a dead
+// daemon left behind, and none is sent twice.
+func (c *Client) exchange(ctx context.Context, path string, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://director"+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set(CallerHeader, string(c.caller))
+	request.Header.Set(BuildHeader, c.build)
+	conn, err := c.link.Dial(ctx)
+	if err != nil {
+		return nil, err
+	}
+	transport := &http.Transport{
+		DisableKeepAlives: true,
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return conn, nil },
+	}
+	response, err := transport.RoundTrip(request)
+	if err != nil {
+		_ = conn.Close()
+	}
+	return response, interrupted(ctx, err)
+}
+
+// ErrDisconnected means that the daemon went away in the middle of a request.
+var ErrDisconnected = errors.New("the daemon went away before it had answered: check whether the change was made, then try again")
+
+func interrupted(ctx context.Context, err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fmt.Errorf("the daemon did not answer in time, and may be suspended: %w", ctx.Err())
+	case ctx.Err() != nil:
+		return ctx.Err()
+	default:
+		return ErrDisconnected
+	}
+}

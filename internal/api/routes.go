@@ -1,0 +1,43 @@
+package api
+
+// The daemon's routes. Each takes a POST with its request as JSON.
+const (
+	Status   Route[None, DaemonStatus] = "/v1/daemon/status"
+	Shutdown Route[None, DaemonStatus] = "/v1/daemon/stop"
+
+	Fleet      Route[None, Snapshot]       = "/v1/fleet"
+	ListAgents Route[Environment, []Agent] = "/v1/agents"
+
+	Spawn         Route[SpawnRequest, Session]  = "/v1/session/spawn"
+	ShowSession   Route[SessionRef, Session]    = "/v1/session/show"
+	ChangeSession Route[SessionChange, Session] = "/v1/session/change"
+	Stop          Route[StopRequest, Session]   = "/v1/session/stop"
+	Remove        Route[SessionRef, Session]    = "/v1/session/remove"
+	Buffer        Route[BufferRequest, Screen]  = "/v1/session/buffer"
+	FindTerminal  Route[SessionRef, Terminal]   = "/v1/session/terminal"
+	// Fallout lists the Workers that would lose their slate if the session ended.
+	Fallout Route[SessionRef, []Session] = "/v1/session/fallout"
+
+	CreateMission Route[MissionRequest, Mission] = "/v1/mission/create"
+	ShowMission   Route[MissionRef, Mission]     = "/v1/mission/show"
+)
+
+// The daemon's streams. Each sends what is so now, and then each change.
+const (
+	Updates Stream[None, Update]       = "/v1/fleet/updates"
+	Screens Stream[SessionRef, Screen] = "/v1/session/screens"
+)
+
+// None is the request of a route that needs none.
+type None struct{}
+
+// DaemonStatus describes the daemon. Its process ids are 0 when it is not running.
+type DaemonStatus struct {
+	Running  bool   `json:"running"`
+	PID      int    `json:"pid"`
+	TmuxPID  int    `json:"tmux_pid"`
+	Version  string `json:"version"`
+	Sessions int    `json:"sessions"`
+	Socket   string `json:"socket"`
+	Log      string `json:"log"`
+}

@@ -1,0 +1,122 @@
+// Package api is what the daemon and its clients say to each other, and the client that says it.
+//
+// The JSON of these types is also what the commands print, so a field is never renamed or dropped.
+package api
+
+import (
+	"time"
+
+	"director/fleet"
+)
+
+// Session is a session as every client sees it. Two can be compared with ==.
+type Session struct {
+	ID     fleet.SessionID `json:"id"`
+	Number int             `json:"number"`
+	Name   string          `json:"name"`
+	Agent  fleet.AgentName `json:"agent"`
+	Dir    string          `json:"dir"`
+	PID    int             `json:"pid"`
+
+	State     fleet.State  `json:"state"`
+	BlockedOn fleet.Dialog `json:"blocked_on"`
+	Detail    string       `json:"detail"`
+	Since     time.Time    `json:"since"`
+	ExitCode  *int         `json:"exit_code"`
+
+	Role            fleet.Role      `json:"role"`
+	DeclaredRole    fleet.Role      `json:"declared_role"`
+	DerivedRole     fleet.Role      `json:"derived_role"`
+	Badge           string          `json:"badge"`
+	Attention       fleet.Attention `json:"attention"`
+	Unattended      bool            `json:"unattended"`
+	Orphaned        bool            `json:"orphaned"`
+	Explanation     string          `json:"explanation"`
+	AttentionReason string          `json:"attention_reason"`
+
+	Supervisor fleet.SessionID `json:"supervisor"`
+	Parent     fleet.SessionID `json:"parent"`
+	Mission    fleet.MissionID `json:"mission"`
+	Unread     int             `json:"unread"`
+}
+
+// SessionRef names a session in any way that a person can.
+type SessionRef struct {
+	Session string `json:"session"`
+}
+
+// SpawnRequest asks for a session. Supervisor and Mission are references, "none", or empty for
+// the default.
+type SpawnRequest struct {
+	Dir   string          `json:"dir"`
+	Name  string          `json:"name,omitempty"`
+	Agent fleet.AgentName `json:"agent,omitempty"`
+	// Args is added to the agent's arguments. With no agent, it is the whole command.
+	Args       []string   `json:"args,omitempty"`
+	Prompt     string     `json:"prompt,omitempty"`
+	Role       fleet.Role `json:"role,omitempty"`
+	Supervisor string     `json:"supervisor,omitempty"`
+	Mission    string     `json:"mission,omitempty"`
+	// Size is a wish for the terminal's first size. It is never made too small to use.
+	Size Size `json:"size,omitzero"`
+	// Env is the caller's environment, which the session starts from.
+	Env []string `json:"env"`
+}
+
+// Size is a terminal's size in cells.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// SessionChange alters the fields that are set, all of them or none.
+type SessionChange struct {
+	Session string  `json:"session"`
+	Name    *string `json:"name,omitempty"`
+	// Role is a role or "none".
+	Role *string `json:"role,omitempty"`
+	// Supervisor is a session reference or "none".
+	Supervisor *string `json:"supervisor,omitempty"`
+	// Mission is a mission reference, or empty to detach.
+	Mission *string `json:"mission,omitempty"`
+}
+
+// StopRequest ends a session's process tree.
+type StopRequest struct {
+	Session string `json:"session"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// BufferRequest asks for a session's screen, with up to History lines of scrollback above it.
+type BufferRequest struct {
+	Session string `json:"session"`
+	History int    `json:"history,omitempty"`
+}
+
+// Screen is a session's terminal, or the last of it once the session has ended.
+type Screen struct {
+	// Lines hold text and colour (SGR) sequences, and nothing else. Each line opens the colours
+	// that it needs and closes them at its end. Empty lines at the bottom are left out.
+	Lines []string `json:"lines"`
+}
+
+// Terminal says where tmux keeps a live session's terminal.
+type Terminal struct {
+	Socket string `json:"socket"`
+	Target string `json:"target"`
+}
+
+// Environment is the caller's environment, for answers that depend on its PATH.
+type Environment struct {
+	Env []string `json:"env"`
+}
+
+// Agent is a kind of program that Director can launch.
+type Agent struct {
+	Name  fleet.AgentName `json:"name"`
+	Title string          `json:"title"`
+	// Path is where the caller's PATH finds it, or empty.
+	Path      string `json:"path"`
+	Installed bool   `json:"installed"`
+	Default   bool   `json:"default"`
+}

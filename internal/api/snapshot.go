@@ -1,0 +1,54 @@
+package api
+
+import "director/fleet"
+
+// Snapshot is the whole fleet at one instant: sessions by number, missions by age.
+// A session on a removed mission is shown as being on none.
+type Snapshot struct {
+	Sessions []Session `json:"sessions"`
+	Missions []Mission `json:"missions"`
+}
+
+// Tally is the fleet's counts.
+type Tally struct {
+	NeedsYou  int `json:"needs_you"`
+	Working   int `json:"working"`
+	SubAgents int `json:"sub_agents"`
+	// Approvals and Unattended are the sub-agents that no agent will deal with.
+	Approvals  int `json:"approvals"`
+	Unattended int `json:"unattended"`
+	Ready      int `json:"ready"`
+	Snoozed    int `json:"snoozed"`
+	Exited     int `json:"exited"`
+	Crashed    int `json:"crashed"`
+}
+
+// Count tallies sessions by attention.
+func Count(sessions []Session) Tally {
+	var t Tally
+	for _, s := range sessions {
+		switch s.Attention {
+		case fleet.NeedsYou:
+			t.NeedsYou++
+		case fleet.AttentionWorking:
+			t.Working++
+		case fleet.AttentionReady:
+			t.Ready++
+		case fleet.AttentionSnoozed:
+			t.Snoozed++
+		case fleet.AttentionExited:
+			t.Exited++
+		case fleet.AttentionCrashed:
+			t.Crashed++
+		case fleet.SubAgent:
+			t.SubAgents++
+			if s.BlockedOn == fleet.Permission {
+				t.Approvals++
+			}
+			if s.Unattended {
+				t.Unattended++
+			}
+		}
+	}
+	return t
+}

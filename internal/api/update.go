@@ -1,0 +1,73 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"reflect"
+	"slices"
+
+	"director/fleet"
+)
+
+// Update turns one snapshot into the next.
+type Update struct {
+	Changed []Session         `json:"changed,omitempty"`
+	Removed []fleet.SessionID `json:"removed,omitempty"`
+	// Missions is all of them, or nil if none changed.
+	Missions []Mission `json:"missions,omitzero"`
+}
+
+// Diff returns the update that turns old into next.
+func Diff(old, next Snapshot) Update {
+	var u Update
+	gone := old.byID()
+	for _, s := range next.Sessions {
+		if gone[s.ID] != s {
+			u.Changed = append(u.Changed, s)
+		}
+		delete(gone, s.ID)
+	}
+	u.Removed = slices.Sorted(maps.Keys(gone))
+	if !reflect.DeepEqual(old.Missions, next.Missions) {
+		u.Missions = next.Missions
+	}
+	return u
+}
+
+// Empty reports whether the update changes nothing.
+func (u Update) Empty() bool { return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil }
+
+// Apply returns the updated snapshot, and leaves s as it was.
+func (s Snapshot) Apply(u Update) Snapshot {
+	sessions := s.byID()
+	for _, changed := range u.Changed {
+		sessions[changed.ID] = changed
+	}
+	for _, id := range u.Removed {
+		delete(sessions, id)
+	}
+	s.Sessions = slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return cmp.Compare(a.Number, b.Number) })
+	if u.Missions != nil {
+		s.Missions = u.Missions
+	}
+	return s
+}
+
+func (s Snapshot) byID() map[fleet.SessionID]Session {
+	sessions := make(map[fleet.SessionID]Session, len(s.Sessions))
+	for _, session := range s.Sessions {
+		sessions[session.ID] = session
+	}
+	return sessions
+}
+
+// Watch calls each with the fleet as it is, and again after every change. It returns when the
+// context ends, the connection breaks or each fails.
+func Watch(ctx context.Context, c *Client, each func(Snapshot) error) error {
+	var snapshot Snapshot
+	return Updates.Follow(ctx, c, None{}, func(u Update) error {
+		snapshot = snapshot.Apply(u)
+		return each(snapshot)
+	})
+}
