@@ -25,13 +25,15 @@ type Fleet struct {
 type Policy struct {
 	RedWhenUnattended     bool
 	RedOnWorkerPermission bool
+	MayApprove            bool
 	MaxSessions           int
 	MaxDepth              int
+	MaxWakesPerHour       int
 }
 
 // DefaultPolicy is the policy of a user who has set nothing.
 func DefaultPolicy() Policy {
-	return Policy{MaxSessions: 1000, MaxDepth: 8}
+	return Policy{MaxSessions: 1000, MaxDepth: 8, MaxWakesPerHour: 60}
 }
 
 // New returns an empty fleet.

@@ -1,0 +1,76 @@
+// Package config is the user's settings. Director reads the file, and never writes it.
+//
+// The reference in the docs is made from these types: every key needs a doc tag.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"director/fleet"
+	"director/internal/tomlfile"
+)
+
+// Config is config.toml.
+type Config struct {
+	DefaultAgent fleet.AgentName `toml:"default_agent" doc:"The agent of a session that names none. Unset, it is the first one installed, else the shell."`
+
+	Attention   Attention   `toml:"attention"`
+	Supervision Supervision `toml:"supervision"`
+	Limits      Limits      `toml:"limits"`
+}
+
+// Attention turns the two quiet cases red.
+type Attention struct {
+	RedWhenUnattended     bool `toml:"red_when_unattended" doc:"Turn a declared Worker red when it needs input and has no live Supervisor."`
+	RedOnWorkerPermission bool `toml:"red_on_worker_permission" doc:"Turn a Worker red when it is blocked on a permission."`
+}
+
+// Supervision says what a Supervisor may do for the person.
+type Supervision struct {
+	MayApprove bool `toml:"may_approve" doc:"Let a Supervisor answer its Workers' permission dialogs."`
+}
+
+// Limits stop a fleet that runs away.
+type Limits struct {
+	Sessions     uint16 `toml:"sessions" doc:"The most live sessions."`
+	Depth        uint16 `toml:"depth" doc:"How deep sessions may spawn sessions."`
+	WakesPerHour uint16 `toml:"wakes_per_hour" doc:"How often Director may wake one session for its mail."`
+}
+
+// Default is the settings of a user who has set nothing.
+func Default() Config {
+	policy := fleet.DefaultPolicy()
+	return Config{
+		Limits: Limits{Sessions: uint16(policy.MaxSessions), Depth: uint16(policy.MaxDepth), WakesPerHour: uint16(policy.MaxWakesPerHour)},
+	}
+}
+
+// Load reads the file. If there is none, or with an error, it returns the defaults.
+func Load(path string) (Config, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Default(), nil
+	} else if err != nil {
+		return Default(), fmt.Errorf("cannot read the settings: %w", err)
+	}
+	c := Default()
+	if err := tomlfile.Decode(path, data, &c); err != nil {
+		return Default(), err
+	}
+	return c, nil
+}
+
+// Policy is the settings that the fleet's rules read.
+func (c Config) Policy() fleet.Policy {
+	return fleet.Policy{
+		RedWhenUnattended:     c.Attention.RedWhenUnattended,
+		RedOnWorkerPermission: c.Attention.RedOnWorkerPermission,
+		MayApprove:            c.Supervision.MayApprove,
+		MaxSessions:           int(c.Limits.Sessions),
+		MaxDepth:              int(c.Limits.Depth),
+		MaxWakesPerHour:       int(c.Limits.WakesPerHour),
+	}
+}

@@ -1,0 +1,65 @@
+package proc
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// From <sys/proc.h>.
+const (
+	zombieState = 5
+	exitingFlag = 0x2000
+)
+
+func lookUp(pid int) (entry, error) {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return entry{}, err
+	}
+	return entryOf(info), nil
+}
+
+func entryOf(info *unix.KinfoProc) entry {
+	pid := int(info.Proc.P_pid)
+	session, _ := unix.Getsid(pid)
+	return entry{
+		Process: Process{PID: pid, Birth: fmt.Sprintf("%d.%06d", info.Proc.P_starttime.Sec, info.Proc.P_starttime.Usec)},
+		parent:  int(info.Eproc.Ppid),
+		session: session,
+		zombie:  info.Proc.P_stat == zombieState || info.Proc.P_flag&exitingFlag != 0,
+	}
+}
+
+func list() ([]entry, error) {
+	infos, err := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Geteuid())
+	table := make([]entry, len(infos))
+	for i := range infos {
+		table[i] = entryOf(&infos[i])
+	}
+	return table, err
+}
+
+// environment has the arguments before the variables, as the system keeps the two together.
+func environment(pid int) []string {
+	block, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return strings.Split(string(block), "\x00")
+}
+
+// openExit returns a file that becomes readable when the process ends.
+func openExit(pid int) (*os.File, error) {
+	fd, err := unix.Kqueue()
+	if err != nil {
+		return nil, err
+	}
+	unix.CloseOnExec(fd)
+	_ = unix.SetNonblock(fd, true)
+	exit := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
+	if _, err := unix.Kevent(fd, []unix.Kevent_t{exit}, nil, nil); err != nil {
+		_ = unix.Close(fd)
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), "exit"), nil
+}

@@ -1,0 +1,90 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// Tree is a process and all that it started.
+type Tree struct {
+	Root Process
+	// Marker is a NAME=value in the root's environment. It finds descendants that have left both
+	// their parent and the terminal's session.
+	Marker string
+	// Spare is processes that are never part of the tree, nor are their children.
+	Spare []int
+}
+
+const (
+	killRounds = 5
+	killWait   = time.Second
+)
+
+// End asks every process in the tree to end, and kills what is left after the grace.
+func (t Tree) End(ctx context.Context, grace time.Duration) error {
+	members, err := t.members(nil)
+	for _, p := range members {
+		for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGCONT} {
+			p.Signal(signal)
+		}
+	}
+	waitAll(ctx, members, grace)
+	for range killRounds {
+		if members, err = t.members(members); len(members) == 0 {
+			return err
+		}
+		for _, p := range members {
+			p.Signal(syscall.SIGKILL)
+		}
+		waitAll(ctx, members, killWait)
+	}
+	return errors.Join(err, fmt.Errorf("process %d does not end, even when killed", members[0].PID))
+}
+
+func waitAll(ctx context.Context, all []Process, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	for _, p := range all {
+		_ = p.Wait(ctx)
+	}
+}
+
+// members lists the live processes of the tree. Those known from before stay in it as orphans.
+func (t Tree) members(known []Process) ([]Process, error) {
+	table, err := list()
+	if err != nil {
+		return nil, err
+	}
+	// The id of a session is its leader's, and means nothing once that has gone.
+	_, rooted := t.Root.entry()
+	children := map[int][]entry{}
+	var queue []entry
+	for _, e := range table {
+		children[e.parent] = append(children[e.parent], e)
+		if rooted && e.session == t.Root.PID || e.Process == t.Root || slices.Contains(known, e.Process) || hasVariable(e.PID, t.Marker) {
+			queue = append(queue, e)
+		}
+	}
+	seen := map[int]bool{}
+	var members []Process
+	for ; len(queue) > 0; queue = queue[1:] {
+		e := queue[0]
+		if seen[e.PID] || slices.Contains(t.Spare, e.PID) {
+			continue
+		}
+		seen[e.PID] = true
+		queue = append(queue, children[e.PID]...)
+		if !e.zombie {
+			members = append(members, e.Process)
+		}
+	}
+	return members, nil
+}
+
+func hasVariable(pid int, variable string) bool {
+	return variable != "" && slices.Contains(environment(pid), variable)
+}

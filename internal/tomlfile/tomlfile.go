@@ -1,0 +1,34 @@
+// Package tomlfile reads the TOML files that users write, and says where one is wrong.
+package tomlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Decode sets the fields of into that data names, and leaves the rest. An unknown key is an error.
+// Errors begin with the file's name and line.
+func Decode[T any](name string, data []byte, into *T) error {
+	err := toml.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))).
+		DisallowUnknownFields().Decode(into)
+	var unknown *toml.StrictMissingError
+	var malformed *toml.DecodeError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &unknown):
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("%s, line %d: unknown key %q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
+	case errors.As(err, &malformed):
+		line, _ := malformed.Position()
+		return fmt.Errorf("%s, line %d: %s", name, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+	default:
+		return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+}
