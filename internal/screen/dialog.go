@@ -1,0 +1,147 @@
+package screen
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Option is one of a dialog's choices.
+type Option struct {
+	// Number is the one on screen, or the option's place where it shows none.
+	Number int    `json:"number"`
+	Label  string `json:"label"`
+	// Detail is the option's description, or the rest of a label that wrapped.
+	Detail   string `json:"detail,omitempty"`
+	Selected bool   `json:"selected,omitempty"`
+	// FreeText marks the option that asks for an answer to be typed.
+	FreeText bool `json:"free_text,omitempty"`
+	// Keys choose the option, by tmux's names. There are none if the screen does not tell how.
+	Keys []string `json:"-"`
+}
+
+func (d DialogForm) find(lines []styled) styled {
+	top := len(lines) - 1
+	for top > 0 && !d.Top.matches(lines[top].text) {
+		top--
+	}
+	var inside []styled
+	for _, line := range lines[max(top, 0):] {
+		inside = append(inside, line.blank(d.Frame))
+	}
+	return join(trimBottom(inside))
+}
+
+func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
+	pattern := d.Option
+	if rule.Option.set() {
+		pattern = rule.Option
+	}
+	found := lastMenu(pattern, dialog)
+	above := dialog.text
+	if len(found) > 0 {
+		above = above[:found[0].start]
+	}
+	reading.Text, reading.Question = oneLine(above), gist(rule.Question, above)
+	markHighlighted(found)
+	for i, option := range found {
+		option.FreeText = d.FreeText.matches(option.Label)
+		option.Keys = keysFor(found, i, rule.Across)
+		reading.Options = append(reading.Options, option.Option)
+	}
+}
+
+func gist(question Pattern, text string) string {
+	matches := question.all(text)
+	if len(matches) == 0 {
+		return oneLine(text)
+	}
+	var parts []string
+	for span := range slices.Chunk(matches[0][2:], 2) {
+		if span[0] < span[1] {
+			parts = append(parts, oneLine(text[span[0]:span[1]]))
+		}
+	}
+	return strings.Join(parts, ": ")
+}
+
+// shownOption is an option with where and how it is drawn.
+type shownOption struct {
+	Option
+	start    int
+	numbered bool
+	look     style
+}
+
+// lastMenu finds the lowest run of options: a list in the question is no part of the menu.
+func lastMenu(p Pattern, dialog styled) []shownOption {
+	var menu []shownOption
+	matches := p.all(dialog.text)
+	apart := false
+	for i, match := range matches {
+		group := func(name string) styled { return dialog.slice(p.group(match, name)) }
+		label := group("label")
+		if label.text == "" {
+			continue
+		}
+		number, err := strconv.Atoi(group("number").text)
+		numbered := err == nil
+		if len(menu) > 0 && (numbered && number != menu[len(menu)-1].Number+1 || !numbered && apart) {
+			menu = nil
+		}
+		if !numbered {
+			number = len(menu) + 1
+		}
+		next := len(dialog.text)
+		if i+1 < len(matches) {
+			next = matches[i+1][0]
+		}
+		var detail string
+		detail, _, apart = strings.Cut(dialog.text[match[1]:next], "\n\n")
+		if !numbered {
+			detail = ""
+		}
+		name, column, _ := strings.Cut(label.text, "  ")
+		menu = append(menu, shownOption{
+			Option: Option{Number: number, Label: name, Detail: oneLine(column + detail), Selected: group("selected").text != ""},
+			start:  match[0], numbered: numbered, look: label.styles[0],
+		})
+	}
+	return menu
+}
+
+func selected(menu []shownOption) int {
+	return slices.IndexFunc(menu, func(o shownOption) bool { return o.Selected })
+}
+
+// markHighlighted selects, in a menu with no marker, the one option that looks unlike the others.
+func markHighlighted(menu []shownOption) {
+	alike := map[style]int{}
+	for _, option := range menu {
+		alike[option.look]++
+	}
+	if selected(menu) >= 0 || len(menu) < 3 || len(alike) != 2 {
+		return
+	}
+	for i, option := range menu {
+		menu[i].Selected = alike[option.look] == 1
+	}
+}
+
+// keysFor prefers the digit, which would do no harm if the dialog closed before it arrived.
+func keysFor(menu []shownOption, wanted int, across bool) []string {
+	if option := menu[wanted]; option.numbered && option.Number <= 9 {
+		return []string{strconv.Itoa(option.Number)}
+	}
+	at := selected(menu)
+	if at < 0 {
+		return nil
+	}
+	back, forth := "Up", "Down"
+	if across {
+		back, forth = "Left", "Right"
+	}
+	moves := slices.Repeat([]string{forth}, max(wanted-at, 0))
+	moves = append(moves, slices.Repeat([]string{back}, max(at-wanted, 0))...)
+	return append(moves, "Enter")
+}

@@ -1,0 +1,177 @@
+// Package screen reads an agent's state off its terminal, by rules that are data.
+//
+// A screen is first cut into regions around the agent's input box, and each rule looks at one
+// region. That is why an answer that quotes a dialog is not taken for one. A screen with no input
+// box that no rule knows is Unknown, and never takes typing.
+package screen
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"director/fleet"
+)
+
+// Unknown is the state of a screen that no rule recognises.
+const Unknown fleet.State = "unknown"
+
+// Rules describe one agent's screens.
+type Rules struct {
+	// Interrupt holds the keys, by tmux's names, that end a turn.
+	Interrupt []string   `toml:"interrupt"`
+	Input     InputBox   `toml:"input"`
+	Dialog    DialogForm `toml:"dialog"`
+	Rules     []Rule     `toml:"rule"`
+}
+
+// InputBox describes the box in which prompts are typed. Each pattern matches one line.
+type InputBox struct {
+	// Top and Bottom match the lines around the text.
+	Top    Pattern `toml:"top"`
+	Bottom Pattern `toml:"bottom"`
+	// Prompt matches the start of the text's first line, and Margin the start of the others.
+	Prompt Pattern `toml:"prompt"`
+	Margin Pattern `toml:"margin"`
+	// Placeholder matches what an empty box shows. Faint text is a placeholder in any case.
+	Placeholder Pattern `toml:"placeholder"`
+	// Caption counts the lines between the text and Bottom.
+	Caption int `toml:"caption"`
+	// Footer is the most lines with text that can follow Bottom.
+	Footer int `toml:"footer"`
+	// NotFooter matches a line that cannot follow the box, where old prompts look like it.
+	NotFooter Pattern `toml:"not_footer"`
+}
+
+// DialogForm describes what an agent's dialogs have in common.
+type DialogForm struct {
+	// Top matches a dialog's first line. The last match counts; with none, it is the whole screen.
+	Top Pattern `toml:"top"`
+	// Frame matches the borders, which are blanked.
+	Frame Pattern `toml:"frame"`
+	// Option matches each option, with the groups label and, if shown, number and selected.
+	Option Pattern `toml:"option"`
+	// FreeText matches the label of an option that asks for an answer to be typed.
+	FreeText Pattern `toml:"free_text"`
+}
+
+// Region is the part of the terminal that a rule looks at.
+type Region string
+
+// The regions. Above, Input and Footer exist only with an input box, and Dialog only without.
+const (
+	Whole  Region = "screen"
+	Above  Region = "above"
+	Input  Region = "input"
+	Footer Region = "footer"
+	Dialog Region = "dialog"
+	Title  Region = "title"
+)
+
+// Rule gives a state to the screens whose region has every Match and no Unless. Of those that
+// apply, the highest priority wins, and then the first.
+type Rule struct {
+	Name     string       `toml:"name"`
+	Priority int          `toml:"priority"`
+	Region   Region       `toml:"region"`
+	Match    []Pattern    `toml:"match"`
+	Unless   []Pattern    `toml:"unless"`
+	State    fleet.State  `toml:"state"`
+	Kind     fleet.Dialog `toml:"kind"`
+	// Question picks the dialog's gist: its groups, joined by colons. The default is all the text
+	// above the options.
+	Question Pattern `toml:"question"`
+	// Option replaces the DialogForm's.
+	Option Pattern `toml:"option"`
+	// Across says that the options lie side by side.
+	Across bool `toml:"across"`
+}
+
+// Validate names the first thing that is wrong with the rules.
+func (r Rules) Validate() error {
+	box := r.Input
+	if box != (InputBox{}) && !(box.Top.set() && box.Bottom.set() && box.Prompt.set()) {
+		return errors.New("the input box needs top, bottom and prompt")
+	}
+	if box.Caption < 0 || box.Footer < 0 {
+		return errors.New("the input box's caption and footer cannot be negative")
+	}
+	if err := checkOption(r.Dialog.Option); err != nil {
+		return err
+	}
+	for i, rule := range r.Rules {
+		if rule.Name == "" {
+			return fmt.Errorf("screen rule %d needs a name", i+1)
+		}
+		if err := rule.validate(); err != nil {
+			return fmt.Errorf("screen rule %q: %w", rule.Name, err)
+		}
+	}
+	return nil
+}
+
+func (r Rule) validate() error {
+	switch {
+	case !slices.Contains([]Region{Whole, Above, Input, Footer, Dialog, Title}, r.Region):
+		return errors.New("region must be screen, above, input, footer, dialog or title")
+	case !slices.Contains([]fleet.State{fleet.Working, fleet.Waiting, fleet.Blocked, Unknown}, r.State):
+		return errors.New("state must be working, waiting, blocked or unknown")
+	case !slices.Contains([]fleet.Dialog{"", fleet.Permission, fleet.Question, fleet.Auth}, r.Kind):
+		return errors.New("kind must be permission, question or auth")
+	case r.Kind != "" && r.State != fleet.Blocked:
+		return errors.New("only a blocked state has a kind")
+	}
+	return checkOption(r.Option)
+}
+
+func checkOption(p Pattern) error {
+	if p.set() && p.re.SubexpIndex("label") < 0 {
+		return errors.New("an option pattern needs a group (?P<label>…)")
+	}
+	return nil
+}
+
+func (r Rule) applies(text string) bool {
+	found := func(p Pattern) bool { return p.matches(text) }
+	missing := func(p Pattern) bool { return !p.matches(text) }
+	return !slices.ContainsFunc(r.Match, missing) && !slices.ContainsFunc(r.Unless, found)
+}
+
+// Pattern is a regular expression in which ^ and $ match at each line. Unset, it matches nothing.
+type Pattern struct{ re *regexp.Regexp }
+
+// UnmarshalText compiles the pattern.
+func (p *Pattern) UnmarshalText(text []byte) (err error) {
+	p.re, err = regexp.Compile("(?m)" + string(text))
+	return err
+}
+
+func (p Pattern) set() bool { return p.re != nil }
+
+func (p Pattern) matches(s string) bool { return p.set() && p.re.MatchString(s) }
+
+// end is where the first match ends, or 0.
+func (p Pattern) end(s string) int {
+	if p.set() {
+		if at := p.re.FindStringIndex(s); at != nil {
+			return at[1]
+		}
+	}
+	return 0
+}
+
+func (p Pattern) all(s string) [][]int {
+	if !p.set() {
+		return nil
+	}
+	return p.re.FindAllStringSubmatchIndex(s, -1)
+}
+
+// group is the span of a named group in one of all's matches, empty if it took no part.
+func (p Pattern) group(match []int, name string) (from, to int) {
+	if i := p.re.SubexpIndex(name); i >= 0 && match[2*i] >= 0 {
+		return match[2*i], match[2*i+1]
+	}
+	return 0, 0
+}

@@ -1,0 +1,132 @@
+package screen
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// style is as much of a cell's look as tells a placeholder from a draft, and the selected option
+// from the others.
+type style struct {
+	faint, reverse bool
+	background     string
+}
+
+// styled is text with the style of each of its bytes.
+type styled struct {
+	text   string
+	styles []style
+}
+
+func (s styled) slice(from, to int) styled { return styled{s.text[from:to], s.styles[from:to]} }
+
+func (s styled) from(at int) styled { return s.slice(at, len(s.text)) }
+
+func (s styled) trimRight() styled { return s.slice(0, len(strings.TrimRight(s.text, " "))) }
+
+// faint reports whether all the text is faint, but for a cursor drawn on it.
+func (s styled) faint() bool {
+	seen := false
+	for i, look := range s.styles {
+		if s.text[i] > ' ' && !look.faint && !look.reverse {
+			return false
+		}
+		seen = seen || look.faint
+	}
+	return seen
+}
+
+// blank puts a space for each character that p matches.
+func (s styled) blank(p Pattern) styled {
+	var out styled
+	done := 0
+	for _, match := range p.all(s.text) {
+		out.text += s.text[done:match[0]]
+		out.styles = append(out.styles, s.styles[done:match[0]]...)
+		for range s.text[match[0]:match[1]] {
+			out.text += " "
+			out.styles = append(out.styles, style{})
+		}
+		done = match[1]
+	}
+	return styled{out.text + s.text[done:], append(out.styles, s.styles[done:]...)}.trimRight()
+}
+
+func join(lines []styled) styled {
+	var text strings.Builder
+	var styles []style
+	for i, line := range lines {
+		if i > 0 {
+			text.WriteByte('\n')
+			styles = append(styles, style{})
+		}
+		text.WriteString(line.text)
+		styles = append(styles, line.styles...)
+	}
+	return styled{text.String(), styles}
+}
+
+// parse separates text from colour, and drops the blanks at the right and the bottom. Colours
+// carry over from line to line, as they do in a capture.
+func parse(raw []string) []styled {
+	lines := make([]styled, 0, len(raw))
+	var pen style
+	for _, rest := range raw {
+		var text strings.Builder
+		var styles []style
+		for rest != "" {
+			plain, _, _ := strings.Cut(rest, "\x1b")
+			rest = rest[len(plain):]
+			plain = strings.TrimSuffix(plain, "\r")
+			text.WriteString(plain)
+			for range len(plain) {
+				styles = append(styles, pen)
+			}
+			sequence, _, n, _ := ansi.DecodeSequence(rest, ansi.NormalState, nil)
+			rest = rest[min(max(n, 1), len(rest)):]
+			if params, ok := strings.CutPrefix(sequence, "\x1b["); ok && strings.HasSuffix(params, "m") {
+				pen.apply(strings.Split(strings.TrimSuffix(params, "m"), ";"))
+			}
+		}
+		lines = append(lines, styled{text.String(), styles}.trimRight())
+	}
+	return trimBottom(lines)
+}
+
+func trimBottom(lines []styled) []styled {
+	for len(lines) > 0 && lines[len(lines)-1].text == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+func (s *style) apply(params []string) {
+	for len(params) > 0 {
+		first, _, _ := strings.Cut(params[0], ":")
+		code, _ := strconv.Atoi(first)
+		used := 1
+		if slices.Contains([]string{"38", "48", "58"}, params[0]) && len(params) > 1 {
+			used = 3
+			if params[1] == "2" {
+				used = 5
+			}
+			used = min(used, len(params))
+		}
+		switch {
+		case code == 0:
+			*s = style{}
+		case code == 2 || code == 22:
+			s.faint = code == 2
+		case code == 7 || code == 27:
+			s.reverse = code == 7
+		case code == 49:
+			s.background = ""
+		case code/10 == 4 || code/10 == 10:
+			s.background = strings.Join(params[:used], ";")
+		}
+		params = params[used:]
+	}
+}
