@@ -1,0 +1,75 @@
+package modelstub
+
+import (
+	"encoding/json"
+	"iter"
+)
+
+type anthropic struct{}
+
+func (anthropic) parse(_ string, body []byte) (conversation, error) {
+	var request struct {
+		Stream   bool
+		Tools    []struct{ Name string }
+		Messages []struct {
+			Role    string
+			Content content
+		}
+	}
+	err := json.Unmarshal(body, &request)
+	talk := conversation{streamed: request.Stream}
+	for _, t := range request.Tools {
+		talk.tools = append(talk.tools, t.Name)
+	}
+	for _, message := range request.Messages {
+		for _, b := range message.Content {
+			switch {
+			case b.Type == "tool_result":
+				talk.said = append(talk.said, utterance{tool, b.Content.String()})
+			case b.Type == "text" && message.Role == "assistant":
+				talk.said = append(talk.said, utterance{model, b.Text})
+			case b.Type == "text":
+				talk.said = append(talk.said, utterance{person, b.Text})
+			}
+		}
+	}
+	return talk, err
+}
+
+func (anthropic) message(blocks ...object) object {
+	return object{
+		"id": newID("msg"), "type": "message", "role": "assistant", "model": "stub",
+		"content": append([]object{}, blocks...), "usage": object{"input_tokens": 10, "output_tokens": 1},
+	}
+}
+
+func (a anthropic) whole(text string) object {
+	message := a.message(object{"type": "text", "text": text})
+	message["stop_reason"] = "end_turn"
+	return message
+}
+
+func (a anthropic) text(out events, pieces iter.Seq[string]) {
+	a.begin(out, object{"type": "text", "text": ""})
+	for piece := range pieces {
+		out.send("content_block_delta", object{"index": 0, "delta": object{"type": "text_delta", "text": piece}})
+	}
+	a.end(out, "end_turn")
+}
+
+func (a anthropic) call(out events, name string, args object) {
+	a.begin(out, object{"type": "tool_use", "id": newID("toolu"), "name": name, "input": object{}})
+	out.send("content_block_delta", object{"index": 0, "delta": object{"type": "input_json_delta", "partial_json": encode(args)}})
+	a.end(out, "tool_use")
+}
+
+func (a anthropic) begin(out events, block object) {
+	out.send("message_start", object{"message": a.message()})
+	out.send("content_block_start", object{"index": 0, "content_block": block})
+}
+
+func (anthropic) end(out events, reason string) {
+	out.send("content_block_stop", object{"index": 0})
+	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 5}})
+	out.send("message_stop", object{})
+}

@@ -1,0 +1,70 @@
+package modelstub
+
+import (
+	"encoding/json"
+	"iter"
+	"strings"
+)
+
+type gemini struct{}
+
+func (gemini) parse(path string, body []byte) (conversation, error) {
+	var request struct {
+		Tools    []struct{ FunctionDeclarations []struct{ Name string } }
+		Contents []struct {
+			Role  string
+			Parts []struct {
+				Text             string
+				FunctionResponse *struct {
+					Response struct{ Output, Error string }
+				}
+			}
+		}
+	}
+	err := json.Unmarshal(body, &request)
+	talk := conversation{streamed: strings.Contains(path, ":stream")}
+	for _, t := range request.Tools {
+		for _, function := range t.FunctionDeclarations {
+			talk.tools = append(talk.tools, function.Name)
+		}
+	}
+	for _, message := range request.Contents {
+		for _, part := range message.Parts {
+			switch result := part.FunctionResponse; {
+			case result != nil:
+				talk.said = append(talk.said, utterance{tool, result.Response.Output + result.Response.Error})
+			case part.Text != "" && message.Role == "model":
+				talk.said = append(talk.said, utterance{model, part.Text})
+			case part.Text != "":
+				talk.said = append(talk.said, utterance{person, part.Text})
+			}
+		}
+	}
+	return talk, err
+}
+
+func (gemini) chunk(part object, last bool) object {
+	candidate := object{"content": object{"role": "model", "parts": []object{part}}}
+	if last {
+		candidate["finishReason"] = "STOP"
+	}
+	usage := object{"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}
+	return object{"candidates": []object{candidate}, "usageMetadata": usage}
+}
+
+// whole answers every question that Gemini CLI asks on the side: which model, and who speaks next.
+func (g gemini) whole(string) object {
+	verdict := object{"reasoning": "-", "next_speaker": "user", "model_choice": "flash", "complexity_reasoning": "-", "complexity_score": 1}
+	return g.chunk(object{"text": encode(verdict)}, true)
+}
+
+func (g gemini) text(out events, pieces iter.Seq[string]) {
+	for piece := range pieces {
+		out.send("", g.chunk(object{"text": piece}, false))
+	}
+	out.send("", g.chunk(object{"text": ""}, true))
+}
+
+func (g gemini) call(out events, name string, args object) {
+	out.send("", g.chunk(object{"functionCall": object{"name": name, "args": args}, "thoughtSignature": "c3R1Yg=="}, true))
+}

@@ -1,0 +1,87 @@
+package modelstub
+
+import (
+	"encoding/json"
+	"iter"
+	"strings"
+)
+
+type openAI struct{}
+
+// openAITool is a tool, or a namespace of them.
+type openAITool struct {
+	Name  string
+	Tools []openAITool
+}
+
+func toolNames(prefix string, tools []openAITool) (names []string) {
+	for _, t := range tools {
+		if len(t.Tools) == 0 {
+			names = append(names, prefix+t.Name)
+		}
+		names = append(names, toolNames(t.Name+".", t.Tools)...)
+	}
+	return names
+}
+
+func (openAI) parse(_ string, body []byte) (conversation, error) {
+	var request struct {
+		Tools []openAITool
+		Input []struct {
+			Type, Role      string
+			Content, Output content
+			Tools           []openAITool
+		}
+	}
+	err := json.Unmarshal(body, &request)
+	talk := conversation{streamed: true, tools: toolNames("", request.Tools)}
+	for _, item := range request.Input {
+		talk.tools = append(talk.tools, toolNames("", item.Tools)...)
+		switch {
+		case strings.HasSuffix(item.Type, "_output"):
+			talk.said = append(talk.said, utterance{tool, item.Output.String()})
+		case item.Role == "assistant":
+			talk.said = append(talk.said, utterance{model, item.Content.String()})
+		case item.Role == "user":
+			talk.said = append(talk.said, utterance{person, item.Content.String()})
+		}
+	}
+	return talk, err
+}
+
+func (openAI) message(id string, blocks ...object) object {
+	return object{"type": "message", "role": "assistant", "id": id, "content": append([]object{}, blocks...)}
+}
+
+func (o openAI) whole(text string) object {
+	return object{"id": newID("resp"), "output": []object{o.message(newID("msg"), object{"type": "output_text", "text": text})}}
+}
+
+func (o openAI) text(out events, pieces iter.Seq[string]) {
+	o.respond(out, func() object {
+		id := newID("msg")
+		out.send("response.output_item.added", object{"item": o.message(id)})
+		var all strings.Builder
+		for piece := range pieces {
+			all.WriteString(piece)
+			out.send("response.output_text.delta", object{"item_id": id, "delta": piece})
+		}
+		return o.message(id, object{"type": "output_text", "text": all.String()})
+	})
+}
+
+func (o openAI) call(out events, name string, args object) {
+	item := object{"type": "function_call", "id": newID("fc"), "call_id": newID("call"), "name": name, "arguments": encode(args)}
+	if namespace, short, ok := strings.Cut(name, "."); ok {
+		item["namespace"], item["name"] = namespace, short
+	}
+	o.respond(out, func() object { return item })
+}
+
+func (openAI) respond(out events, item func() object) {
+	id := newID("resp")
+	out.send("response.created", object{"response": object{"id": id}})
+	out.send("response.output_item.done", object{"item": item()})
+	usage := object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
+	out.send("response.completed", object{"response": object{"id": id, "usage": usage}})
+}

@@ -1,0 +1,76 @@
+package modelstub
+
+import (
+	"slices"
+	"strings"
+)
+
+type callKind int
+
+const (
+	shell callKind = iota
+	escalated
+	background
+	ask
+)
+
+// call is a tool call, before it is put in one agent's terms.
+type call struct {
+	kind    callKind
+	text    string
+	options []string
+}
+
+// object is JSON whose shape belongs to someone else's API.
+type object = map[string]any
+
+// spell picks the tool among those that the agent offers, and gives it its arguments.
+func (c call) spell(tools []string) (name string, args object) {
+	offered := func(names ...string) string {
+		for _, tool := range tools {
+			if slices.Contains(names, tool[strings.LastIndex(tool, ".")+1:]) {
+				return tool
+			}
+		}
+		return names[0]
+	}
+	if c.kind == ask {
+		name = offered("request_user_input", "AskUserQuestion", "question", "ask_user")
+		return name, object{"questions": []object{c.question(name)}}
+	}
+	name = offered("exec_command", "Bash", "bash", "run_shell_command")
+	args = object{"command": c.text, "description": "Run a command"}
+	switch {
+	case strings.HasSuffix(name, "exec_command"):
+		args = object{"cmd": c.text, "yield_time_ms": 30000}
+		if c.kind == background {
+			args["yield_time_ms"] = 250
+		}
+		if c.kind == escalated {
+			args["sandbox_permissions"], args["justification"] = "require_escalated", "May I leave the sandbox?"
+		}
+	case c.kind == background && name == "Bash":
+		args["run_in_background"] = true
+	case c.kind == background && name == "run_shell_command":
+		args["is_background"] = true
+	}
+	return name, args
+}
+
+func (c call) question(tool string) object {
+	var options []object
+	for _, label := range c.options {
+		options = append(options, object{"label": label, "description": "Go with " + label})
+	}
+	question := object{"question": c.text, "header": "Choice", "options": options}
+	switch tool {
+	case "AskUserQuestion":
+		question["multiSelect"] = false
+	case "ask_user":
+		question["type"] = "choice"
+	case "question":
+	default:
+		question["id"] = "choice"
+	}
+	return question
+}
