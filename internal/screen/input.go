@@ -1,6 +1,9 @@
 package screen
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // statusLines bounds the Above region: what an agent says about its turn is near the box.
 const statusLines = 20
@@ -10,6 +13,8 @@ type box struct{ above, text, footer styled }
 
 // find looks for the lowest box that has no more than a footer below it.
 func (b InputBox) find(lines []styled) (box, bool) {
+	// A box can end in an empty line, which a capture leaves out.
+	lines = append(slices.Clip(lines), styled{})
 	below := 0
 	for bottom := len(lines) - 1; bottom >= 0 && below <= b.Footer; bottom-- {
 		if b.Bottom.matches(lines[bottom].text) {
@@ -28,7 +33,13 @@ func (b InputBox) find(lines []styled) (box, bool) {
 }
 
 func (b InputBox) endingAt(lines []styled, bottom int) (box, bool) {
-	end := bottom - b.Caption
+	end := bottom
+	for b.Caption && end > 0 {
+		end--
+		if line := lines[end].text; b.Margin.end(line) == len(line) {
+			break
+		}
+	}
 	first := end - 1
 	// Top can look like an empty line of text, so the box reaches as high as it can.
 	top := -1
@@ -51,7 +62,7 @@ func (b InputBox) endingAt(lines []styled, bottom int) (box, bool) {
 	return box{
 		above:  join(above[max(0, len(above)-statusLines):]),
 		text:   join(text),
-		footer: join(lines[bottom+1:]),
+		footer: join(trimBottom(lines[bottom+1:])),
 	}, true
 }
 

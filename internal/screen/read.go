@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"director/fleet"
 )
 
@@ -37,6 +39,7 @@ func (r Reading) SameDialog(other Reading) bool {
 func (r Rules) Read(raw []string) Reading {
 	lines := parse(raw)
 	regions := map[Region]styled{Whole: join(lines)}
+	lines = r.withoutSidebar(lines)
 	box, hasBox := r.Input.find(lines)
 	if hasBox {
 		regions[Above], regions[Input], regions[Footer] = box.above, box.text, box.footer
@@ -60,13 +63,26 @@ func (r Rules) ReadTitle(title string) Reading {
 	return Reading{State: rule.State, Rule: rule.Name, Kind: rule.Kind}
 }
 
+func (r Rules) withoutSidebar(lines []styled) []styled {
+	for _, last := range lines[max(0, len(lines)-3):] {
+		if edges := r.Sidebar.all(last.text); len(edges) > 0 {
+			width := ansi.StringWidth(last.text[:edges[0][0]])
+			for i, line := range lines {
+				lines[i] = line.slice(0, min(len(ansi.Truncate(line.text, width, "")), len(line.text))).trimRight()
+			}
+			return trimBottom(lines)
+		}
+	}
+	return lines
+}
+
 func (r Rules) winner(regions map[Region]styled) Rule {
 	best := Rule{State: Unknown}
 	for _, rule := range r.Rules {
 		if best.Name != "" && rule.Priority <= best.Priority {
 			continue
 		}
-		if region, ok := regions[rule.Region]; ok && rule.applies(region.text) {
+		if region, ok := regions[rule.Region]; ok && rule.applies(region) {
 			best = rule
 		}
 	}

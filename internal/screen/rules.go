@@ -20,10 +20,12 @@ const Unknown fleet.State = "unknown"
 // Rules describe one agent's screens.
 type Rules struct {
 	// Interrupt holds the keys, by tmux's names, that end a turn.
-	Interrupt []string   `toml:"interrupt"`
-	Input     InputBox   `toml:"input"`
-	Dialog    DialogForm `toml:"dialog"`
-	Rules     []Rule     `toml:"rule"`
+	Interrupt []string `toml:"interrupt"`
+	// Sidebar matches, in the last lines, the left edge of a panel that only the Whole region has.
+	Sidebar Pattern    `toml:"sidebar"`
+	Input   InputBox   `toml:"input"`
+	Dialog  DialogForm `toml:"dialog"`
+	Rules   []Rule     `toml:"rule"`
 }
 
 // InputBox describes the box in which prompts are typed. Each pattern matches one line.
@@ -36,8 +38,8 @@ type InputBox struct {
 	Margin Pattern `toml:"margin"`
 	// Placeholder matches what an empty box shows. Faint text is a placeholder in any case.
 	Placeholder Pattern `toml:"placeholder"`
-	// Caption counts the lines between the text and Bottom.
-	Caption int `toml:"caption"`
+	// Caption says that the box's last paragraph is the agent's own.
+	Caption bool `toml:"caption"`
 	// Footer is the most lines with text that can follow Bottom.
 	Footer int `toml:"footer"`
 	// NotFooter matches a line that cannot follow the box, where old prompts look like it.
@@ -72,13 +74,15 @@ const (
 // Rule gives a state to the screens whose region has every Match and no Unless. Of those that
 // apply, the highest priority wins, and then the first.
 type Rule struct {
-	Name     string       `toml:"name"`
-	Priority int          `toml:"priority"`
-	Region   Region       `toml:"region"`
-	Match    []Pattern    `toml:"match"`
-	Unless   []Pattern    `toml:"unless"`
-	State    fleet.State  `toml:"state"`
-	Kind     fleet.Dialog `toml:"kind"`
+	Name     string    `toml:"name"`
+	Priority int       `toml:"priority"`
+	Region   Region    `toml:"region"`
+	Match    []Pattern `toml:"match"`
+	Unless   []Pattern `toml:"unless"`
+	// Bold, if set, must match too, at text that is bold.
+	Bold  Pattern      `toml:"bold"`
+	State fleet.State  `toml:"state"`
+	Kind  fleet.Dialog `toml:"kind"`
 	// Question picks the dialog's gist: its groups, joined by colons. The default is all the text
 	// above the options.
 	Question Pattern `toml:"question"`
@@ -91,11 +95,8 @@ type Rule struct {
 // Validate names the first thing that is wrong with the rules.
 func (r Rules) Validate() error {
 	box := r.Input
-	if box != (InputBox{}) && !(box.Top.set() && box.Bottom.set() && box.Prompt.set()) {
+	if box != (InputBox{}) && (!box.Top.set() || !box.Bottom.set() || !box.Prompt.set()) {
 		return errors.New("the input box needs top, bottom and prompt")
-	}
-	if box.Caption < 0 || box.Footer < 0 {
-		return errors.New("the input box's caption and footer cannot be negative")
 	}
 	if err := checkOption(r.Dialog.Option); err != nil {
 		return err
@@ -132,10 +133,12 @@ func checkOption(p Pattern) error {
 	return nil
 }
 
-func (r Rule) applies(text string) bool {
+func (r Rule) applies(region styled) bool {
+	text := region.text
 	found := func(p Pattern) bool { return p.matches(text) }
 	missing := func(p Pattern) bool { return !p.matches(text) }
-	return !slices.ContainsFunc(r.Match, missing) && !slices.ContainsFunc(r.Unless, found)
+	return !slices.ContainsFunc(r.Match, missing) && !slices.ContainsFunc(r.Unless, found) &&
+		(!r.Bold.set() || region.boldAt(r.Bold))
 }
 
 // Pattern is a regular expression in which ^ and $ match at each line. Unset, it matches nothing.

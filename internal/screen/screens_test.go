@@ -7,19 +7,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/BurntSushi/toml"
-
 	"director/assets"
 	"director/fleet"
 	"director/internal/screen"
+	"director/internal/tomlfile"
 )
 
 func rulesOf(t testing.TB, agent string) screen.Rules {
 	t.Helper()
 	var rules screen.Rules
-	meta, err := toml.DecodeFS(assets.Files, "screens/"+agent+".toml", &rules)
-	if err != nil || len(meta.Undecoded()) > 0 {
-		t.Fatal(err, meta.Undecoded())
+	data, _ := assets.Files.ReadFile("screens/" + agent + ".toml")
+	if err := tomlfile.Decode(agent, data, &rules); err != nil {
+		t.Fatal(err)
 	}
 	if err := rules.Validate(); err != nil {
 		t.Fatal(err)
@@ -61,6 +60,16 @@ func TestCapturedScreens(t *testing.T) {
 			}
 			if want := strings.Contains(scenario, "draft") || strings.Contains(scenario, "restored"); got.Input && (got.Draft != "") != want {
 				t.Errorf("draft: %q", got.Draft)
+			}
+			for prefix, question := range map[string]string{
+				"permission-": "touch first second third fourth fifth sixth seventh",
+				"question-":   "Which colour should the second bicycle shed be painted?",
+			} {
+				if width, ok := strings.CutPrefix(scenario, prefix); ok && strings.HasSuffix(width, "0") {
+					if string(got.Kind)+"-" != prefix || !strings.HasSuffix(got.Question, question) || len(got.Options) < 3 || got.Options[2].Keys == nil {
+						t.Errorf("read as %+v", got)
+					}
+				}
 			}
 		})
 	}
@@ -176,7 +185,7 @@ func TestBadRulesAreNamed(t *testing.T) {
 		"[input]\ntop='-'":                                                    "needs top, bottom and prompt",
 	} {
 		var rules screen.Rules
-		_, err := toml.Decode(source, &rules)
+		err := tomlfile.Decode("rules", []byte(source), &rules)
 		if err == nil {
 			err = rules.Validate()
 		}

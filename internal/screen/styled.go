@@ -11,8 +11,8 @@ import (
 // style is as much of a cell's look as tells a placeholder from a draft, and the selected option
 // from the others.
 type style struct {
-	faint, reverse bool
-	background     string
+	bold, faint, reverse bool
+	background           string
 }
 
 // styled is text with the style of each of its bytes.
@@ -37,6 +37,14 @@ func (s styled) faint() bool {
 		seen = seen || look.faint
 	}
 	return seen
+}
+
+// boldAt reports whether a match of p starts in bold. Text that has lost its colour may have.
+func (s styled) boldAt(p Pattern) bool {
+	plain := !slices.ContainsFunc(s.styles, func(look style) bool { return look != style{} })
+	return slices.ContainsFunc(p.all(s.text), func(match []int) bool {
+		return plain || match[0] < len(s.styles) && s.styles[match[0]].bold
+	})
 }
 
 // blank puts a space for each character that p matches.
@@ -118,8 +126,12 @@ func (s *style) apply(params []string) {
 		switch {
 		case code == 0:
 			*s = style{}
-		case code == 2 || code == 22:
-			s.faint = code == 2
+		case code == 1:
+			s.bold = true
+		case code == 2:
+			s.faint = true
+		case code == 22:
+			s.bold, s.faint = false, false
 		case code == 7 || code == 27:
 			s.reverse = code == 7
 		case code == 49:
