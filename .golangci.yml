@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [agents, bench, soak, ssh]
+
 linters:
   default: standard
   enable:

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	maxNameChars = 200
+	// MaxNameChars is the length of the longest name.
+	MaxNameChars = 200
 	maxTextBytes = 64 << 10
 	// MaxPromptBytes is the size of the largest prompt.
 	MaxPromptBytes = 1 << 20
@@ -24,8 +25,8 @@ func checkName(what, name string) (string, error) {
 	if name == "" {
 		return "", fmt.Errorf("a %s cannot be empty", what)
 	}
-	if n := utf8.RuneCountInString(name); n > maxNameChars {
-		return "", fmt.Errorf("a %s may have at most %d characters, and this one has %d", what, maxNameChars, n)
+	if n := utf8.RuneCountInString(name); n > MaxNameChars {
+		return "", fmt.Errorf("a %s may have at most %d characters, and this one has %d", what, MaxNameChars, n)
 	}
 	return name, nil
 }

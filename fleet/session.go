@@ -35,6 +35,8 @@ type Session struct {
 
 	Stopping   bool   `json:"stopping,omitempty"`
 	StopReason string `json:"stop_reason,omitempty"`
+	// Lost is a session that ended with its machine or its tmux server, and so can be restored.
+	Lost bool `json:"lost,omitempty"`
 
 	Snoozed      bool      `json:"snoozed,omitempty"`
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
@@ -58,6 +60,8 @@ type Process struct {
 	PID    int      `json:"pid"`
 	// Birth tells the process from a later one that is given the same PID.
 	Birth string `json:"birth"`
+	// Reported restates what the program has said of its state, since it will not say it again.
+	Reported string `json:"reported,omitempty"`
 }
 
 // Live reports whether the session's process has not ended.

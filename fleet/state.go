@@ -64,6 +64,14 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 	}
 }
 
+// Remember keeps what the next daemon cannot learn from a live session's program.
+func (f *Fleet) Remember(id SessionID, reported, conversation string) {
+	if was := f.Sessions[id]; was.Live() && (was.Process.Reported != reported || was.Program.Conversation != conversation) {
+		s := edit(f.Sessions, id)
+		s.Process.Reported, s.Program.Conversation = reported, conversation
+	}
+}
+
 // RequestStop records that the session's coming end is wanted, and so is no crash.
 func (f *Fleet) RequestStop(id SessionID, reason string) {
 	if f.Sessions[id].Live() {
@@ -74,9 +82,11 @@ func (f *Fleet) RequestStop(id SessionID, reason string) {
 
 // Ending is how a process ended.
 type Ending struct {
-	// Code is nil when the process vanished, and took its exit status with it.
+	// Code is nil when nobody could tell the exit status.
 	Code   *int
 	Detail string
+	// Lost means that the terminal went too.
+	Lost bool
 }
 
 // End records that a session's process is gone.
@@ -94,8 +104,9 @@ func (f *Fleet) End(id SessionID, how Ending, now time.Time) {
 	case how.Code != nil && *how.Code == 0:
 		s.Status = Status{State: Exited}
 	default:
-		s.Status = Status{State: Crashed, Detail: how.Detail}
+		s.Status, s.Lost = Status{State: Crashed, Detail: how.Detail}, how.Lost
 	}
 	s.ExitCode, s.Since, s.Stopping, s.StopReason = how.Code, now, false, ""
+	s.Process.Reported = ""
 	s.endSnooze()
 }

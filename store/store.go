@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -24,8 +25,10 @@ const lockTimeout = 2 * time.Second
 
 // Store is an open database. Save is for one goroutine at a time, and the rest for any.
 type Store struct {
-	db    *bolt.DB
-	saved *fleet.Fleet
+	path      string
+	db        *bolt.DB
+	saved     *fleet.Fleet
+	backingUp sync.Mutex
 }
 
 // Open reads the fleet from a database, which it creates or migrates if it must.
@@ -41,7 +44,7 @@ func open(path string, steps []migration) (*Store, error) {
 	if err := inspect(path, len(steps)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	s := &Store{}
+	s := &Store{path: path}
 	err := surviving(func() (err error) {
 		if s.db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockTimeout}); err != nil {
 			return err
@@ -121,7 +124,11 @@ func (s *Store) Screen(id fleet.SessionID) (screen string, err error) {
 }
 
 // Backup replaces the copy that Recover falls back on.
-func (s *Store) Backup() error { return backUp(s.db, backupPath(s.db.Path())) }
+func (s *Store) Backup() error {
+	s.backingUp.Lock()
+	defer s.backingUp.Unlock()
+	return backUp(s.db, backupPath(s.path))
+}
 
 func backUp(db *bolt.DB, path string) error {
 	draft, err := os.OpenFile(path+".new", os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)

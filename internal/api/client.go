@@ -9,6 +9,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"director/fleet"
@@ -38,16 +39,21 @@ type Link interface {
 type Client struct {
 	link   Link
 	caller fleet.SessionID
-	build  string
+	// guest is set once the client has had its one try at replacing an older daemon.
+	guest atomic.Bool
 }
 
 // NewClient returns a client that speaks for the given session, or for a person if that is empty.
 func NewClient(link Link, caller fleet.SessionID) *Client {
-	return &Client{link: link, caller: caller, build: build.Current().String()}
+	return &Client{link: link, caller: caller}
 }
 
 // Guest returns a client that takes the daemon as it finds it, however old.
-func Guest(link Link) *Client { return &Client{link: link} }
+func Guest(link Link) *Client {
+	c := &Client{link: link}
+	c.guest.Store(true)
+	return c
+}
 
 // Error is the daemon's refusal.
 type Error struct {
@@ -105,6 +111,7 @@ func post[Request any](ctx context.Context, c *Client, path string, request Requ
 	if err == nil && response.StatusCode == http.StatusUpgradeRequired {
 		_ = response.Body.Close()
 		if err = c.link.Upgrade(ctx); err == nil {
+			c.guest.Store(true)
 			response, err = c.exchange(ctx, path, body)
 		}
 	}
@@ -130,7 +137,9 @@ func (c *Client) exchange(ctx context.Context, path string, body []byte) (*http.
 		return nil, err
 	}
 	request.Header.Set(CallerHeader, string(c.caller))
-	request.Header.Set(BuildHeader, c.build)
+	if !c.guest.Load() {
+		request.Header.Set(BuildHeader, build.Current().String())
+	}
 	conn, err := c.link.Dial(ctx)
 	if err != nil {
 		return nil, err

@@ -2,8 +2,7 @@ package api
 
 // The daemon's routes. Each takes a POST with its request as JSON.
 const (
-	Status   Route[None, DaemonStatus] = "/v1/daemon/status"
-	Shutdown Route[None, DaemonStatus] = "/v1/daemon/stop"
+	Status Route[None, DaemonStatus] = "/v1/daemon/status"
 
 	Fleet      Route[None, Snapshot]       = "/v1/fleet"
 	ListAgents Route[Environment, []Agent] = "/v1/agents"
@@ -37,6 +36,7 @@ type DaemonStatus struct {
 	PID      int    `json:"pid"`
 	TmuxPID  int    `json:"tmux_pid"`
 	Version  string `json:"version"`
+	Build    string `json:"build"`
 	Sessions int    `json:"sessions"`
 	Socket   string `json:"socket"`
 	Log      string `json:"log"`

@@ -9,7 +9,7 @@ import (
 	"director/fleet"
 )
 
-// Session is a session as every client sees it. Two can be compared with ==.
+// Session is a session as every client sees it. The daemon compares two with ==.
 type Session struct {
 	ID     fleet.SessionID `json:"id"`
 	Number int             `json:"number"`
@@ -23,6 +23,8 @@ type Session struct {
 	Detail    string       `json:"detail"`
 	Since     time.Time    `json:"since"`
 	ExitCode  *int         `json:"exit_code"`
+	// Lost is a session that a reboot took, and that `director restore` would bring back.
+	Lost bool `json:"lost"`
 
 	Role            fleet.Role      `json:"role"`
 	DeclaredRole    fleet.Role      `json:"declared_role"`

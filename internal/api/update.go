@@ -14,8 +14,9 @@ import (
 type Update struct {
 	Changed []Session         `json:"changed,omitempty"`
 	Removed []fleet.SessionID `json:"removed,omitempty"`
-	// Missions is all of them, or nil if none changed.
+	// Missions and Warnings are all of them, or nil if none changed.
 	Missions []Mission `json:"missions,omitzero"`
+	Warnings []string  `json:"warnings,omitzero"`
 }
 
 // Diff returns the update that turns old into next.
@@ -32,11 +33,16 @@ func Diff(old, next Snapshot) Update {
 	if !reflect.DeepEqual(old.Missions, next.Missions) {
 		u.Missions = next.Missions
 	}
+	if !slices.Equal(old.Warnings, next.Warnings) {
+		u.Warnings = next.Warnings
+	}
 	return u
 }
 
 // Empty reports whether the update changes nothing.
-func (u Update) Empty() bool { return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil }
+func (u Update) Empty() bool {
+	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Warnings == nil
+}
 
 // Apply returns the updated snapshot, and leaves s as it was.
 func (s Snapshot) Apply(u Update) Snapshot {
@@ -50,6 +56,9 @@ func (s Snapshot) Apply(u Update) Snapshot {
 	s.Sessions = slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return cmp.Compare(a.Number, b.Number) })
 	if u.Missions != nil {
 		s.Missions = u.Missions
+	}
+	if u.Warnings != nil {
+		s.Warnings = u.Warnings
 	}
 	return s
 }

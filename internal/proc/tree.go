@@ -12,9 +12,9 @@ import (
 // Tree is a process and all that it started.
 type Tree struct {
 	Root Process
-	// Marker is a NAME=value in the root's environment. It finds descendants that have left both
+	// Markers are NAME=value pairs that descendants inherit. They find those that have left both
 	// their parent and the terminal's session.
-	Marker string
+	Markers []string
 	// Spare is processes that are never part of the tree, nor are their children.
 	Spare []int
 }
@@ -65,7 +65,7 @@ func (t Tree) members(known []Process) ([]Process, error) {
 	var queue []entry
 	for _, e := range table {
 		children[e.parent] = append(children[e.parent], e)
-		if rooted && e.session == t.Root.PID || e.Process == t.Root || slices.Contains(known, e.Process) || hasVariable(e.PID, t.Marker) {
+		if rooted && e.session == t.Root.PID || e.Process == t.Root || slices.Contains(known, e.Process) || t.marks(e.PID) {
 			queue = append(queue, e)
 		}
 	}
@@ -85,6 +85,6 @@ func (t Tree) members(known []Process) ([]Process, error) {
 	return members, nil
 }
 
-func hasVariable(pid int, variable string) bool {
-	return variable != "" && slices.Contains(environment(pid), variable)
+func (t Tree) marks(pid int) bool {
+	return slices.ContainsFunc(environment(pid), func(variable string) bool { return slices.Contains(t.Markers, variable) })
 }

@@ -1,0 +1,30 @@
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  default:
+    cmds: [task --list]
+    silent: true
+
+  build:
+    desc: Build ./director
+    cmds: [go build -trimpath -o director ./cmd/director]
+
+  run:
+    desc: Open the dashboard, or run the command after --
+    interactive: true
+    cmds: ["go run ./cmd/director {{.CLI_ARGS}}"]
+
+  test:
+    desc: Run the tests, which need only Go, git and tmux
+    cmds: ["go test ./... {{.CLI_ARGS}}"]
+
+  lint:
+    desc: Check the format, and lint and vet all code for Linux and macOS
+    cmds:
+      - test -z "$(gofmt -l assets cmd fleet internal store tui | tee /dev/stderr)"
+      - golangci-lint run
+      - go vet -tags agents,bench,soak,ssh ./...
+      - GOOS=darwin GOARCH=arm64 go vet ./...

@@ -1,0 +1,51 @@
+// Director is the terminal cockpit for people who run many coding agents at once.
+//
+// Each command parses, calls the daemon and prints. No rule about the fleet lives here.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"director/internal/api"
+	"director/internal/text"
+)
+
+// The exit statuses.
+const (
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+func main() {
+	if len(os.Args) > 1 && plumbing[os.Args[1]] != nil {
+		if err := plumbing[os.Args[1]](os.Args[2:]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(exitFailed)
+		}
+		return
+	}
+	name := "director"
+	if filepath.Base(os.Args[0]) == "cc-devthrottle" {
+		name = "cc-devthrottle"
+	}
+	a := &app{ctx: context.Background()}
+	root := rootCommand(a, name)
+	if cmd, err := root.ExecuteC(); err != nil {
+		status, advice := exitFailed, ""
+		var refusal *api.Error
+		if errors.As(err, &refusal) && refusal.Usage {
+			status = exitUsage
+		} else if !a.running {
+			status, advice = exitUsage, fmt.Sprintf(": see `%s --help`", cmd.CommandPath())
+		}
+		fmt.Fprintf(os.Stderr, "%s: %s%s\n", name, text.Line(err.Error()), advice)
+		os.Exit(status)
+	}
+}
+
+// usage is an error in how a command was written.
+func usage(err error) error { return &api.Error{Message: err.Error(), Usage: true} }

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"director/fleet"
+	"director/internal/autostart"
+	"director/internal/daemon"
+	"director/internal/home"
+	"director/internal/keeper"
+	"director/internal/pane"
+)
+
+// plumbing is the commands that only Director itself runs. They skip cobra, to start sooner.
+var plumbing = map[string]func(args []string) error{
+	autostart.DaemonCommand: func([]string) error { return runDaemon(releaseStarter) },
+	"_keep":                 taking(1, func(args []string) error { return keeper.Run(args[0]) }),
+	"_launch":               taking(2, func(args []string) error { return pane.Launch(args[0], fleet.LaunchID(args[1])) }),
+	"_tap":                  taking(2, func(args []string) error { return pane.Tap(args[0], fleet.LaunchID(args[1])) }),
+}
+
+func taking(count int, run func([]string) error) func([]string) error {
+	return func(args []string) error {
+		if len(args) != count {
+			return errors.New("this command is for Director's own use")
+		}
+		return run(args)
+	}
+}
+
+func runDaemon(ready func()) error {
+	h, err := home.Find()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
+	return daemon.Run(ctx, h, ready)
+}
+
+// releaseStarter closes the standard error that the starting client waits on.
+func releaseStarter() { _ = unix.Dup2(int(os.Stdout.Fd()), int(os.Stderr.Fd())) }

@@ -1,0 +1,24 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func sessionCommand(a *app) *cobra.Command {
+	cmd := group("session", "Start, inspect, arrange and end sessions",
+		spawnCommand(a),
+		listCommand(a),
+		attachCommand(a),
+		showCommand(a),
+		whoamiCommand(a),
+		bufferCommand(a),
+		roleCommand(a),
+		renameCommand(a),
+		supervisorCommand(a),
+		stopCommand(a),
+		removeCommand(a),
+	)
+	cmd.Long = `A session is one agent, or any program, in its own terminal.
+
+SESSION is a number, an id, an exact name or a unique start of an id, in any letter case, or "self".
+Where it may be left out, it is the session that runs the command.`
+	return cmd
+}

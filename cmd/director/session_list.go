@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/text"
+)
+
+var (
+	states = []fleet.State{fleet.Starting, fleet.Ready, fleet.Working, fleet.Waiting, fleet.Blocked, fleet.Exited, fleet.Crashed}
+
+	attentions = []fleet.Attention{
+		fleet.NeedsYou, fleet.SubAgent, fleet.AttentionWorking, fleet.AttentionReady,
+		fleet.AttentionSnoozed, fleet.AttentionExited, fleet.AttentionCrashed,
+	}
+	roles = []fleet.Role{fleet.Architect, fleet.Manager, fleet.Worker, fleet.Standalone}
+)
+
+type sessionFilter struct {
+	states     choice[fleet.State]
+	attentions choice[fleet.Attention]
+	roles      choice[fleet.Role]
+	mission    string
+}
+
+func listCommand(a *app) *cobra.Command {
+	f := sessionFilter{
+		states: choice[fleet.State]{of: states}, attentions: choice[fleet.Attention]{of: attentions}, roles: choice[fleet.Role]{of: roles},
+	}
+	cmd := &cobra.Command{
+		Use: "list", Aliases: []string{"ls"}, Short: "List the sessions, ended ones too",
+		Long: "List the sessions, ended ones too. Roles are worked out over the whole fleet, whatever the filter.",
+		Example: `  director session list
+  director session list --attention needs-you --json`,
+		Args: takes(0, 0),
+		RunE: a.run(func([]string) error { return listSessions(a, f) }),
+	}
+	f.states.register(a, cmd, "state")
+	f.attentions.register(a, cmd, "attention")
+	f.roles.register(a, cmd, "role")
+	cmd.Flags().StringVar(&f.mission, "mission", "", "only those on this `mission`, or on none")
+	a.completeFlag(cmd, "mission", missionChoices)
+	return cmd
+}
+
+func listSessions(a *app, f sessionFilter) error {
+	var mission api.Mission
+	if f.mission != "" && !strings.EqualFold(f.mission, "none") {
+		var err error
+		if mission, err = ask(a, api.ShowMission, api.MissionRef{Mission: f.mission}); err != nil {
+			return err
+		}
+	}
+	snapshot, err := ask(a, api.Fleet, api.None{})
+	if err != nil {
+		return err
+	}
+	warn(snapshot.Warnings)
+	sessions := slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s api.Session) bool {
+		return !f.states.allows(s.State) || !f.attentions.allows(s.Attention) || !f.roles.allows(s.Role) ||
+			f.mission != "" && s.Mission != mission.ID
+	})
+	switch {
+	case a.json:
+		return printJSON(sessions)
+	case len(snapshot.Sessions) == 0:
+		return printText("There are no sessions. Start one with `director session spawn`.")
+	case len(sessions) == 0:
+		return printText("No session matches.")
+	}
+	return printText(sessionTable(sessions, namesIn(snapshot)))
+}
+
+func sessionTable(sessions []api.Session, n names) string {
+	const nameWidth = 40
+	rows := [][]string{{"#", "ID", "NAME", "ROLE", "STATE", "FOR", "ATTENTION", "SUPERVISOR", "MISSION"}}
+	for _, s := range sessions {
+		rows = append(rows, []string{
+			strconv.Itoa(s.Number), string(s.ID), text.Clip(s.Name, nameWidth), s.Role.Title(), stateWords(s), age(s.Since),
+			string(s.Attention), text.Clip(n.session(s.Supervisor), nameWidth), text.Clip(n.mission(s.Mission), nameWidth),
+		})
+	}
+	return table(rows)
+}
+
+// choice is a flag that takes any of a few words, in any letter case, with commas between them.
+type choice[S ~string] struct{ of, chosen []S }
+
+func (c *choice[S]) register(a *app, cmd *cobra.Command, name string) {
+	cmd.Flags().Var(c, name, fmt.Sprintf("only those whose %s is one of %s", name, c.list()))
+	a.completeFlag(cmd, name, oneOf(c.of...))
+}
+
+func (c *choice[S]) list() string { return strings.Join(oneOf(c.of...)(nil), ", ") }
+
+func (c *choice[S]) Set(words string) error {
+	for word := range strings.SplitSeq(strings.ToLower(words), ",") {
+		if !slices.Contains(c.of, S(word)) {
+			return fmt.Errorf("use one of %s", c.list())
+		}
+		c.chosen = append(c.chosen, S(word))
+	}
+	return nil
+}
+
+func (c *choice[S]) String() string      { return "" }
+func (c *choice[S]) Type() string        { return "word" }
+func (c *choice[S]) allows(value S) bool { return c.chosen == nil || slices.Contains(c.chosen, value) }

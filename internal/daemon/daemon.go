@@ -1,0 +1,157 @@
+// Package daemon is the fleet's one writer. It applies a change, commits it and publishes it, and it
+// keeps the fleet's record in step with the processes in tmux.
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"syscall"
+	"time"
+
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"director/fleet"
+	"director/internal/build"
+	"director/internal/home"
+	"director/internal/keeper"
+	"director/internal/pane"
+	"director/internal/sock"
+	"director/internal/tmux"
+	"director/store"
+)
+
+// startPatience is how long the first answers wait for a tmux that is slow to say what it has.
+const startPatience = 3 * time.Second
+
+type daemon struct {
+	// life ends when the daemon is to stop.
+	life context.Context
+	stop context.CancelFunc
+
+	home   home.Home
+	store  *store.Store
+	ledger *ledger
+	tmux   *tmux.Server
+	dock   *pane.Dock
+	keeper *keeper.Client
+
+	settings settings
+	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
+	reconciled chan struct{}
+
+	mu       sync.Mutex
+	trackers map[fleet.LaunchID]*tracker
+}
+
+// Run is the daemon, until the context ends or a client stops it. It calls ready once clients can
+// connect. Sessions outlive it.
+func Run(ctx context.Context, h home.Home, ready func()) error {
+	if _, err := tmux.Version(); err != nil {
+		return err
+	}
+	if err := h.Make(); err != nil {
+		return err
+	}
+	claim, err := h.Claim()
+	if err != nil {
+		return err
+	}
+	defer claim.Close()
+	startLog(h)
+	raiseFileLimit()
+
+	d := &daemon{
+		home: h, tmux: tmux.Of(h), keeper: keeper.NewClient(h.Run),
+		reconciled: make(chan struct{}), trackers: map[fleet.LaunchID]*tracker{},
+	}
+	d.life, d.stop = context.WithCancel(ctx)
+	defer d.stop()
+	if err := d.openStore(); err != nil {
+		return err
+	}
+	defer d.closeStore()
+	if err := h.Install(); err != nil {
+		return fmt.Errorf("cannot copy Director to %s: %w", h.Bin(), err)
+	}
+	if d.dock, err = pane.Listen(h.Run); err != nil {
+		return err
+	}
+	defer d.dock.Close()
+	listener, err := sock.Listen(h.Socket())
+	if err != nil {
+		return err
+	}
+	d.refreshSettings()
+	slog.Info("started", "build", build.Current().String(), "pid", os.Getpid())
+	ready()
+
+	go d.work()
+	select {
+	case <-d.reconciled:
+	case <-time.After(startPatience):
+	}
+	d.serve(listener)
+	closing, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	d.tmux.Close(closing)
+	slog.Info("stopped")
+	return nil
+}
+
+// work starts all that the daemon does unasked.
+func (d *daemon) work() {
+	d.reconcile()
+	close(d.reconciled)
+	go d.replaceKeepers()
+	go d.keepTags()
+	go d.keepSizes()
+	go d.keepBackup()
+}
+
+func startLog(h home.Home) {
+	slog.SetDefault(slog.New(slog.NewTextHandler(&lumberjack.Logger{Filename: h.Log(), MaxSize: 1, MaxBackups: 1}, nil)))
+	// A crash writes over the one before it, and a mere start does not.
+	if crashes, err := os.OpenFile(filepath.Join(h.State, "crash.log"), os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
+		_ = debug.SetCrashOutput(crashes, debug.CrashOptions{})
+		_ = crashes.Close()
+	}
+}
+
+// raiseFileLimit is for tmux, which needs two descriptors a session. Go raises the limit for itself
+// alone, unless it is set like this.
+func raiseFileLimit() {
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) == nil {
+		limit.Cur = min(limit.Cur, 1<<16)
+		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
+	}
+}
+
+// pause reports whether the context is still alive after the delay.
+func pause(ctx context.Context, delay time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(delay):
+		return true
+	}
+}
+
+// persist repeats an attempt until it works, and reports false if the context ends first.
+func persist(ctx context.Context, what string, attempt func() error) bool {
+	for delay := 20 * time.Millisecond; ; delay = min(2*delay, 5*time.Second) {
+		err := attempt()
+		if err == nil {
+			return true
+		}
+		if !pause(ctx, delay) {
+			return false
+		}
+		slog.Warn("trying again", "to", what, "error", err)
+	}
+}

@@ -1,0 +1,39 @@
+package daemon
+
+import (
+	"os"
+
+	"director/internal/api"
+	"director/internal/build"
+)
+
+func (d *daemon) status(call, api.None) (api.DaemonStatus, error) {
+	status := api.DaemonStatus{
+		Running: true, PID: os.Getpid(), Version: build.Version, Build: build.Current().String(),
+		Socket: d.home.Socket(), Log: d.home.Log(),
+	}
+	if server := d.tmux.Process(); server.Alive() {
+		status.TmuxPID = server.PID
+	}
+	for _, s := range d.ledger.now().Sessions {
+		if s.Live() {
+			status.Sessions++
+		}
+	}
+	return status, nil
+}
+
+func (d *daemon) fleet(call, api.None) (api.Snapshot, error) { return d.ledger.now().snapshot(), nil }
+
+func (d *daemon) updates(c call, _ api.None, send func(api.Update) error) error {
+	var sent api.Snapshot
+	for m := range d.ledger.moments(c) {
+		if update := api.Diff(sent, m.snapshot()); !update.Empty() {
+			if err := send(update); err != nil {
+				return err
+			}
+		}
+		sent = m.snapshot()
+	}
+	return nil
+}

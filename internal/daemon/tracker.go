@@ -1,0 +1,89 @@
+package daemon
+
+import (
+	"context"
+	"os"
+	"sync"
+
+	"director/fleet"
+	"director/internal/proc"
+)
+
+// tracker follows one launch, from before its session is published until its terminal is closed.
+type tracker struct {
+	daemon  *daemon
+	session fleet.SessionID
+	launch  fleet.LaunchID
+	process proc.Process
+
+	// life ends when the tracker retires.
+	life   context.Context
+	cancel context.CancelFunc
+	// printed fires on any output.
+	printed beacon
+
+	// mu orders all that is heard, and is held while that is committed.
+	mu sync.Mutex
+	hearing
+	tap *os.File
+}
+
+func (d *daemon) newTracker(session fleet.SessionID, process fleet.Process) *tracker {
+	t := &tracker{daemon: d, session: session, launch: process.Launch, process: processOf(process)}
+	t.life, t.cancel = context.WithCancel(context.Background())
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.trackers[t.launch] = t
+	return t
+}
+
+func processOf(p fleet.Process) proc.Process { return proc.Process{PID: p.PID, Birth: p.Birth} }
+
+// trackerOf is nil once the session has ended and its last screen is in the store.
+func (d *daemon) trackerOf(s *fleet.Session) *tracker {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.trackers[s.Process.Launch]
+}
+
+// current guards a change that is about this launch, and not about the session's next one.
+func (t *tracker) current(apply func(*fleet.Fleet)) func(*fleet.Fleet) {
+	return func(f *fleet.Fleet) {
+		if s := f.Sessions[t.session]; s != nil && s.Process.Launch == t.launch {
+			apply(f)
+		}
+	}
+}
+
+func (t *tracker) retire() {
+	t.daemon.mu.Lock()
+	delete(t.daemon.trackers, t.launch)
+	t.daemon.mu.Unlock()
+	t.cancel()
+	t.setTap(nil)
+}
+
+// beacon wakes all who wait on it, and costs nothing when none do.
+type beacon struct {
+	mu   sync.Mutex
+	next chan struct{}
+}
+
+// wait returns a channel that is closed by the next fire.
+func (b *beacon) wait() <-chan struct{} {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.next == nil {
+		b.next = make(chan struct{})
+	}
+	return b.next
+}
+
+func (b *beacon) fire() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.next != nil {
+		close(b.next)
+		b.next = nil
+	}
+}

@@ -1,0 +1,16 @@
+package tmux
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// Viewer is the tmux client that shows a terminal to the person, until they press a key to come back.
+func Viewer(socket, target string) *exec.Cmd {
+	viewer := exec.Command("tmux", "-u", "-S", socket, "attach-session", "-t", target)
+	// tmux refuses to nest unless it is kept from knowing.
+	viewer.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TMUX=") })
+	return viewer
+}
