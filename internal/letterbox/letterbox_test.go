@@ -1,0 +1,87 @@
+package letterbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+)
+
+var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	w.WriteHeader(http.StatusAccepted)
+	_, _ = io.Copy(w, r.Body)
+})
+
+func post(t *testing.T, dir, body string, patience time.Duration) (string, error) {
+	client := http.Client{Transport: &http.Transport{
+		DisableKeepAlives: true,
+		DialContext:       func(context.Context, string, string) (net.Conn, error) { return Dial(t.Context(), dir, patience) },
+	}}
+	response, err := client.Post("http://box/echo", "text/plain", strings.NewReader(body))
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	got, err := io.ReadAll(response.Body)
+	return fmt.Sprint(response.StatusCode, " ", string(got)), err
+}
+
+func TestEachClientGetsItsOwnAnswer(t *testing.T) {
+	dir := t.TempDir()
+	if err := Serve(t.Context(), dir, echo); err != nil {
+		t.Fatal(err)
+	}
+	var clients sync.WaitGroup
+	for i := range 20 {
+		clients.Go(func() {
+			body := strings.Repeat(fmt.Sprintln(i), 1+i*1000)
+			if got, err := post(t, dir, body, time.Minute); got != "202 "+body {
+				t.Errorf("client %d got %d bytes, %v", i, len(got), err)
+			}
+		})
+	}
+	clients.Wait()
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestUncollectedRequestIsTakenBack(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := post(t, dir, "hello", 0); err == nil {
+		t.Error("answered by nobody")
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestStrayFilesHarmNothing(t *testing.T) {
+	dir, precious := t.TempDir(), filepath.Join(t.TempDir(), "precious")
+	for _, err := range []error{
+		os.WriteFile(precious, []byte("kept"), 0o600),
+		os.Symlink(precious, filepath.Join(dir, "linked"+draftSuffix)),
+		os.WriteFile(filepath.Join(dir, "linked"+requestSuffix), []byte("GET / HTTP/1.0\r\n\r\n"), 0o600),
+		os.WriteFile(filepath.Join(dir, "junk"+requestSuffix), []byte("\x00"), 0o600),
+		syscall.Mkfifo(filepath.Join(dir, "pipe"+requestSuffix), 0o600),
+		Serve(t.Context(), dir, echo),
+	} {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, err := post(t, dir, "hello", time.Minute); got != "202 hello" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if got, _ := os.ReadFile(precious); string(got) != "kept" {
+		t.Errorf("a file outside now holds %q", got)
+	}
+}
