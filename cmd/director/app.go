@@ -55,6 +55,9 @@ func link() (autostart.Link, error) {
 }
 
 func (a *app) connect() (*api.Client, error) {
+	if a.client == nil && sandboxed() {
+		a.client = api.Guest(letterboxLink(os.Getenv(agent.LetterboxVariable)))
+	}
 	if a.client == nil {
 		l, err := link()
 		if err != nil {

@@ -20,6 +20,8 @@ import (
 // plumbing is the commands that only Director itself runs. They skip cobra, to start sooner.
 var plumbing = map[string]func(args []string) error{
 	autostart.DaemonCommand: func([]string) error { return runDaemon(releaseStarter) },
+	"_await":                taking(1, awaitRing),
+	"_note":                 taking(1, noteHook),
 	"_keep":                 taking(1, func(args []string) error { return keeper.Run(args[0]) }),
 	"_launch":               taking(2, func(args []string) error { return pane.Launch(args[0], fleet.LaunchID(args[1])) }),
 	"_tap":                  taking(2, func(args []string) error { return pane.Tap(args[0], fleet.LaunchID(args[1])) }),

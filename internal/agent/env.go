@@ -13,6 +13,8 @@ import (
 // The variables that tell a program which session it runs in.
 const (
 	SessionVariable = "DIRECTOR_SESSION_ID"
+	// LetterboxVariable names the folder that stands in for the socket inside a sandbox.
+	LetterboxVariable = "DIRECTOR_LETTERBOX"
 	// LaunchVariable marks every process of one launch.
 	LaunchVariable             = "DIRECTOR_LAUNCH"
 	devThrottleSessionVariable = "CC_SESSION_ID"
@@ -50,7 +52,7 @@ func (e Env) With(variables ...string) Env {
 
 // Outside returns a copy that no longer tells of a session or a terminal around the process.
 func (e Env) Outside() Env {
-	return e.Without(SessionVariable, devThrottleSessionVariable, LaunchVariable,
+	return e.Without(SessionVariable, devThrottleSessionVariable, LaunchVariable, LetterboxVariable,
 		"TMUX", "TMUX_PANE", "STY", "TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLUMNS", "LINES", "OLDPWD", "_")
 }
 

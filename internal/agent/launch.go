@@ -12,6 +12,7 @@ import (
 	"github.com/google/uuid"
 
 	"director/fleet"
+	"director/internal/desk"
 	"director/internal/home"
 	"director/internal/pane"
 )
@@ -24,6 +25,8 @@ type LaunchForm struct {
 	Fresh []string `toml:"fresh"`
 	// Resume continues {conversation}.
 	Resume []string `toml:"resume"`
+	// Choosers are the arguments by which a user picks a conversation themselves.
+	Choosers []string `toml:"choosers"`
 	// Prompt gives the first {prompt}. Without it, that is typed like any other.
 	Prompt []string          `toml:"prompt"`
 	Env    map[string]string `toml:"env"`
@@ -51,7 +54,7 @@ type Plan struct {
 	Prompted bool
 }
 
-// Plan checks that the program can be started, and says how.
+// Plan checks that the program can be started, lays out the launch's desk, and says how to start it.
 func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	program := req.Session.Program
 	p, err := c.Find(program.Agent)
@@ -61,16 +64,22 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if info, err := os.Stat(program.Dir); err != nil || !info.IsDir() || !filepath.IsAbs(program.Dir) {
 		return Plan{}, fmt.Errorf("there is no folder %q: create it, or name another", program.Dir)
 	}
-	plan := Plan{Conversation: program.Conversation}
-	conversation := p.Launch.Resume
-	if plan.Conversation == "" || conversation == nil {
-		conversation, plan.Conversation = p.Launch.Fresh, ""
-		if strings.Contains(strings.Join(conversation, " "), "{conversation}") {
+	k, err := c.equip(h, p, req)
+	if err != nil {
+		return Plan{}, err
+	}
+	plan, conversation := Plan{Conversation: k.resumed}, p.Launch.Resume
+	if k.resumed == "" {
+		if conversation = p.Launch.Fresh; strings.Contains(strings.Join(conversation, " "), "{conversation}") {
 			plan.Conversation = uuid.NewString()
 		}
-		plan.Prompted = req.Prompt != "" && p.Launch.Prompt != nil && len(req.Prompt) <= maxPromptArgument
+		plan.Prompted = k.prompt != "" && p.Launch.Prompt != nil && len(k.prompt) <= maxPromptArgument
 	}
-	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", req.Prompt, "{guide}", req.Guide, "{director}", h.Executable())
+	// An agent that is told what to continue refuses to be told a new id too.
+	if k.resumed == "" && slices.ContainsFunc(program.Args, p.Launch.choosesConversation) {
+		conversation, plan.Conversation = nil, ""
+	}
+	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", k.prompt, "{guide}", req.Guide, "{director}", h.Executable())
 	filled := func(words []string) []string {
 		words = slices.Clone(words)
 		for i, word := range words {
@@ -78,20 +87,65 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		}
 		return words
 	}
-	args := slices.Concat(p.command(req.Env), filled(conversation), filled(p.Launch.Args), program.Args)
+	own := program.Args
+	if k.resumed != "" {
+		own = p.Launch.withoutChoice(own)
+	}
+	args := slices.Concat(p.command(req.Env), filled(conversation), k.args, filled(p.Launch.Args), own)
 	if len(args) == 0 {
 		return Plan{}, errors.New("there is no command to run: give one after --")
 	}
 	if plan.Prompted {
 		args = append(args, filled(p.Launch.Prompt)...)
 	}
-	env := c.environment(h, req)
 	for name, value := range p.Launch.Env {
-		env = env.With(name + "=" + fill.Replace(value))
+		k.env = k.env.With(name + "=" + fill.Replace(value))
 	}
-	path, err := env.lookPath(args[0], program.Dir)
-	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: env}
+	path, err := k.env.lookPath(args[0], program.Dir)
+	if err == nil && p.Adapter != "" {
+		err = k.layOut(path, plan.Prompted)
+	}
+	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: k.env}
 	return plan, err
+}
+
+func (c Catalog) equip(h home.Home, p *Profile, req Request) (*kit, error) {
+	k := &kit{
+		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir,
+		guide: req.Guide, prompt: req.Prompt, env: c.environment(h, req), files: map[string]string{},
+	}
+	if p.Launch.Resume != nil {
+		k.resumed = req.Session.Program.Conversation
+	}
+	a := adapters[p.Adapter]
+	if a == nil {
+		return k, nil
+	}
+	// A profile may point the agent at another account.
+	withOwn := k.env
+	for name, value := range p.Launch.Env {
+		withOwn = withOwn.With(name + "=" + value)
+	}
+	if k.folder = a.folder(withOwn); k.resumed != "" && !a.resumable(k.folder, k.resumed) {
+		k.resumed = ""
+	}
+	return k, a.equip(k)
+}
+
+func (f LaunchForm) choosesConversation(arg string) bool {
+	name, _, _ := strings.Cut(arg, "=")
+	return slices.Contains(f.Choosers, name)
+}
+
+// withoutChoice drops the arguments that chose the first conversation, with their values.
+func (f LaunchForm) withoutChoice(args []string) (rest []string) {
+	for i, arg := range args {
+		isValue := i > 0 && slices.Contains(f.Choosers, args[i-1]) && !strings.HasPrefix(arg, "-")
+		if !isValue && !f.choosesConversation(arg) {
+			rest = append(rest, arg)
+		}
+	}
+	return rest
 }
 
 func (c Catalog) environment(h home.Home, req Request) Env {

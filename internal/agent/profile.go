@@ -40,6 +40,8 @@ type Profile struct {
 	Aliases []string        `toml:"aliases"`
 	Kind    Kind            `toml:"kind"`
 	Command []string        `toml:"command"`
+	// Adapter follows and wakes the agent through its own files and channels.
+	Adapter AdapterName `toml:"adapter"`
 	// Preference picks the default among the agents that are installed: the highest above 0.
 	Preference int `toml:"preference"`
 	// Markers are the variables by which the agent tells its children that they run inside it.
@@ -47,6 +49,9 @@ type Profile struct {
 	Launch  LaunchForm   `toml:"launch"`
 	Screen  screen.Rules `toml:"screen"`
 }
+
+// Watched reports whether the program has a screen or files that are read for its state.
+func (p *Profile) Watched() bool { return len(p.Screen.Rules) > 0 || p.Adapter != "" }
 
 // Catalog is every profile.
 type Catalog struct {
@@ -56,16 +61,11 @@ type Catalog struct {
 }
 
 // Load reads the built-in profiles, and over them the user's. A file with a built-in's name changes
-// only the keys that it has.
+// only the keys that it has, and its screen rules go before the others, or replace those of their names.
 func Load(configDir string) Catalog {
 	c := Catalog{map[fleet.AgentName]*Profile{}, map[fleet.AgentName]error{}}
 	builtIn, _ := fs.Sub(assets.Files, "agents")
 	c.read(builtIn, "")
-	for name, p := range c.profiles {
-		if rules, err := assets.Files.ReadFile("screens/" + string(name) + ".toml"); err == nil {
-			_ = tomlfile.Decode("", rules, &p.Screen)
-		}
-	}
 	dir := filepath.Join(configDir, "agents")
 	c.read(os.DirFS(dir), dir)
 	return c
@@ -91,8 +91,18 @@ func (p *Profile) read(files fs.FS, file, path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
+	builtIn := p.Screen.Rules
+	p.Screen.Rules = nil
 	if err := tomlfile.Decode(path, data, p); err != nil {
 		return err
+	}
+	for _, rule := range builtIn {
+		if !slices.ContainsFunc(p.Screen.Rules, func(own screen.Rule) bool { return own.Name == rule.Name }) {
+			p.Screen.Rules = append(p.Screen.Rules, rule)
+		}
+	}
+	if p.Adapter != "" && adapters[p.Adapter] == nil {
+		return fmt.Errorf("%s: there is no adapter %q: use claude, codex, gemini or opencode", path, p.Adapter)
 	}
 	if p.Kind == "" && len(p.Command) == 0 {
 		return fmt.Errorf(`%s: it needs a command, such as command = ["%s"]`, path, p.Name)

@@ -1,93 +1,150 @@
 package agent
 
 import (
+	"cmp"
 	"time"
 
 	"director/fleet"
+	"director/internal/desk"
 	"director/internal/osc"
 	"director/internal/screen"
 	"director/internal/text"
 )
 
-// The signals that a state can come from.
+// The signals that a state can come from, the best first.
 const (
-	FromReport  fleet.Source = "osc-7501"
-	FromScreen  fleet.Source = "screen"
-	FromOutput  fleet.Source = "output"
-	FromBell    fleet.Source = "bell"
-	FromSilence fleet.Source = "silence"
+	FromReport     fleet.Source = "osc-7501"
+	FromStatusFile fleet.Source = "status-file"
+	FromPlugin     fleet.Source = "plugin"
+	FromTitle      fleet.Source = "title"
+	FromScreen     fleet.Source = "screen"
+	FromHooks      fleet.Source = "hooks"
+	FromOutput     fleet.Source = "output"
+	FromBell       fleet.Source = "bell"
+	FromSilence    fleet.Source = "silence"
 )
 
 const maxDetail = 2000
 
-// Signals is all that has been heard from one launch. It reads no clock and does no I/O.
-type Signals struct {
-	Profile *Profile
-	// Conversation is what the agent would resume.
-	Conversation string
-
-	records  osc.Records
-	activity activity
-	screen   screen.Reading
-	// doubted is a report of work that may have been followed by another, unheard.
-	doubted bool
+// Evidence is what one signal says. An agent at its prompt is Ready, whether or not it has had a turn.
+type Evidence struct {
+	fleet.Status
+	// Rule names the screen rule that read it.
+	Rule string `json:"rule,omitempty"`
 }
 
-// Listen takes a session up where its record leaves off.
-func Listen(p *Profile, s *fleet.Session, now time.Time) *Signals {
-	signals := &Signals{
-		Profile: p, Conversation: s.Program.Conversation,
-		activity: activity{shell: p.Kind == ShellKind, state: s.State, since: now, rang: s.Source == FromBell},
-		screen:   screen.Reading{State: screen.Unknown},
-	}
-	if s.State == fleet.Blocked {
-		signals.activity.state = fleet.Waiting
-	}
-	for _, event := range new(osc.Scanner).Scan([]byte(s.Process.Reported)) {
-		signals.records.Apply(event.Report)
-	}
-	return signals
-}
-
-// Hear takes in something that the program did.
-func (s *Signals) Hear(event osc.Event, now time.Time) {
-	if event.Kind == osc.Reported {
-		s.records.Apply(event.Report)
-		s.doubted = false
-	}
-	s.activity.hear(event.Kind, now)
-}
-
-// See takes in the program's screen.
-func (s *Signals) See(lines []string) { s.screen = s.Profile.Screen.Read(lines) }
-
-// Missed says that some output was lost, and with it perhaps the end of a turn.
-func (s *Signals) Missed() { s.doubted = true }
-
-// Reported is output that restates the program's reports.
-func (s *Signals) Reported() string { return s.records.String() }
-
-// Reduce gives the state, and the time at which it would change with no further signal, if any.
-func (s *Signals) Reduce(now time.Time) (status fleet.Status, until time.Time) {
-	if report, ok := s.records.Current(); ok && (!s.doubted || report.State != osc.Working) {
-		return reported(report), time.Time{}
-	}
-	if s.screen.State != screen.Unknown {
-		status = fleet.Status{State: s.screen.State, BlockedOn: s.screen.Kind, Detail: detail(s.screen.Question), Source: FromScreen}
-		if status.State == fleet.Waiting {
-			status.State = fleet.Ready
+// Evidence lists the signals that say anything, the best first.
+func (s *Signals) Evidence() (all []Evidence) {
+	for _, e := range []Evidence{
+		s.report(), noted(s.account.Notes, s.account.Source), read(s.title, FromTitle), read(s.screen, FromScreen),
+		noted(s.account.Hooks, FromHooks),
+	} {
+		if e.State != "" {
+			all = append(all, e)
 		}
-		return status, time.Time{}
 	}
-	until = s.activity.settle(now)
-	return s.activity.status(), until
+	return all
 }
 
-func reported(r osc.Report) fleet.Status {
+// weigh combines the signals, with no regard to time. Its state is empty if none says anything.
+func (s *Signals) weigh() fleet.Status {
+	all := s.Evidence()
+	if len(all) == 0 {
+		return fleet.Status{}
+	}
+	best, shown := all[0].Status, read(s.screen, FromScreen).Status
+	switch {
+	// Only the screen shows start-up dialogs and menus, and a title comes late.
+	case shown.State == fleet.Blocked && best.State != fleet.Blocked && (best.State != fleet.Working || best.Source == FromTitle):
+		return shown
+	case shown.State == fleet.Working && best.Source == FromTitle:
+		return shown
+	case shown.State == fleet.Blocked && best.State == fleet.Blocked:
+		// The screen's words are those that an answer is checked against. Where the two differ
+		// on the kind, it is no question, so that only a person answers.
+		best.Detail = cmp.Or(shown.Detail, best.Detail)
+		if best.BlockedOn == "" || shown.BlockedOn != fleet.Question {
+			best.BlockedOn = shown.BlockedOn
+		}
+	}
+	if best.State == fleet.Blocked {
+		best.BlockedOn = cmp.Or(best.BlockedOn, fleet.Permission)
+	}
+	return best
+}
+
+func (s *Signals) report() Evidence {
+	r, ok := s.records.Current()
+	if !ok || s.doubted && r.State == osc.Working {
+		return Evidence{}
+	}
 	states := map[osc.State]fleet.State{
 		osc.Idle: fleet.Ready, osc.Working: fleet.Working, osc.Blocked: fleet.Blocked, osc.Done: fleet.Waiting, osc.Error: fleet.Waiting,
 	}
-	return fleet.Status{State: states[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}
+	return Evidence{Status: fleet.Status{State: states[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}}
+}
+
+func noted(n desk.Notes, source fleet.Source) Evidence {
+	return Evidence{Status: fleet.Status{State: n.State, BlockedOn: n.Kind, Detail: detail(n.Detail), Source: source}}
+}
+
+func read(r screen.Reading, source fleet.Source) Evidence {
+	states := map[fleet.State]fleet.State{fleet.Working: fleet.Working, fleet.Waiting: fleet.Ready, fleet.Blocked: fleet.Blocked}
+	return Evidence{fleet.Status{State: states[r.State], BlockedOn: r.Kind, Detail: detail(r.Question), Source: source}, r.Rule}
 }
 
 func detail(message string) string { return text.Clip(text.Line(message), maxDetail) }
+
+func idle(state fleet.State) bool { return state == fleet.Ready || state == fleet.Waiting }
+
+// How long an agent's signals must agree before a change is believed.
+const (
+	// flicker outlasts the moment of rest between two queued turns, and lets the answer be written.
+	flicker = 180 * time.Millisecond
+	// repaint is for a change that the screen does not bear out yet.
+	repaint = time.Second
+	// lateAnswer is how long after a turn its end may still be written down.
+	lateAnswer = 3 * time.Second
+	// firstTurn is for an agent that is at its prompt, and about to take up the one it was given.
+	firstTurn = 20 * time.Second
+	// startUp is for an agent that has not drawn its input box, and blankStartUp one that has drawn nothing.
+	startUp      = 15 * time.Second
+	blankStartUp = time.Minute
+)
+
+// judge gives an agent's state, and how long that must last to be believed.
+func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duration) {
+	seen = s.weigh()
+	was, unknown := s.believed.State, s.screen.State == screen.Unknown
+	hasBox := s.Profile.Screen.Input != screen.InputBox{}
+	if seen.State == "" && (!hasBox || s.up) {
+		s.activity.settle(now)
+		if hasBox {
+			patience = repaint
+		}
+		return s.activity.status(), patience
+	}
+	// What cannot be read may be a menu. It is never called ready, and in the end it needs the person.
+	if hasBox && unknown && (seen.State == "" || seen.State == fleet.Ready) {
+		seen = fleet.Status{State: fleet.Waiting, Detail: "shows a screen that Director does not know", Source: cmp.Or(seen.Source, FromSilence)}
+		switch {
+		case s.up:
+			return seen, repaint
+		case s.startScreen == "":
+			return seen, blankStartUp
+		default:
+			return seen, startUp
+		}
+	}
+	switch {
+	case seen.State == fleet.Ready && s.prompted:
+		return seen, firstTurn
+	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:
+		return seen, repaint
+	case idle(seen.State) && !idle(was) && s.screen.State == fleet.Working:
+		return seen, repaint
+	case idle(seen.State) && !idle(was):
+		return seen, flicker
+	}
+	return seen, 0
+}

@@ -41,6 +41,7 @@ type daemon struct {
 	keeper *keeper.Client
 
 	settings settings
+	folders  folders
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
 
@@ -111,6 +112,7 @@ func (d *daemon) work() {
 	go d.keepTags()
 	go d.keepSizes()
 	go d.keepBackup()
+	go d.sweepDesks()
 }
 
 func startLog(h home.Home) {

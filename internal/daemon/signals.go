@@ -10,13 +10,14 @@ import (
 	"director/internal/osc"
 )
 
-// lookInterval bounds how often a screen that keeps changing is read for its state.
-const lookInterval = 100 * time.Millisecond
-
 // hearing is a tracker's part in knowing the state.
 type hearing struct {
 	scanner osc.Scanner
 	signals *agent.Signals
+	// reader is nil for a program that has no files of its own to read.
+	reader *agent.Reader
+	// stirred fires when a look at the screen and the files is due, though nothing was printed.
+	stirred beacon
 	// told is what the fleet was last told.
 	told observation
 	// alarm is set for no later than the state would next change by itself.
@@ -32,14 +33,20 @@ type observation struct {
 // begin takes up a session with what was heard while no daemon ran, and then its tap if it has one.
 func (t *tracker) begin(s *fleet.Session, tap *os.File, heard []byte) {
 	profile := t.daemon.agents().Of(s.Program.Agent)
+	reader := agent.NewReader(t.daemon.home, profile, s.Process)
 	t.mu.Lock()
-	t.signals = agent.Listen(profile, s, time.Now())
+	t.reader, t.signals = reader, agent.Listen(profile, s, reader, time.Now())
 	t.told = observation{s.Status, s.Process.Reported, s.Program.Conversation}
 	t.mu.Unlock()
+	if profile.Watched() {
+		// Nothing is told before the first look, or the lesser signals would make up a turn.
+		t.look()
+		t.openLetterbox()
+	}
 	t.hear(heard)
 	t.setTap(tap)
-	if len(profile.Screen.Rules) > 0 {
-		go t.watchScreen()
+	if profile.Watched() {
+		go t.watch()
 	}
 }
 
@@ -52,8 +59,9 @@ func (t *tracker) hear(output []byte) {
 	for _, event := range t.scanner.Scan(output) {
 		t.signals.Hear(event, now)
 		// Text just before a report is no turn of its own.
-		if status, _ := t.signals.Reduce(now); event.Kind == osc.Reported {
-			course = append(course, status)
+		if event.Kind == osc.Reported || event.Kind == osc.Titled && t.signals.Profile.Watched() {
+			passed, _ := t.signals.Reduce(now)
+			course = append(course, passed...)
 		}
 	}
 	t.tell(now, course...)
@@ -71,10 +79,10 @@ func (t *tracker) missed() { t.learn((*agent.Signals).Missed) }
 
 // tell commits the state, after those that it went through on the way, however briefly.
 func (t *tracker) tell(now time.Time, course ...fleet.Status) {
-	status, until := t.signals.Reduce(now)
+	passed, until := t.signals.Reduce(now)
 	t.setAlarm(now, until)
-	seen := observation{status, t.signals.Reported(), t.signals.Conversation}
-	if course = slices.Compact(append(course, status)); len(course) == 1 && seen == t.told {
+	seen := observation{passed[len(passed)-1], t.signals.Reported(), t.signals.Conversation}
+	if course = slices.Compact(append(course, passed...)); len(course) == 1 && seen == t.told {
 		return
 	}
 	t.told = seen
@@ -94,21 +102,9 @@ func (t *tracker) setAlarm(now, until time.Time) {
 	if t.alarmAt = until; t.alarm != nil {
 		t.alarm.Stop()
 	}
-	t.alarm = time.AfterFunc(until.Sub(now), func() { t.learn(func(*agent.Signals) {}) })
-}
-
-// watchScreen reads the screen once, and again only after output.
-func (t *tracker) watchScreen() {
-	for {
-		printed := t.printed.wait()
-		if _, lines, err := t.daemon.tmux.Capture(t.life, t.launch, 0); err == nil {
-			t.learn(func(s *agent.Signals) { s.See(lines) })
-		}
-		select {
-		case <-printed:
-			pause(t.life, lookInterval)
-		case <-t.life.Done():
-			return
-		}
+	ring := func() { t.learn(func(*agent.Signals) {}) }
+	if t.signals.Profile.Watched() {
+		ring = t.stirred.fire
 	}
+	t.alarm = time.AfterFunc(until.Sub(now), ring)
 }

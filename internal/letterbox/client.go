@@ -17,8 +17,8 @@ import (
 const pollInterval = 10 * time.Millisecond
 
 // Dial returns a connection that is good for one request. It fails if the folder cannot be written.
-// The connection breaks, and the request is taken back, if nobody has collected it within patience.
-func Dial(ctx context.Context, dir string, patience time.Duration) (net.Conn, error) {
+// A request that nobody has collected within patience is taken back, and answered 503 with the excuse.
+func Dial(ctx context.Context, dir string, patience time.Duration, excuse string) (net.Conn, error) {
 	name := filepath.Join(dir, rand.Text())
 	draft, err := os.OpenFile(name+draftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -32,7 +32,7 @@ func Dial(ctx context.Context, dir string, patience time.Duration) (net.Conn, er
 			return
 		}
 		if os.Rename(draft.Name(), name+requestSuffix) == nil {
-			_, _ = far.Write(await(ctx, name, time.Now().Add(patience)))
+			_, _ = far.Write(await(ctx, name, time.Now().Add(patience), excuse))
 		}
 	}()
 	return near, nil
@@ -50,14 +50,14 @@ func copyRequest(to io.Writer, from io.Reader) error {
 	return err
 }
 
-func await(ctx context.Context, name string, collectBy time.Time) []byte {
+func await(ctx context.Context, name string, collectBy time.Time, excuse string) []byte {
 	for ctx.Err() == nil {
 		if response, err := os.ReadFile(name + responseSuffix); err == nil {
 			_ = os.Remove(name + responseSuffix)
 			return response
 		}
 		if time.Now().After(collectBy) && os.Remove(name+requestSuffix) == nil {
-			return nil
+			return []byte("HTTP/1.0 503 Service Unavailable\r\n\r\n" + excuse)
 		}
 		time.Sleep(pollInterval)
 	}

@@ -20,10 +20,35 @@ var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.Copy(w, r.Body)
 })
 
+func serve(t *testing.T, dir string) {
+	box, err := Open(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(box.Remove)
+	go func() {
+		for ; t.Context().Err() == nil; time.Sleep(time.Millisecond) {
+			box.Collect(t.Context(), echo)
+		}
+	}()
+}
+
+func TestLinkIsNoBox(t *testing.T) {
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(t.TempDir(), link); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Open(link); err == nil {
+		t.Error("opened a link")
+	}
+}
+
 func post(t *testing.T, dir, body string, patience time.Duration) (string, error) {
 	client := http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,
-		DialContext:       func(context.Context, string, string) (net.Conn, error) { return Dial(t.Context(), dir, patience) },
+		DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return Dial(t.Context(), dir, patience, "away")
+		},
 	}}
 	response, err := client.Post("http://box/echo", "text/plain", strings.NewReader(body))
 	if err != nil {
@@ -36,9 +61,7 @@ func post(t *testing.T, dir, body string, patience time.Duration) (string, error
 
 func TestEachClientGetsItsOwnAnswer(t *testing.T) {
 	dir := t.TempDir()
-	if err := Serve(t.Context(), dir, echo); err != nil {
-		t.Fatal(err)
-	}
+	serve(t, dir)
 	var clients sync.WaitGroup
 	for i := range 20 {
 		clients.Go(func() {
@@ -56,8 +79,8 @@ func TestEachClientGetsItsOwnAnswer(t *testing.T) {
 
 func TestUncollectedRequestIsTakenBack(t *testing.T) {
 	dir := t.TempDir()
-	if _, err := post(t, dir, "hello", 0); err == nil {
-		t.Error("answered by nobody")
+	if got, err := post(t, dir, "hello", 0); got != "503 away" {
+		t.Errorf("got %q, %v", got, err)
 	}
 	if left, _ := os.ReadDir(dir); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
@@ -72,12 +95,12 @@ func TestStrayFilesHarmNothing(t *testing.T) {
 		os.WriteFile(filepath.Join(dir, "linked"+requestSuffix), []byte("GET / HTTP/1.0\r\n\r\n"), 0o600),
 		os.WriteFile(filepath.Join(dir, "junk"+requestSuffix), []byte("\x00"), 0o600),
 		syscall.Mkfifo(filepath.Join(dir, "pipe"+requestSuffix), 0o600),
-		Serve(t.Context(), dir, echo),
 	} {
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
+	serve(t, dir)
 	if got, err := post(t, dir, "hello", time.Minute); got != "202 hello" {
 		t.Errorf("got %q, %v", got, err)
 	}

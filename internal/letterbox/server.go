@@ -5,61 +5,49 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
-
-	"github.com/fsnotify/fsnotify"
 )
 
 const maxRequest = 1 << 20
 
-// Serve answers the requests in a folder, in the background, until the context ends.
-func Serve(ctx context.Context, dir string, handler http.Handler) error {
+// Box is the server's side of a folder.
+type Box struct{ root *os.Root }
+
+// Open makes the folder if it must, and refuses one that is not this user's own.
+func Open(dir string) (Box, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return Box{}, err
+	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return err
+		return Box{}, err
 	}
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return errors.Join(err, root.Close())
+	named, _ := os.Lstat(dir)
+	opened, _ := root.Stat(".")
+	if !os.SameFile(named, opened) || int(opened.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
+		return Box{}, errors.Join(fmt.Errorf("%s is a link, or another user's", dir), root.Close())
 	}
-	if err := watcher.Add(dir); err != nil {
-		return errors.Join(err, watcher.Close(), root.Close())
+	return Box{root}, nil
+}
+
+// Collect answers the requests that lie in the folder, in the background. Call it after each change.
+func (b Box) Collect(ctx context.Context, handler http.Handler) {
+	names, _ := fs.Glob(b.root.FS(), "*"+requestSuffix)
+	for _, name := range names {
+		go answer(ctx, b.root, strings.TrimSuffix(name, requestSuffix), handler)
 	}
-	collect := func(name string) {
-		if stem, ok := strings.CutSuffix(name, requestSuffix); ok {
-			go answer(ctx, root, stem, handler)
-		}
-	}
-	collectAll := func() {
-		names, _ := fs.Glob(root.FS(), "*"+requestSuffix)
-		for _, name := range names {
-			collect(name)
-		}
-	}
-	go func() {
-		defer root.Close()
-		defer watcher.Close()
-		collectAll()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-watcher.Errors:
-				collectAll()
-			case event := <-watcher.Events:
-				if event.Has(fsnotify.Create) {
-					collect(filepath.Base(event.Name))
-				}
-			}
-		}
-	}()
-	return nil
+}
+
+// Remove closes the box, and deletes its folder.
+func (b Box) Remove() {
+	_ = b.root.Close()
+	_ = os.RemoveAll(b.root.Name())
 }
 
 func answer(ctx context.Context, root *os.Root, stem string, handler http.Handler) {

@@ -7,23 +7,21 @@ import (
 	"strings"
 	"testing"
 
-	"director/assets"
 	"director/fleet"
+	"director/internal/agent"
 	"director/internal/screen"
 	"director/internal/tomlfile"
 )
 
-func rulesOf(t testing.TB, agent string) screen.Rules {
+var builtIn = agent.Load(os.DevNull)
+
+func rulesOf(t testing.TB, name string) screen.Rules {
 	t.Helper()
-	var rules screen.Rules
-	data, _ := assets.Files.ReadFile("screens/" + agent + ".toml")
-	if err := tomlfile.Decode(agent, data, &rules); err != nil {
+	profile, err := builtIn.Find(fleet.AgentName(name))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := rules.Validate(); err != nil {
-		t.Fatal(err)
-	}
-	return rules
+	return profile.Screen
 }
 
 func linesOf(t testing.TB, path string) []string {

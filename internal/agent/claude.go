@@ -1,0 +1,181 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"director/fleet"
+	"director/internal/desk"
+)
+
+// claude follows Claude Code by its status file, and learns its answers from hooks.
+type claude struct{}
+
+func (claude) folder(env Env) string {
+	return cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.Get("HOME"), ".claude"))
+}
+
+func (claude) statusFolder(r *Reader) string { return filepath.Join(r.places.Folder, "sessions") }
+
+type claudeHook struct {
+	Type    string `json:"type"`
+	Command string `json:"command"`
+	Rewake  bool   `json:"asyncRewake,omitempty"`
+	Seconds int    `json:"timeout"`
+}
+
+// longestHook is just under what a JavaScript timer can count, in seconds.
+const longestHook = 2_000_000
+
+func (claude) equip(k *kit) error {
+	command := func(verb string) string {
+		return "exec " + shellWord(k.home.Executable()) + " " + verb + " " + shellWord(string(k.desk))
+	}
+	note := claudeHook{Type: "command", Command: command("_note"), Seconds: 10}
+	// This one waits in the background, and starts a turn by exiting with status 2.
+	await := claudeHook{Type: "command", Command: command("_await"), Rewake: true, Seconds: longestHook}
+	type group struct {
+		Hooks []claudeHook `json:"hooks"`
+	}
+	var settings struct {
+		Hooks       map[string][]group `json:"hooks"`
+		Permissions struct {
+			Allow []string `json:"allow"`
+		} `json:"permissions"`
+	}
+	settings.Hooks = map[string][]group{}
+	for _, event := range []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse", "StopFailure"} {
+		settings.Hooks[event] = []group{{[]claudeHook{note}}}
+	}
+	for _, event := range []string{"SessionStart", "Stop"} {
+		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
+	}
+	for _, free := range freeCommands {
+		settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+free+" *)")
+	}
+	k.args = []string{"--settings", k.file("settings.json", toJSON(settings))}
+	if k.guide != "" {
+		k.args = append(k.args, "--append-system-prompt", k.guide)
+	}
+	return nil
+}
+
+func shellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+
+func (claude) resumable(folder, conversation string) bool {
+	return len(glob(folder, "projects/*/"+conversation+".jsonl")) > 0
+}
+
+type claudeStatus struct {
+	SessionID, Status, WaitingFor string
+	// StartedAt is in milliseconds.
+	StartedAt int64
+}
+
+func (c claude) read(r *Reader, seen Seen) Account {
+	hooks := r.desk.Notes()
+	account := Account{Notes: hooks, Source: FromStatusFile, Hooks: hooks}
+	account.State, account.Kind, account.Detail = "", "", ""
+	status, found := c.status(r, cmp.Or(hooks.Conversation, seen.Conversation))
+	if !found {
+		return account
+	}
+	account.Conversation = status.SessionID
+	switch status.Status {
+	case "idle", "shell":
+		account.State = fleet.Ready
+	case "busy":
+		account.State = fleet.Working
+	case "waiting":
+		account.State, account.Kind = fleet.Blocked, fleet.Permission
+		if status.WaitingFor == "input needed" {
+			account.Kind = fleet.Question
+		}
+		if hooks.Kind == account.Kind {
+			account.Detail = hooks.Detail
+		}
+	}
+	return account
+}
+
+// status finds the file by the process id, or behind a wrapper script by the conversation.
+func (c claude) status(r *Reader, conversation string) (claudeStatus, bool) {
+	read := func(path string) (status claudeStatus, ok bool) {
+		// A killed agent leaves its file behind.
+		return status, readJSON(path, &status) && status.StartedAt >= r.places.Launched.UnixMilli()
+	}
+	r.file = cmp.Or(r.file, filepath.Join(c.statusFolder(r), strconv.Itoa(r.pid)+".json"))
+	if status, ok := read(r.file); ok || time.Since(r.searched) < time.Second {
+		return status, ok
+	}
+	r.searched = time.Now()
+	for _, path := range glob(c.statusFolder(r), "*.json") {
+		if status, ok := read(path); ok && status.SessionID == conversation {
+			r.file = path
+			return status, true
+		}
+	}
+	return claudeStatus{}, false
+}
+
+func (claude) wake(_ context.Context, r *Reader, _, message string) bool { return r.desk.Ring(message) }
+
+// claudeEvent is what a hook is given.
+type claudeEvent struct {
+	Name         string `json:"hook_event_name"`
+	Conversation string `json:"session_id"`
+	Source       string `json:"source"`
+	SubAgent     string `json:"agent_id"`
+	Answer       string `json:"last_assistant_message"`
+	Tool         string `json:"tool_name"`
+	Input        struct {
+		Command   string `json:"command"`
+		File      string `json:"file_path"`
+		Questions []struct{ Question string }
+	} `json:"tool_input"`
+}
+
+// NoteHook writes down the event that one of Claude Code's hooks was given.
+func NoteHook(d desk.Desk, input io.Reader) error {
+	data, err := io.ReadAll(input)
+	if err != nil {
+		return err
+	}
+	// A tool's input can have any shape, and what does fit is enough.
+	var event claudeEvent
+	_ = json.Unmarshal(data, &event)
+	return d.Note(func(notes *desk.Notes) { event.apply(notes, time.Now()) })
+}
+
+func (e claudeEvent) apply(n *desk.Notes, now time.Time) {
+	if n.Conversation == "" || e.Name == "SessionStart" && e.Source != "startup" {
+		n.Conversation = e.Conversation
+	}
+	// Another conversation is an agent that this one runs as a tool.
+	if e.Conversation != n.Conversation {
+		return
+	}
+	set := func(state fleet.State, kind fleet.Dialog, detail string) {
+		n.State, n.Kind, n.Detail = state, kind, detail
+	}
+	switch {
+	case e.Name == "PermissionRequest" && len(e.Input.Questions) > 0:
+		set(fleet.Blocked, fleet.Question, e.Input.Questions[0].Question)
+	case e.Name == "PermissionRequest":
+		set(fleet.Blocked, fleet.Permission, strings.TrimSuffix(e.Tool+": "+cmp.Or(e.Input.Command, e.Input.File), ": "))
+	case e.SubAgent != "" && n.State != fleet.Blocked:
+	case e.Name == "SessionStart" && e.Source != "compact":
+		set(fleet.Ready, "", "")
+	case e.Name == "UserPromptSubmit" || e.Name == "PostToolUse":
+		set(fleet.Working, "", "")
+	case e.Name == "Stop" || e.Name == "StopFailure":
+		set(fleet.Ready, "", "")
+		n.Answer, n.TurnEnded = e.Answer, now
+	}
+}

@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"director/assets"
+	"director/internal/desk"
+)
+
+// openCode is followed and woken by a plugin, which keeps the notes on the desk.
+type openCode struct{}
+
+const openCodeConfig = "OPENCODE_CONFIG_CONTENT"
+
+func (openCode) folder(Env) string { return "" }
+
+func (openCode) equip(k *kit) error {
+	config := map[string]json.RawMessage{}
+	var plugins []json.RawMessage
+	if own := k.env.Get(openCodeConfig); own != "" {
+		err := json.Unmarshal([]byte(own), &config)
+		if err == nil && config["plugin"] != nil {
+			err = json.Unmarshal(config["plugin"], &plugins)
+		}
+		if err != nil || config == nil {
+			return fmt.Errorf("%s must be a plain JSON object, for Director to add its plugin to: correct it, or unset it", openCodeConfig)
+		}
+	}
+	address := func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
+	// A session that OpenCode spawns is handed that one's plugin.
+	plugins = slices.DeleteFunc(plugins, func(plugin json.RawMessage) bool {
+		return strings.Contains(string(plugin), address(desk.Folder(k.home)))
+	})
+	source, err := assets.Files.ReadFile("agents/opencode.js")
+	if err != nil {
+		return err
+	}
+	launch := toJSON(struct {
+		Director string   `json:"director"`
+		Desk     string   `json:"desk"`
+		Resumed  string   `json:"resumed"`
+		Free     []string `json:"free"`
+	}{k.home.Executable(), string(k.desk), k.resumed, freeCommands})
+	k.file("guide.md", k.guide)
+	plugin := k.file("plugin.js", "const launch = "+launch+"\n"+string(source))
+	config["plugin"] = json.RawMessage(toJSON(append(plugins, json.RawMessage(toJSON(address(plugin))))))
+	k.env = k.env.With(openCodeConfig + "=" + toJSON(config))
+	return nil
+}
+
+// resumable needs no look: OpenCode has no id for a conversation until it has kept it.
+func (openCode) resumable(string, string) bool { return true }
+
+func (openCode) read(r *Reader, _ Seen) Account {
+	return Account{Notes: r.desk.Notes(), Source: FromPlugin}
+}
+
+func (openCode) wake(_ context.Context, r *Reader, _, message string) bool {
+	return r.desk.Ring(message)
+}

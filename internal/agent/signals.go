@@ -1,0 +1,189 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"director/fleet"
+	"director/internal/osc"
+	"director/internal/screen"
+	"director/internal/text"
+)
+
+// Signals is all that has been heard from one launch. It reads no clock and does no I/O.
+type Signals struct {
+	Profile *Profile
+	// Conversation is what the agent would resume.
+	Conversation string
+
+	records  osc.Records
+	activity activity
+	// doubted is a report of work that may have been followed by another, unheard.
+	doubted bool
+
+	titleText     string
+	title, screen screen.Reading
+	account       Account
+	// up is set once the agent has started. Until then, startScreen is what it shows.
+	up          bool
+	startScreen string
+	// prompted is set until the agent takes up the prompt that it was launched with.
+	prompted bool
+
+	// believed is the state last given, and pending one that has yet to last.
+	believed     fleet.Status
+	pending      fleet.State
+	pendingSince time.Time
+	// The latest turn began at turnBegan, and idleSince is when it was believed to be over.
+	turnBegan, idleSince time.Time
+	// answerAfter tells the latest turn's answer from the one before.
+	answerAfter time.Time
+	// unanswered means that the latest turn was over before its end was written down.
+	unanswered bool
+}
+
+// Listen takes a session up where its record leaves off. The reader may be nil.
+func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signals {
+	signals := &Signals{
+		Profile: p, Conversation: s.Program.Conversation,
+		activity: activity{shell: p.Kind == ShellKind, state: s.State, since: now, rang: s.Source == FromBell},
+		title:    screen.Reading{State: screen.Unknown}, screen: screen.Reading{State: screen.Unknown},
+		up:       s.State != fleet.Starting,
+		prompted: reader != nil && reader.places.Prompted && !s.HadTurn,
+		believed: s.Status, idleSince: s.Since,
+	}
+	if s.State == fleet.Blocked {
+		signals.activity.state = fleet.Waiting
+	}
+	if s.State == fleet.Working {
+		signals.turnBegan, signals.answerAfter = s.Since, s.Since
+	}
+	for _, event := range new(osc.Scanner).Scan([]byte(s.Process.Reported)) {
+		signals.records.Apply(event.Report)
+	}
+	return signals
+}
+
+// Hear takes in something that the program did.
+func (s *Signals) Hear(event osc.Event, now time.Time) {
+	switch event.Kind {
+	case osc.Reported:
+		s.records.Apply(event.Report)
+		s.doubted = false
+	case osc.Titled:
+		s.SeeTitle(event.Title)
+	default:
+	}
+	s.activity.hear(event.Kind, now)
+}
+
+// SeeTitle takes in the terminal's title.
+func (s *Signals) SeeTitle(title string) {
+	s.titleText, s.title = title, s.Profile.Screen.ReadTitle(title)
+}
+
+// See takes in the program's screen.
+func (s *Signals) See(lines []string) {
+	s.screen = s.Profile.Screen.Read(lines)
+	if !s.up {
+		// The wait for a start-up that has stuck counts from its last sign of life.
+		if shown := text.Line(strings.Join(lines, " ")); shown != s.startScreen {
+			s.startScreen, s.pending = shown, ""
+		}
+		s.up = s.screen.Input
+	}
+}
+
+// Seen is what a Reader needs to know.
+func (s *Signals) Seen() Seen {
+	return Seen{Conversation: s.Conversation, Title: s.titleText, TurnBegan: s.turnBegan, Idle: idle(s.weigh().State)}
+}
+
+// Read takes in what the agent's own files say.
+func (s *Signals) Read(account Account) {
+	if account.TurnEnded.IsZero() {
+		account.Answer, account.TurnEnded = s.account.Answer, s.account.TurnEnded
+	}
+	s.account, s.Conversation = account, cmp.Or(account.Conversation, s.Conversation)
+}
+
+// Missed says that some output was lost, and with it perhaps the end of a turn.
+func (s *Signals) Missed() { s.doubted = true }
+
+// Reported is output that restates the program's reports.
+func (s *Signals) Reported() string { return s.records.String() }
+
+// answered reports whether the agent has written down the end of its latest turn.
+func (s *Signals) answered() bool { return s.account.TurnEnded.After(s.answerAfter) }
+
+// missedTurn reports a turn that was too short to be seen, or that passed while no daemon ran.
+func (s *Signals) missedTurn() bool {
+	since := s.idleSince
+	if s.unanswered {
+		since = since.Add(lateAnswer)
+	}
+	return (idle(s.believed.State) || s.believed.State == fleet.Starting) && s.account.TurnEnded.After(since)
+}
+
+// Reduce gives the states since the last call, of which the last holds now. It also gives the time
+// at which that would change with no further signal, if any.
+func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time) {
+	if !s.Profile.Watched() {
+		if report := s.report(); report.State != "" {
+			return []fleet.Status{report.Status}, time.Time{}
+		}
+		until = s.activity.settle(now)
+		return []fleet.Status{s.activity.status()}, until
+	}
+	seen, patience := s.judge(now)
+	if idle(seen.State) && s.missedTurn() {
+		s.believe(fleet.Status{State: fleet.Working, Source: seen.Source}, now)
+		course = append(course, s.believed)
+		seen, patience = s.judge(now)
+	}
+	if state := restful(seen.State); state != s.pending {
+		s.pending, s.pendingSince = state, now
+	}
+	if until = s.pendingSince.Add(patience); seen.State == s.believed.State || !now.Before(until) {
+		s.believe(seen, now)
+		until = time.Time{}
+	} else if s.believed.State == fleet.Blocked && patience > repaint {
+		// A start-up dialog has closed, and start-up goes on.
+		s.believed = fleet.Status{State: fleet.Starting}
+	}
+	if s.weigh().State == "" && s.up && until.IsZero() {
+		until = s.activity.settle(now)
+	}
+	return append(course, s.believed), until
+}
+
+func restful(state fleet.State) fleet.State {
+	if idle(state) {
+		return fleet.Ready
+	}
+	return state
+}
+
+func (s *Signals) believe(status fleet.Status, now time.Time) {
+	was := s.believed.State
+	switch {
+	case status.State == fleet.Working && was != fleet.Working && (was != fleet.Blocked || s.turnBegan.Before(s.idleSince)):
+		s.turnBegan, s.answerAfter, s.prompted = now, s.idleSince, false
+	case idle(status.State) && !idle(was):
+		s.idleSince, s.prompted = latest(now, s.account.TurnEnded), false
+		s.unanswered = was != fleet.Starting && !s.answered()
+	}
+	if idle(status.State) && s.answered() && s.account.Answer != "" {
+		status.Detail = detail(s.account.Answer)
+	}
+	s.up = s.up || status.State != fleet.Blocked && status.State != fleet.Starting
+	s.believed = status
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,46 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"director/internal/api"
+	"director/internal/letterbox"
+)
+
+// sandboxRoutes are all that a sandboxed agent may ask. None starts, stops or types into a process,
+// so Director is no way out of the sandbox.
+var sandboxRoutes = []string{
+	string(api.Fleet), string(api.ShowSession), string(api.ShowMission),
+}
+
+var errSandboxed = errors.New("this command acts outside your sandbox: run it again with escalated permissions, which the user approves")
+
+// openLetterbox serves a session whose sandbox refuses the socket.
+func (t *tracker) openLetterbox() {
+	folder := t.reader.Letterbox()
+	if folder == "" {
+		return
+	}
+	box, err := letterbox.Open(folder)
+	if err != nil {
+		slog.Warn("no letterbox", "session", t.session, "error", err)
+		return
+	}
+	context.AfterFunc(t.life, box.Remove)
+	routes := t.daemon.routes()
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !slices.Contains(sandboxRoutes, r.URL.Path) {
+			refuse(w, errSandboxed)
+			return
+		}
+		r.Header = http.Header{api.CallerHeader: {string(t.session)}}
+		routes.ServeHTTP(w, r)
+	})
+	collect := func() { go box.Collect(t.life, handler) }
+	t.daemon.folders.watch(t.life, folder, collect)
+	collect()
+}
