@@ -29,6 +29,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 	root.AddCommand(
 		sessionCommand(a),
 		missionCommand(a),
+		agentCommand(a),
 		daemonCommand(a),
 		versionCommand(a),
 	)

@@ -9,6 +9,7 @@ func sessionCommand(a *app) *cobra.Command {
 		attachCommand(a),
 		showCommand(a),
 		whoamiCommand(a),
+		explainCommand(a),
 		bufferCommand(a),
 		roleCommand(a),
 		renameCommand(a),

@@ -30,7 +30,7 @@ const maxDetail = 2000
 type Evidence struct {
 	fleet.Status
 	// Rule names the screen rule that read it.
-	Rule string `json:"rule,omitempty"`
+	Rule string
 }
 
 // Evidence lists the signals that say anything, the best first.
@@ -45,6 +45,9 @@ func (s *Signals) Evidence() (all []Evidence) {
 	}
 	return all
 }
+
+// Screen is the latest reading of the screen.
+func (s *Signals) Screen() screen.Reading { return s.screen }
 
 // weigh combines the signals, with no regard to time. Its state is empty if none says anything.
 func (s *Signals) weigh() fleet.Status {
@@ -107,9 +110,9 @@ const (
 	lateAnswer = 3 * time.Second
 	// firstTurn is for an agent that is at its prompt, and about to take up the one it was given.
 	firstTurn = 20 * time.Second
-	// startUp is for an agent that has not drawn its input box, and blankStartUp one that has drawn nothing.
-	startUp      = 15 * time.Second
-	blankStartUp = time.Minute
+	// startUp is for an agent that has not drawn its input box, and blankScreen for one that shows nothing at all.
+	startUp     = 15 * time.Second
+	blankScreen = time.Minute
 )
 
 // judge gives an agent's state, and how long that must last to be believed.
@@ -128,10 +131,10 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 	if hasBox && unknown && (seen.State == "" || seen.State == fleet.Ready) {
 		seen = fleet.Status{State: fleet.Waiting, Detail: "shows a screen that Director does not know", Source: cmp.Or(seen.Source, FromSilence)}
 		switch {
+		case s.shown == "" && was != fleet.Working:
+			return seen, blankScreen
 		case s.up:
 			return seen, repaint
-		case s.startScreen == "":
-			return seen, blankStartUp
 		default:
 			return seen, startUp
 		}
@@ -140,6 +143,9 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 	case seen.State == fleet.Ready && s.prompted:
 		return seen, firstTurn
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:
+		return seen, repaint
+	// A dialog that was refused can still be on the screen when the turn is over.
+	case seen.State == fleet.Blocked && was == fleet.Working && idle(s.Evidence()[0].State):
 		return seen, repaint
 	case idle(seen.State) && !idle(was) && s.screen.State == fleet.Working:
 		return seen, repaint

@@ -25,9 +25,10 @@ type Signals struct {
 	titleText     string
 	title, screen screen.Reading
 	account       Account
-	// up is set once the agent has started. Until then, startScreen is what it shows.
-	up          bool
-	startScreen string
+	// shown is the text of a screen that no rule knows.
+	shown string
+	// up is set once the agent has started.
+	up bool
 	// prompted is set until the agent takes up the prompt that it was launched with.
 	prompted bool
 
@@ -35,6 +36,7 @@ type Signals struct {
 	believed     fleet.Status
 	pending      fleet.State
 	pendingSince time.Time
+	patience     time.Duration
 	// The latest turn began at turnBegan, and idleSince is when it was believed to be over.
 	turnBegan, idleSince time.Time
 	// answerAfter tells the latest turn's answer from the one before.
@@ -86,13 +88,15 @@ func (s *Signals) SeeTitle(title string) {
 // See takes in the program's screen.
 func (s *Signals) See(lines []string) {
 	s.screen = s.Profile.Screen.Read(lines)
-	if !s.up {
-		// The wait for a start-up that has stuck counts from its last sign of life.
-		if shown := text.Line(strings.Join(lines, " ")); shown != s.startScreen {
-			s.startScreen, s.pending = shown, ""
-		}
-		s.up = s.screen.Input
+	was := s.shown
+	if s.shown = ""; s.screen.State == screen.Unknown {
+		s.shown = text.Line(strings.Join(lines, " "))
 	}
+	// The wait for a start-up that has stuck counts from its last sign of life.
+	if s.shown != was && (!s.up || was == "") {
+		s.pending = ""
+	}
+	s.up = s.up || s.screen.Input
 }
 
 // Seen is what a Reader needs to know.
@@ -142,13 +146,14 @@ func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time)
 		course = append(course, s.believed)
 		seen, patience = s.judge(now)
 	}
-	if state := restful(seen.State); state != s.pending {
+	if state := restful(seen.State); state != s.pending || patience > s.patience {
 		s.pending, s.pendingSince = state, now
 	}
+	s.patience = patience
 	if until = s.pendingSince.Add(patience); seen.State == s.believed.State || !now.Before(until) {
 		s.believe(seen, now)
 		until = time.Time{}
-	} else if s.believed.State == fleet.Blocked && patience > repaint {
+	} else if s.believed.State == fleet.Blocked && patience > repaint && (!s.up || s.prompted) {
 		// A start-up dialog has closed, and start-up goes on.
 		s.believed = fleet.Status{State: fleet.Starting}
 	}

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"director/internal/sandbox"
 )
 
 const madeUpKey = "sk-made-up-00000000000000000000"
@@ -52,6 +54,7 @@ func (a Account) path(t testing.TB) string {
 	}
 	tools := filepath.Join(a.Home, "bin")
 	must(t, os.MkdirAll(tools, 0o700))
+	must(t, os.Symlink(sandbox.Binary(t), filepath.Join(tools, "director")))
 	for _, tool := range []string{"node", "git", "tmux"} {
 		path, err := exec.LookPath(tool)
 		must(t, err)

@@ -15,19 +15,18 @@ import (
 const cacheVariable = "DIRECTOR_TEST_AGENTS"
 
 // Isolate installs the agents, and calls run in a copy of this process that can reach nothing but
-// its own loopback. It returns the exit status.
-func Isolate(run func() int) int {
+// its own loopback. It is for TestMain, and exits on a failure.
+func Isolate(run func()) {
 	var err error
 	if os.Getenv(cacheVariable) == "" {
 		err = reexecute()
 	} else if err = raiseLoopback(); err == nil {
-		return run()
+		run()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "agenttest:", err)
-		return 1
+		os.Exit(1)
 	}
-	return 0
 }
 
 func reexecute() error {

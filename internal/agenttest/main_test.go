@@ -3,8 +3,13 @@
 package agenttest
 
 import (
-	"os"
 	"testing"
+
+	"director/internal/sandbox"
 )
 
-func TestMain(m *testing.M) { os.Exit(Isolate(m.Run)) }
+func TestMain(m *testing.M) {
+	Isolate(func() {
+		sandbox.Main(m)
+	})
+}

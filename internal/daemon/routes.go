@@ -16,6 +16,7 @@ func (d *daemon) routes() http.Handler {
 	answer(m, api.Spawn, d.spawn)
 	answer(m, api.ShowSession, d.showSession)
 	answer(m, api.ChangeSession, d.changeSession)
+	answer(m, api.Explain, d.explain)
 	answer(m, api.Fallout, d.fallout)
 	answer(m, api.Stop, d.stopSession)
 	answer(m, api.Remove, d.removeSession)

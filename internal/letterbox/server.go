@@ -71,7 +71,7 @@ func answer(ctx context.Context, root *os.Root, stem string, handler http.Handle
 	handler.ServeHTTP(reply, request.WithContext(ctx))
 
 	draft, err := root.OpenFile(stem+draftSuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil && errors.Join(reply.response().Write(draft), draft.Close()) == nil {
+	if err == nil && errors.Join(reply.send(draft), draft.Close()) == nil {
 		_ = root.Rename(stem+draftSuffix, stem+responseSuffix)
 	}
 }
@@ -86,9 +86,10 @@ func (r *recorder) Header() http.Header { return r.header }
 
 func (r *recorder) WriteHeader(status int) { r.status = status }
 
-func (r *recorder) response() *http.Response {
-	return &http.Response{
+func (r *recorder) send(to io.Writer) error {
+	response := http.Response{
 		ProtoMajor: 1, ProtoMinor: 1, StatusCode: r.status, Header: r.header,
 		ContentLength: int64(r.Len()), Body: io.NopCloser(r),
 	}
+	return response.Write(to)
 }
