@@ -32,8 +32,8 @@ func (f *Fleet) FindSession(ref string, caller SessionID) (*Session, error) {
 	return only(found, "session", ref, "director session list")
 }
 
-// FindSupervisor reads a session reference, or "none", which gives the empty id.
-func (f *Fleet) FindSupervisor(ref string, caller SessionID) (SessionID, error) {
+// FindSessionOrNone reads a session reference, or "none", which gives the empty id.
+func (f *Fleet) FindSessionOrNone(ref string, caller SessionID) (SessionID, error) {
 	if isNone(ref) {
 		return "", nil
 	}
@@ -44,10 +44,28 @@ func (f *Fleet) FindSupervisor(ref string, caller SessionID) (SessionID, error) 
 	return s.ID, nil
 }
 
+// FindMissionOrNone reads a mission reference, or "none", which gives the empty id.
+func (f *Fleet) FindMissionOrNone(ref string, caller SessionID) (MissionID, error) {
+	if isNone(ref) {
+		return "", nil
+	}
+	m, err := f.FindMission(ref, caller)
+	if err != nil {
+		return "", err
+	}
+	return m.ID, nil
+}
+
 // FindMission reads a reference: an id, an exact name or a unique part of either, in any letter
-// case. A removed mission makes no other one ambiguous.
-func (f *Fleet) FindMission(ref string) (*Mission, error) {
+// case, or "self" for the calling session's. A removed mission makes no other one ambiguous.
+func (f *Fleet) FindMission(ref string, caller SessionID) (*Mission, error) {
 	lower := strings.ToLower(ref)
+	if s := f.Sessions[caller]; s != nil && lower == "self" {
+		if s.Mission == "" {
+			return nil, fmt.Errorf("session %s is on no mission: name one, or attach it with `director mission attach self MISSION`", s)
+		}
+		return f.Missions[s.Mission], nil
+	}
 	found := firstMatches(f.Agenda(),
 		func(m *Mission) bool { return string(m.ID) == lower },
 		func(m *Mission) bool { return strings.EqualFold(m.Name, ref) },

@@ -16,6 +16,8 @@ import (
 type Fleet struct {
 	Sessions map[SessionID]*Session
 	Missions map[MissionID]*Mission
+	Inboxes  map[SessionID]*Inbox
+	Queues   map[SessionID]*Queue
 	// LastNumber only grows, so that a number in a script never comes to mean another session.
 	LastNumber int
 	Policy     Policy
@@ -41,6 +43,8 @@ func New() *Fleet {
 	return &Fleet{
 		Sessions: map[SessionID]*Session{},
 		Missions: map[MissionID]*Mission{},
+		Inboxes:  map[SessionID]*Inbox{},
+		Queues:   map[SessionID]*Queue{},
 		Policy:   DefaultPolicy(),
 	}
 }
@@ -50,6 +54,8 @@ func (f *Fleet) Clone() *Fleet {
 	clone := *f
 	clone.Sessions = maps.Clone(f.Sessions)
 	clone.Missions = maps.Clone(f.Missions)
+	clone.Inboxes = maps.Clone(f.Inboxes)
+	clone.Queues = maps.Clone(f.Queues)
 	return &clone
 }
 

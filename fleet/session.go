@@ -30,11 +30,10 @@ type Session struct {
 
 	Status
 	Since    time.Time `json:"since"`
-	HadTurn  bool      `json:"had_turn,omitempty"`
 	ExitCode *int      `json:"exit_code,omitempty"`
 
-	Stopping   bool   `json:"stopping,omitempty"`
-	StopReason string `json:"stop_reason,omitempty"`
+	Turn
+	Stop
 	// Lost is a session that ended with its machine or its tmux server, and so can be restored.
 	Lost bool `json:"lost,omitempty"`
 
@@ -85,11 +84,18 @@ func (f *Fleet) Remove(id SessionID) error {
 	if s := f.Sessions[id]; s.Live() {
 		return fmt.Errorf("session %s is still running: stop it first", s)
 	}
+	f.Forget(id)
+	return nil
+}
+
+// Forget drops a session in any state, and tells nobody. It is for one whose program never started.
+func (f *Fleet) Forget(id SessionID) {
 	delete(f.Sessions, id)
+	delete(f.Inboxes, id)
+	delete(f.Queues, id)
 	for _, s := range f.Sessions {
 		if s.Supervisor == id {
 			edit(f.Sessions, s.ID).Supervisor = ""
 		}
 	}
-	return nil
 }

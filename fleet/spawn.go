@@ -40,7 +40,7 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 	if s.Supervisor, err = f.spawnSupervisor(req); err != nil {
 		return nil, err
 	}
-	if s.Mission, err = f.spawnMission(req.Mission, s.Supervisor); err != nil {
+	if s.Mission, err = f.spawnMission(req, s.Supervisor); err != nil {
 		return nil, err
 	}
 	if parent := f.Sessions[req.Caller]; parent != nil {
@@ -54,6 +54,7 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 		return nil, err
 	}
 	f.Sessions[s.ID], f.LastNumber = s, s.Number
+	f.log(s.Mission, s, Joined, "", now)
 	return s, nil
 }
 
@@ -61,19 +62,19 @@ func (f *Fleet) spawnSupervisor(req Spawn) (SessionID, error) {
 	if req.Supervisor == "" {
 		return req.Caller, f.checkSupervisor(req.Caller)
 	}
-	id, err := f.FindSupervisor(req.Supervisor, req.Caller)
+	id, err := f.FindSessionOrNone(req.Supervisor, req.Caller)
 	if err != nil {
 		return "", err
 	}
 	return id, f.checkSupervisor(id)
 }
 
-func (f *Fleet) spawnMission(ref string, supervisor SessionID) (MissionID, error) {
-	if isNone(ref) {
+func (f *Fleet) spawnMission(req Spawn, supervisor SessionID) (MissionID, error) {
+	if isNone(req.Mission) {
 		return "", nil
 	}
-	if ref != "" {
-		m, err := f.FindMission(ref)
+	if req.Mission != "" {
+		m, err := f.FindMission(req.Mission, req.Caller)
 		if err != nil {
 			return "", err
 		}

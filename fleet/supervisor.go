@@ -1,9 +1,12 @@
 package fleet
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // Supervise puts a session under a Supervisor, or under nobody if that id is empty.
-func (f *Fleet) Supervise(id, supervisor SessionID) error {
+func (f *Fleet) Supervise(id, supervisor SessionID, now time.Time) error {
 	if err := f.checkSupervisor(supervisor); err != nil {
 		return err
 	}
@@ -15,7 +18,35 @@ func (f *Fleet) Supervise(id, supervisor SessionID) error {
 		return fmt.Errorf("session %s already answers to %s, so this would make a ring: move it out first",
 			f.Sessions[supervisor], s)
 	}
-	edit(f.Sessions, id).Supervisor = supervisor
+	if s.Supervisor != supervisor {
+		moved := edit(f.Sessions, id)
+		if moved.Supervisor = supervisor; supervisor != "" {
+			f.brief(moved, s.Supervisor, now)
+		}
+	}
+	return nil
+}
+
+// HandOver puts all of a session's direct reports under its heir, or under nobody if that id is
+// empty. An heir from within the team takes the session's own place.
+func (f *Fleet) HandOver(id, heir SessionID, now time.Time) error {
+	if id == heir {
+		return fmt.Errorf("session %s cannot take over its own team: name another session, or none", f.Sessions[id])
+	}
+	if err := f.checkSupervisor(heir); err != nil {
+		return err
+	}
+	if f.answersTo(heir, id) {
+		above := f.Sessions[id].Supervisor
+		if f.checkSupervisor(above) != nil {
+			above = ""
+		}
+		_ = f.Supervise(heir, above, now)
+	}
+	// The heir is live and outside the team by now, so none of these is refused.
+	for _, s := range f.Reports(id) {
+		_ = f.Supervise(s.ID, heir, now)
+	}
 	return nil
 }
 

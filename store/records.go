@@ -21,6 +21,8 @@ const (
 	screens  bucket = "screens"
 	sessions bucket = "sessions"
 	missions bucket = "missions"
+	inboxes  bucket = "inboxes"
+	queues   bucket = "queues"
 )
 
 // The keys of meta. Both hold a decimal number.
@@ -33,6 +35,8 @@ const (
 var tables = []table{
 	records[fleet.SessionID, fleet.Session]{sessions, func(f *fleet.Fleet) map[fleet.SessionID]*fleet.Session { return f.Sessions }},
 	records[fleet.MissionID, fleet.Mission]{missions, func(f *fleet.Fleet) map[fleet.MissionID]*fleet.Mission { return f.Missions }},
+	records[fleet.SessionID, fleet.Inbox]{inboxes, func(f *fleet.Fleet) map[fleet.SessionID]*fleet.Inbox { return f.Inboxes }},
+	records[fleet.SessionID, fleet.Queue]{queues, func(f *fleet.Fleet) map[fleet.SessionID]*fleet.Queue { return f.Queues }},
 }
 
 type table interface {

@@ -27,3 +27,11 @@ func readText(path string) (string, error) {
 	}
 	return string(data), nil
 }
+
+// textArgument is the argument itself, or standard input for "-".
+func textArgument(arg string) (string, error) {
+	if arg == "-" {
+		return readText(arg)
+	}
+	return arg, nil
+}

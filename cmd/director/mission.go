@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,10 +19,17 @@ func missionCommand(a *app) *cobra.Command {
 		missionShowCommand(a),
 		missionAttachCommand(a),
 		missionDetachCommand(a),
+		taskCommand(a),
+		missionRenameCommand(a),
+		missionWhyCommand(a),
+		missionMoveCommand(a, "complete", fleet.Complete, "Mark a mission as done. Its sessions go on"),
+		missionMoveCommand(a, "remove", fleet.Removed, "Put a mission out of sight. Its sessions go on"),
+		missionMoveCommand(a, "reopen", fleet.Active, "Make a complete or removed mission active again"),
 	)
 	cmd.Long = `A mission is an undertaking: a name, a why, its tasks and who is on it.
 
-MISSION is an id, an exact name or a unique part of either, in any letter case.`
+MISSION is an id, an exact name or a unique part of either, in any letter case.
+Inside a session, "self" is that session's mission.`
 	return cmd
 }
 
@@ -56,9 +64,9 @@ func missionListCommand(a *app) *cobra.Command {
 			if len(missions) == 0 {
 				return show(a, missions, "There are no missions. Make one with `director mission create NAME`.")
 			}
-			rows := [][]string{{"ID", "NAME", "STATE", "SESSIONS"}}
+			rows := [][]string{{"ID", "NAME", "STATE", "SESSIONS", "TASKS"}}
 			for _, m := range missions {
-				rows = append(rows, []string{string(m.ID), m.Name, string(m.State), strconv.Itoa(len(m.Sessions))})
+				rows = append(rows, []string{string(m.ID), m.Name, string(m.State), strconv.Itoa(len(m.Sessions)), progress(m.Tasks)})
 			}
 			return show(a, missions, table(rows))
 		}),
@@ -67,30 +75,66 @@ func missionListCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func missionShowCommand(a *app) *cobra.Command {
+func missionRenameCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "show MISSION", Short: "Describe a mission",
-		Example: "  director mission show billing",
+		Use: "rename MISSION NAME", Short: "Rename a mission",
+		Example: `  director mission rename billing "Billing, second try"`,
+		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error {
+			return relay(a, api.ChangeMission, api.MissionChange{Mission: args[0], Name: &args[1]}, func(m api.Mission) string {
+				return fmt.Sprintf("Mission %s is now named %s.", m.ID, m.Name)
+			})
+		}),
+	}
+}
+
+func missionWhyCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "why MISSION TEXT|-", Short: "Say what a mission is for",
+		Example: `  director mission why billing "Invoices round wrongly in three currencies"`,
+		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error {
+			why, err := textArgument(args[1])
+			if err != nil {
+				return err
+			}
+			return relay(a, api.ChangeMission, api.MissionChange{Mission: args[0], Why: &why}, func(m api.Mission) string {
+				return "Mission " + m.Name + " has its new why."
+			})
+		}),
+	}
+}
+
+func missionMoveCommand(a *app, verb string, state fleet.MissionState, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " MISSION", Short: short,
+		Example: "  director mission " + verb + " billing",
 		Args:    takes(1, 1), ValidArgsFunction: a.completing(missionChoices),
 		RunE: a.run(func(args []string) error {
-			return relay(a, api.ShowMission, api.MissionRef{Mission: args[0]}, func(m api.Mission) string {
-				return fmt.Sprintf("%s, id %s, %s: %s\n%s", m.Name, m.ID, m.State, plural(len(m.Sessions), "session"), m.Why)
+			return relay(a, api.ChangeMission, api.MissionChange{Mission: args[0], State: state}, func(m api.Mission) string {
+				return fmt.Sprintf("Mission %s is %s.", m.Name, m.State)
 			})
 		}),
 	}
 }
 
 func missionAttachCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var team bool
+	cmd := &cobra.Command{
 		Use: "attach SESSION MISSION", Short: "Put a session on a mission",
-		Example: "  director mission attach 4 billing",
+		Example: "  director mission attach 4 billing --with-children",
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices, missionChoices),
 		RunE: a.run(func(args []string) error {
-			return relay(a, api.ChangeSession, api.SessionChange{Session: args[0], Mission: &args[1]}, func(s api.Session) string {
+			if args[1] == "" {
+				return usage(errors.New("the mission cannot be empty: name one, or use `director mission detach`"))
+			}
+			return relay(a, api.ChangeSession, api.SessionChange{Session: args[0], Mission: &args[1], WithChildren: team}, func(s api.Session) string {
 				return fmt.Sprintf("%s is on mission %s.", label(s), a.names().mission(s.Mission))
 			})
 		}),
 	}
+	cmd.Flags().BoolVar(&team, "with-children", false, "also move all who answer to it, directly or not")
+	return cmd
 }
 
 func missionDetachCommand(a *app) *cobra.Command {

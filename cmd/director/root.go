@@ -30,6 +30,9 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		sessionCommand(a),
 		missionCommand(a),
 		agentCommand(a),
+		messageCommand(a),
+		eventsCommand(a),
+		restoreCommand(a),
 		daemonCommand(a),
 		versionCommand(a),
 	)

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -59,5 +61,51 @@ func supervisorCommand(a *app) *cobra.Command {
 		RunE: a.run(func(args []string) error {
 			return relay(a, api.ChangeSession, api.SessionChange{Session: args[0], Supervisor: &args[1]}, standing)
 		}),
+	}
+}
+
+func handoverCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "handover SESSION HEIR|none", Short: "Put all of a session's direct reports under another",
+		Long: `Put all of a session's direct reports under its heir, with the mail about them that it had not read.
+An heir from within the team takes the session's own place. SESSION may have ended.`,
+		Example: "  director session handover design triage",
+		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices, sessionChoices),
+		RunE: a.run(func(args []string) error {
+			return relay(a, api.ChangeSession, api.SessionChange{Session: args[0], Heir: &args[1]}, standing)
+		}),
+	}
+}
+
+func holdCommand(a *app) *cobra.Command {
+	var minutes float64
+	var release bool
+	cmd := &cobra.Command{
+		Use: "hold [SESSION]", Aliases: []string{"snooze"}, Short: "Snooze a session until its next turn",
+		Example: `  director session hold 3 --minutes 30
+  director session hold 3 --release`,
+		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+	}
+	cmd.RunE = a.onSession(func(ref api.SessionRef) error {
+		if positive := minutes > 0 && !math.IsInf(minutes, 0); cmd.Flags().Changed("minutes") && !positive {
+			return usage(errors.New("--minutes must be a number above 0"))
+		}
+		snoozed := !release
+		return relay(a, api.ChangeSession, api.SessionChange{Session: ref.Session, Snoozed: &snoozed, SnoozeMinutes: minutes}, snoozeWords)
+	})
+	cmd.Flags().Float64Var(&minutes, "minutes", 0, "end the snooze after this `number` of minutes at the latest")
+	cmd.Flags().BoolVar(&release, "release", false, "end the snooze now")
+	cmd.MarkFlagsMutuallyExclusive("minutes", "release")
+	return cmd
+}
+
+func snoozeWords(s api.Session) string {
+	switch {
+	case !s.Snoozed:
+		return label(s) + " is not snoozed."
+	case s.SnoozedUntil.IsZero():
+		return label(s) + " is snoozed until its next turn."
+	default:
+		return fmt.Sprintf("%s is snoozed until %s, or its next turn.", label(s), s.SnoozedUntil.Local().Format("Mon 15:04"))
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,19 +10,39 @@ import (
 )
 
 func stopCommand(a *app) *cobra.Command {
-	var reason string
+	var req api.StopRequest
 	cmd := &cobra.Command{
 		Use: "stop [SESSION]", Short: "End a session's processes, and keep its row and last screen",
-		Example: `  director session stop 4 --reason "done with it"`,
-		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		Example: `  director session stop 4 --reason "done with it"
+  director session stop design --hand-to triage`,
+		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			return relay(a, api.Stop, api.StopRequest{Session: ref.Session, Reason: reason}, func(s api.Session) string {
-				return fmt.Sprintf("%s has %s.", label(s), s.State)
-			})
+			if req.Session = ref.Session; !a.json && !req.Team && req.Heir == "" {
+				if err := relay(a, api.Fallout, ref, falloutWords); err != nil {
+					return err
+				}
+			}
+			return relay(a, api.Stop, req, func(s api.Session) string { return fmt.Sprintf("%s has %s.", label(s), s.State) })
 		}),
 	}
-	cmd.Flags().StringVar(&reason, "reason", "", "`text` to show on the row")
+	cmd.Flags().StringVar(&req.Reason, "reason", "", "`text` to show on the row")
+	cmd.Flags().BoolVar(&req.Team, "team", false, "stop all who answer to it too")
+	cmd.Flags().StringVar(&req.Heir, "hand-to", "", "first put its direct reports under this `session`")
+	cmd.MarkFlagsMutuallyExclusive("team", "hand-to")
+	a.completeFlag(cmd, "hand-to", sessionChoices)
 	return cmd
+}
+
+func falloutWords(exposed []api.Session) string {
+	if len(exposed) == 0 {
+		return ""
+	}
+	var labels []string
+	for _, s := range exposed {
+		labels = append(labels, label(s))
+	}
+	return fmt.Sprintf("These lose their Supervisor, and turn red when they need input: %s.\n"+
+		"`director session handover %s HEIR` gives them another.", strings.Join(labels, ", "), exposed[0].Supervisor)
 }
 
 func removeCommand(a *app) *cobra.Command {

@@ -44,10 +44,62 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"supervisor", n.session(s.Supervisor)},
 			{"parent", n.session(s.Parent)},
 			{"mission", n.mission(s.Mission)},
+			{"mail", mailWords(s)},
+			{"queued", count(s.Queued, "prompt")},
 			{"agent", string(s.Agent)},
 			{"folder", s.Dir},
 			{"process", process},
 		}
 		return table(slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" }))
 	})
+}
+
+// count is nothing for none.
+func count(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return plural(n, noun)
+}
+
+func mailWords(s api.Session) string {
+	if s.WakeLimited {
+		return count(s.Unread, "unread item") + ", and it is not woken: it is at its limit (limits.wakes_per_hour)"
+	}
+	return count(s.Unread, "unread item")
+}
+
+func workersCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "workers [SESSION]", Short: "List the sessions that answer directly to one",
+		Example: "  director session workers --json",
+		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.onSession(func(ref api.SessionRef) error {
+			supervisor, err := ask(a, api.ShowSession, ref)
+			if err != nil {
+				return err
+			}
+			snapshot, err := ask(a, api.Fleet, api.None{})
+			if err != nil {
+				return err
+			}
+			n := namesIn(snapshot)
+			reports := slices.DeleteFunc(snapshot.Sessions, func(s api.Session) bool { return s.Supervisor != supervisor.ID })
+			if len(reports) == 0 {
+				return show(a, reports, label(supervisor)+" supervises nobody.")
+			}
+			return show(a, reports, sessionTable(reports, n))
+		}),
+	}
+}
+
+func guideCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "guide [SESSION]", Short: "Print what an agent is told about Director and its own place",
+		Example: "  director session guide 4",
+		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.onSession(func(ref api.SessionRef) error {
+			return relay(a, api.ShowGuide, ref, func(g api.Guide) string { return g.Text })
+		}),
+	}
 }

@@ -1,6 +1,10 @@
 package api
 
-import "director/fleet"
+import (
+	"time"
+
+	"director/fleet"
+)
 
 // Mission is a mission as every client sees it.
 type Mission struct {
@@ -10,6 +14,17 @@ type Mission struct {
 	State    fleet.MissionState `json:"state"`
 	Sessions []fleet.SessionID  `json:"sessions"`
 	Tasks    []Task             `json:"tasks"`
+	// Timeline comes only with ShowMission.
+	Timeline []Entry `json:"timeline,omitempty"`
+}
+
+// Entry is one line of a mission's timeline. The person has no session.
+type Entry struct {
+	At      time.Time       `json:"at"`
+	Session fleet.SessionID `json:"session"`
+	Name    string          `json:"name"`
+	Deed    fleet.Deed      `json:"kind"`
+	Text    string          `json:"text"`
 }
 
 // Task is one piece of a mission.
@@ -18,6 +33,8 @@ type Task struct {
 	Title    string          `json:"title"`
 	State    fleet.TaskState `json:"state"`
 	Assignee fleet.SessionID `json:"assignee"`
+	// NeedsAssignee marks an unfinished task whose assignee has ended.
+	NeedsAssignee bool `json:"needs_assignee"`
 }
 
 // MissionRef names a mission in any way that a person can.
@@ -29,4 +46,29 @@ type MissionRef struct {
 type MissionRequest struct {
 	Name string `json:"name"`
 	Why  string `json:"why,omitempty"`
+}
+
+// MissionChange alters the fields that are set, all of them or none.
+type MissionChange struct {
+	Mission string             `json:"mission"`
+	Name    *string            `json:"name,omitempty"`
+	Why     *string            `json:"why,omitempty"`
+	State   fleet.MissionState `json:"state,omitempty"`
+}
+
+// TaskRequest asks for a new task. Assignee is a session reference, or empty.
+type TaskRequest struct {
+	Mission  string `json:"mission"`
+	Title    string `json:"title"`
+	Assignee string `json:"assignee,omitempty"`
+}
+
+// TaskChange alters the fields that are set, or removes the task.
+type TaskChange struct {
+	Mission string          `json:"mission"`
+	Number  int             `json:"number"`
+	State   fleet.TaskState `json:"state,omitempty"`
+	// Assignee is a session reference or "none".
+	Assignee string `json:"assignee,omitempty"`
+	Remove   bool   `json:"remove,omitempty"`
 }

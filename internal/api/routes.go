@@ -17,8 +17,24 @@ const (
 	// Fallout lists the Workers that would lose their slate if the session ended.
 	Fallout Route[SessionRef, []Session] = "/v1/session/fallout"
 
+	Restart Route[RestartRequest, Session] = "/v1/session/restart"
+	Prompt  Route[PromptRequest, Receipt]  = "/v1/session/prompt"
+	Unqueue Route[SessionRef, Session]     = "/v1/session/unqueue"
+	// ShowDialog reads the dialog that a blocked session has open.
+	ShowDialog Route[SessionRef, Dialog]     = "/v1/session/dialog"
+	Answer     Route[AnswerRequest, Session] = "/v1/session/answer"
+	Interrupt  Route[SessionRef, Session]    = "/v1/session/interrupt"
+	ShowGuide  Route[SessionRef, Guide]      = "/v1/session/guide"
+
+	Report    Route[MailRequest, Mail]    = "/v1/mail/report"
+	Send      Route[MailRequest, []Mail]  = "/v1/mail/send"
+	ReadInbox Route[InboxRequest, []Mail] = "/v1/mail/inbox"
+
 	CreateMission Route[MissionRequest, Mission] = "/v1/mission/create"
 	ShowMission   Route[MissionRef, Mission]     = "/v1/mission/show"
+	ChangeMission Route[MissionChange, Mission]  = "/v1/mission/change"
+	AddTask       Route[TaskRequest, Task]       = "/v1/task/add"
+	ChangeTask    Route[TaskChange, Task]        = "/v1/task/change"
 )
 
 // The daemon's streams. Each sends what is so now, and then each change.

@@ -39,7 +39,17 @@ type Session struct {
 	Supervisor fleet.SessionID `json:"supervisor"`
 	Parent     fleet.SessionID `json:"parent"`
 	Mission    fleet.MissionID `json:"mission"`
-	Unread     int             `json:"unread"`
+
+	Unread int `json:"unread"`
+	// WakeLimited means that the mail stays unread because the session has been woken too often.
+	WakeLimited bool `json:"wake_limited"`
+	// Queued counts the prompts that wait for their turn.
+	Queued int `json:"queued"`
+	// Settled is what `session wait` waits for.
+	Settled bool `json:"settled"`
+	Snoozed bool `json:"snoozed"`
+	// SnoozedUntil is zero, and left out, for a snooze that only the next turn ends.
+	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
 }
 
 // SessionRef names a session in any way that a person can.
@@ -79,14 +89,32 @@ type SessionChange struct {
 	Role *string `json:"role,omitempty"`
 	// Supervisor is a session reference or "none".
 	Supervisor *string `json:"supervisor,omitempty"`
-	// Mission is a mission reference, or empty to detach.
+	// Mission is a mission reference, or "none" or empty to detach.
 	Mission *string `json:"mission,omitempty"`
+	// WithChildren moves all who answer to the session, directly or not, to that mission too.
+	WithChildren bool `json:"with_children,omitempty"`
+	// Heir is a session reference or "none", to which the session's direct reports are handed.
+	Heir *string `json:"heir,omitempty"`
+	// Snoozed starts or ends a snooze, which lasts SnoozeMinutes if that is set.
+	Snoozed       *bool   `json:"snoozed,omitempty"`
+	SnoozeMinutes float64 `json:"snooze_minutes,omitempty"`
 }
 
 // StopRequest ends a session's process tree.
 type StopRequest struct {
 	Session string `json:"session"`
 	Reason  string `json:"reason,omitempty"`
+	// Team stops all who answer to the session too, directly or not.
+	Team bool `json:"team,omitempty"`
+	// Heir is a session reference or "none", to which the session's direct reports are handed first.
+	Heir string `json:"heir,omitempty"`
+}
+
+// RestartRequest launches a session's program again, in the caller's environment.
+type RestartRequest struct {
+	Session string   `json:"session"`
+	Size    Size     `json:"size,omitzero"`
+	Env     []string `json:"env"`
 }
 
 // BufferRequest asks for a session's screen, with up to History lines of scrollback above it.

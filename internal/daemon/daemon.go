@@ -109,6 +109,8 @@ func (d *daemon) work() {
 	d.reconcile()
 	close(d.reconciled)
 	go d.replaceKeepers()
+	go d.dispatch()
+	go d.expire()
 	go d.keepTags()
 	go d.keepSizes()
 	go d.keepBackup()

@@ -38,6 +38,9 @@ func (t *tracker) awaitEnd() {
 	}) {
 		return
 	}
+	if ending.LastWords = t.lastWords(); t.life.Err() != nil {
+		return
+	}
 	t.daemon.ledger.record(t.current(func(f *fleet.Fleet) { f.End(t.session, ending, time.Now()) }))
 	slog.Info("ended", "session", t.session, "launch", t.launch, "how", ending.Detail)
 	t.bury()

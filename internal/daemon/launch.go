@@ -8,6 +8,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/guide"
 	"director/internal/proc"
 )
 
@@ -20,8 +21,10 @@ type launch struct {
 	// enter puts the session into the fleet, running as the process. It is first called on a copy,
 	// to refuse what would be refused before anything is started.
 	enter func(*fleet.Fleet, fleet.Process) error
-	// undo follows the session's end if the program could not be started after all.
-	undo func(*fleet.Fleet)
+	// clear, if set, makes way for the launch once nothing is left that would refuse it.
+	clear func() error
+	// undo follows enter if the program could not be started after all.
+	undo func(f *fleet.Fleet, cause error)
 }
 
 const launchTimeout = 20 * time.Second
@@ -32,17 +35,22 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(c), launchTimeout)
 	defer cancel()
 	process := fleet.Process{Launch: newID[fleet.LaunchID]()}
-	plan, err := d.plan(l, process)
+	program, plan, err := d.plan(l, process)
 	if err != nil {
 		return nil, err
 	}
 	if err := d.awaitReconciled(ctx); err != nil {
 		return nil, err
 	}
+	if l.clear != nil {
+		if err := l.clear(); err != nil {
+			return nil, err
+		}
+	}
 	berth := d.dock.Expect(process.Launch)
 	defer berth.Close()
 	abandon := func(cause error) (*moment, error) {
-		go persist(d.life, "close a terminal", func() error { return d.tmux.Kill(d.life, process.Launch) })
+		d.closeTerminal(process.Launch)
 		return nil, cause
 	}
 
@@ -56,12 +64,17 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 		return abandon(err)
 	}
 	process.PID, process.Birth = launcher.PID, launcher.Birth
-	t := d.newTracker(l.session, process)
+	t := d.newTracker(l.session, program.Agent, process)
 	m, err := d.ledger.change(func(f *fleet.Fleet) error {
 		if err := l.enter(f, process); err != nil {
 			return err
 		}
 		f.Remember(l.session, "", plan.Conversation)
+		if plan.Prompted {
+			f.ExpectTurn(l.session, l.prompt, time.Now())
+		} else if l.prompt != "" {
+			return f.Enqueue(l.session, newID[fleet.PromptID](), l.prompt)
+		}
 		return nil
 	})
 	if err != nil {
@@ -78,10 +91,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 		err = berth.Start(ctx, plan.Program)
 	}
 	if err != nil {
-		d.ledger.record(t.current(func(f *fleet.Fleet) {
-			f.End(l.session, fleet.Ending{Detail: err.Error()}, time.Now())
-			l.undo(f)
-		}))
+		d.ledger.record(t.current(func(f *fleet.Fleet) { l.undo(f, err) }))
 		t.retire()
 		return abandon(err)
 	}
@@ -90,13 +100,20 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	return m, nil
 }
 
-func (d *daemon) plan(l launch, process fleet.Process) (agent.Plan, error) {
-	if err := fleet.CheckPrompt(l.prompt); err != nil {
-		return agent.Plan{}, err
-	}
+func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Plan, error) {
 	trial := d.ledger.now().Clone()
 	if err := l.enter(trial, process); err != nil {
-		return agent.Plan{}, err
+		return fleet.Program{}, agent.Plan{}, err
 	}
-	return d.agents().Plan(d.home, agent.Request{Session: trial.Sessions[l.session], Prompt: l.prompt, Env: l.env})
+	s := trial.Sessions[l.session]
+	words, err := guide.For(trial, s.ID)
+	if err != nil {
+		return s.Program, agent.Plan{}, err
+	}
+	plan, err := d.agents().Plan(d.home, agent.Request{Session: s, Prompt: l.prompt, Guide: words, Env: l.env})
+	return s.Program, plan, err
+}
+
+func (d *daemon) closeTerminal(launch fleet.LaunchID) {
+	go persist(d.life, "close a terminal", func() error { return d.tmux.Kill(d.life, launch) })
 }

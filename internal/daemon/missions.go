@@ -7,20 +7,97 @@ import (
 	"director/internal/api"
 )
 
-func (d *daemon) createMission(_ call, req api.MissionRequest) (api.Mission, error) {
+func (d *daemon) createMission(c call, req api.MissionRequest) (api.Mission, error) {
 	id := newID[fleet.MissionID]()
-	m, err := d.ledger.change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, time.Now()) })
+	m, err := d.ledger.change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, c.caller, time.Now()) })
 	if err != nil {
 		return api.Mission{}, err
 	}
 	return m.mission(id), nil
 }
 
-func (d *daemon) showMission(_ call, req api.MissionRef) (api.Mission, error) {
+func (d *daemon) showMission(c call, req api.MissionRef) (api.Mission, error) {
 	m := d.ledger.now()
-	mission, err := m.FindMission(req.Mission)
+	mission, err := m.FindMission(req.Mission, c.caller)
 	if err != nil {
 		return api.Mission{}, err
 	}
-	return m.mission(mission.ID), nil
+	view := m.mission(mission.ID)
+	for _, e := range mission.Timeline {
+		view.Timeline = append(view.Timeline, api.Entry{At: stamp(e.At), Session: e.Session, Name: e.Name, Deed: e.Deed, Text: e.Text})
+	}
+	return view, nil
+}
+
+// editMission is edit for a mission.
+func (d *daemon) editMission(c call, ref string, apply func(*fleet.Fleet, fleet.MissionID) error) (api.Mission, error) {
+	var id fleet.MissionID
+	m, err := d.ledger.change(func(f *fleet.Fleet) error {
+		mission, err := f.FindMission(ref, c.caller)
+		if err != nil {
+			return err
+		}
+		id = mission.ID
+		return apply(f, id)
+	})
+	if err != nil {
+		return api.Mission{}, err
+	}
+	return m.mission(id), nil
+}
+
+func (d *daemon) changeMission(c call, req api.MissionChange) (api.Mission, error) {
+	return d.editMission(c, req.Mission, func(f *fleet.Fleet, id fleet.MissionID) (err error) {
+		if req.Name != nil {
+			err = f.RenameMission(id, *req.Name)
+		}
+		if err == nil && req.Why != nil {
+			err = f.SetWhy(id, *req.Why)
+		}
+		if err == nil && req.State != "" {
+			err = f.MoveMission(id, req.State, c.caller, time.Now())
+		}
+		return err
+	})
+}
+
+func (d *daemon) addTask(c call, req api.TaskRequest) (task api.Task, err error) {
+	_, err = d.editMission(c, req.Mission, func(f *fleet.Fleet, id fleet.MissionID) error {
+		number, err := f.AddTask(id, req.Title)
+		if err == nil {
+			task, err = changeTask(f, id, api.TaskChange{Number: number, Assignee: req.Assignee}, c.caller)
+		}
+		return err
+	})
+	return task, err
+}
+
+func (d *daemon) changeTask(c call, req api.TaskChange) (task api.Task, err error) {
+	_, err = d.editMission(c, req.Mission, func(f *fleet.Fleet, id fleet.MissionID) (err error) {
+		task, err = changeTask(f, id, req, c.caller)
+		return err
+	})
+	return task, err
+}
+
+func changeTask(f *fleet.Fleet, id fleet.MissionID, req api.TaskChange, caller fleet.SessionID) (api.Task, error) {
+	if req.Assignee != "" {
+		assignee, err := f.FindSessionOrNone(req.Assignee, caller)
+		if err == nil {
+			err = f.AssignTask(id, req.Number, assignee)
+		}
+		if err != nil {
+			return api.Task{}, err
+		}
+	}
+	if req.State != "" {
+		if err := f.MoveTask(id, req.Number, req.State, caller, time.Now()); err != nil {
+			return api.Task{}, err
+		}
+	}
+	task, err := f.Missions[id].Task(req.Number)
+	if err == nil && req.Remove {
+		err = f.RemoveTask(id, req.Number)
+	}
+	return taskView(f, task), err
 }

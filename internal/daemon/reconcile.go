@@ -63,7 +63,7 @@ func (d *daemon) reconcile() {
 
 // resume takes up a session that an earlier daemon launched.
 func (d *daemon) resume(s *fleet.Session, k keeper.Kept) {
-	t := d.newTracker(s.ID, s.Process)
+	t := d.newTracker(s.ID, s.Program.Agent, s.Process)
 	t.begin(s, k.Tap, k.Heard)
 	if !t.process.Alive() {
 		t.awaitEnd()

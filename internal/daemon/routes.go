@@ -24,7 +24,23 @@ func (d *daemon) routes() http.Handler {
 	stream(m, api.Screens, d.screens)
 	answer(m, api.FindTerminal, d.findTerminal)
 
+	answer(m, api.Restart, d.restartSession)
+	stream(m, api.Restores, d.restore)
+	answer(m, api.Prompt, d.prompt)
+	answer(m, api.Unqueue, d.unqueue)
+	answer(m, api.ShowDialog, d.showDialog)
+	answer(m, api.Answer, d.answerDialog)
+	answer(m, api.Interrupt, d.interrupt)
+	answer(m, api.ShowGuide, d.showGuide)
+
+	answer(m, api.Report, d.report)
+	answer(m, api.Send, d.send)
+	answer(m, api.ReadInbox, d.readInbox)
+
 	answer(m, api.CreateMission, d.createMission)
 	answer(m, api.ShowMission, d.showMission)
+	answer(m, api.ChangeMission, d.changeMission)
+	answer(m, api.AddTask, d.addTask)
+	answer(m, api.ChangeTask, d.changeTask)
 	return m
 }

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -42,45 +43,74 @@ func (d *daemon) showSession(c call, req api.SessionRef) (api.Session, error) {
 }
 
 func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, error) {
-	return d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
+	return d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) (err error) {
 		if req.Name != nil {
-			if err := f.Rename(id, *req.Name); err != nil {
-				return err
-			}
+			err = f.Rename(id, *req.Name)
 		}
-		if req.Role != nil {
-			role, err := fleet.ParseRole(*req.Role)
-			if err != nil {
-				return usage(err)
-			}
-			f.Declare(id, role)
+		if err == nil && req.Role != nil {
+			err = declare(f, id, *req.Role)
 		}
-		if req.Supervisor != nil {
-			supervisor, err := f.FindSupervisor(*req.Supervisor, c.caller)
-			if err != nil {
-				return err
-			}
-			if err := f.Supervise(id, supervisor); err != nil {
-				return err
-			}
+		if err == nil && req.Supervisor != nil {
+			err = relink(f, id, *req.Supervisor, c.caller, f.Supervise)
 		}
-		if req.Mission != nil {
-			return moveToMission(f, id, *req.Mission, time.Now())
+		if err == nil && req.Heir != nil {
+			err = relink(f, id, *req.Heir, c.caller, f.HandOver)
 		}
-		return nil
+		if err == nil && req.Mission != nil {
+			err = attach(f, id, cmp.Or(*req.Mission, "none"), req.WithChildren, c.caller)
+		}
+		if err == nil && req.Snoozed != nil {
+			err = snooze(f, id, *req.Snoozed, req.SnoozeMinutes)
+		}
+		return err
 	})
 }
 
-func moveToMission(f *fleet.Fleet, id fleet.SessionID, ref string, _ time.Time) error {
-	if ref == "" {
-		f.Detach(id)
-		return nil
+func declare(f *fleet.Fleet, id fleet.SessionID, word string) error {
+	role, err := fleet.ParseRole(word)
+	if err != nil {
+		return usage(err)
 	}
-	mission, err := f.FindMission(ref)
+	f.Declare(id, role)
+	return nil
+}
+
+func relink(f *fleet.Fleet, id fleet.SessionID, ref string, caller fleet.SessionID, link func(id, to fleet.SessionID, now time.Time) error) error {
+	to, err := f.FindSessionOrNone(ref, caller)
 	if err != nil {
 		return err
 	}
-	return f.Attach(id, mission.ID)
+	return link(id, to, time.Now())
+}
+
+func attach(f *fleet.Fleet, id fleet.SessionID, ref string, withTeam bool, caller fleet.SessionID) error {
+	mission, err := f.FindMissionOrNone(ref, caller)
+	moving := []*fleet.Session{f.Sessions[id]}
+	if withTeam {
+		moving = append(moving, f.Team(id)...)
+	}
+	for _, s := range moving {
+		if err == nil {
+			err = f.Attach(s.ID, mission, time.Now())
+		}
+	}
+	return err
+}
+
+const maxSnoozeMinutes = 365 * 24 * 60
+
+func snooze(f *fleet.Fleet, id fleet.SessionID, on bool, minutes float64) error {
+	switch {
+	case !on:
+		f.Unsnooze(id)
+		return nil
+	case minutes < 0 || minutes > maxSnoozeMinutes:
+		return usage(fmt.Errorf("a snooze may last up to %d minutes, which is a year", maxSnoozeMinutes))
+	case minutes == 0:
+		return f.Snooze(id, time.Time{})
+	default:
+		return f.Snooze(id, time.Now().Add(time.Duration(minutes*float64(time.Minute))))
+	}
 }
 
 func (d *daemon) fallout(c call, req api.SessionRef) ([]api.Session, error) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"director/fleet"
 	"director/internal/agent"
@@ -54,7 +55,10 @@ func (d *daemon) refreshSettings() {
 	s.version, s.agents = version, agent.Load(d.home.Config)
 	s.mu.Unlock()
 	d.ledger.warn(aboutSettings, warning)
-	d.ledger.record(func(f *fleet.Fleet) { f.Policy = d.config().Policy() })
+	d.ledger.record(func(f *fleet.Fleet) {
+		f.Policy = d.config().Policy()
+		f.Expire(time.Now())
+	})
 }
 
 func (d *daemon) settingsVersion() string {

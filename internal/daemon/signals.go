@@ -85,11 +85,16 @@ func (t *tracker) tell(now time.Time, course ...fleet.Status) {
 	if course = slices.Compact(append(course, passed...)); len(course) == 1 && seen == t.told {
 		return
 	}
+	var lastWords string
+	if status := seen.status; status.State != t.told.status.State && status.Detail == "" && (status.State == fleet.Waiting || status.State == fleet.Ready) {
+		lastWords = t.lastWords()
+	}
 	t.told = seen
 	t.daemon.ledger.record(t.current(func(f *fleet.Fleet) {
 		for _, status := range course {
 			f.Observe(t.session, status, now)
 		}
+		f.Overhear(t.session, lastWords)
 		f.Remember(t.session, seen.reported, seen.conversation)
 	}))
 }

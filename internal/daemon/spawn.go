@@ -17,6 +17,9 @@ func (d *daemon) spawn(c call, req api.SpawnRequest) (api.Session, error) {
 	if err != nil {
 		return api.Session{}, err
 	}
+	if err := fleet.CheckPrompt(req.Prompt); err != nil {
+		return api.Session{}, err
+	}
 	if req.Role != "" {
 		if req.Role, err = fleet.ParseRole(string(req.Role)); err != nil {
 			return api.Session{}, usage(err)
@@ -28,13 +31,13 @@ func (d *daemon) spawn(c call, req api.SpawnRequest) (api.Session, error) {
 		Program: fleet.Program{Agent: profile.Name, Args: req.Args, Dir: req.Dir},
 	}
 	m, err := d.launch(c, launch{
-		session: spawn.ID, prompt: req.Prompt, env: req.Env, size: req.Size,
+		session: spawn.ID, prompt: typeable(req.Prompt), env: req.Env, size: req.Size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			spawn.Process = process
 			_, err := f.Spawn(spawn, time.Now())
 			return err
 		},
-		undo: func(f *fleet.Fleet) { _ = f.Remove(spawn.ID) },
+		undo: func(f *fleet.Fleet, _ error) { f.Forget(spawn.ID) },
 	})
 	if err != nil {
 		return api.Session{}, err

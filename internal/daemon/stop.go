@@ -1,9 +1,12 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"director/fleet"
@@ -20,33 +23,47 @@ const (
 )
 
 func (d *daemon) stopSession(c call, req api.StopRequest) (api.Session, error) {
-	_, s, err := d.find(c, req.Session)
+	m, s, err := d.find(c, req.Session)
 	if err != nil {
 		return api.Session{}, err
 	}
-	m, err := d.end(c, s, text.Clip(text.Line(req.Reason), maxReason))
-	if err != nil {
-		return api.Session{}, err
+	if req.Heir != "" {
+		if _, err := d.changeSession(c, api.SessionChange{Session: string(s.ID), Heir: &req.Heir}); err != nil {
+			return api.Session{}, err
+		}
 	}
-	return m.session(s.ID), nil
+	stopping := []*fleet.Session{s}
+	if req.Team && req.Heir == "" {
+		stopping = append(stopping, m.Team(s.ID)...)
+	}
+	for _, rank := range slices.Backward(m.Ranks(stopping)) {
+		var ending sync.WaitGroup
+		failures := make([]error, len(rank))
+		for i, s := range rank {
+			ending.Go(func() { failures[i] = d.end(c, s, text.Clip(text.Line(req.Reason), maxReason)) })
+		}
+		if ending.Wait(); cmp.Or(failures...) != nil {
+			return api.Session{}, cmp.Or(failures...)
+		}
+	}
+	return d.ledger.now().session(s.ID), nil
 }
 
-// end stops a session's processes, and returns a moment in which it has ended. It works on a full
-// disk too, since the session may be what fills it.
-func (d *daemon) end(ctx context.Context, s *fleet.Session, reason string) (*moment, error) {
-	ended := func(f *fleet.Fleet) bool {
-		now := f.Sessions[s.ID]
-		return now == nil || !now.Live() || now.Process.Launch != s.Process.Launch
+// end stops a session's processes, and returns once its end is recorded. It works on a full disk
+// too, since the session may be what fills it.
+func (d *daemon) end(c call, s *fleet.Session, reason string) error {
+	same := func(f *fleet.Fleet) bool {
+		return f.Sessions[s.ID] != nil && f.Sessions[s.ID].Process.Launch == s.Process.Launch
 	}
 	d.ledger.record(func(f *fleet.Fleet) {
-		if !ended(f) {
-			f.RequestStop(s.ID, reason)
+		if same(f) {
+			f.RequestStop(s.ID, c.caller, reason)
 		}
 	})
 	if err := d.endTree(s.Process.Launch, processOf(s.Process)); err != nil {
-		return nil, fmt.Errorf("session %s was not stopped: %w", s, err)
+		return fmt.Errorf("session %s was not stopped: %w", s, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, stopTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(c), stopTimeout)
 	defer cancel()
 	if t := d.trackerOf(s); t != nil {
 		select {
@@ -55,11 +72,11 @@ func (d *daemon) end(ctx context.Context, s *fleet.Session, reason string) (*mom
 		}
 	}
 	for m := range d.ledger.moments(ctx) {
-		if ended(m.Fleet) {
-			return m, nil
+		if !same(m.Fleet) || !m.Sessions[s.ID].Live() {
+			return nil
 		}
 	}
-	return nil, fmt.Errorf("session %s was stopped, but tmux has not confirmed it and may be suspended", s)
+	return fmt.Errorf("session %s was stopped, but tmux has not confirmed it and may be suspended", s)
 }
 
 // endTree goes on whatever becomes of its caller, who may be in the tree.

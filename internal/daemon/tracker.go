@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"director/fleet"
 	"director/internal/proc"
@@ -15,12 +16,16 @@ type tracker struct {
 	session fleet.SessionID
 	launch  fleet.LaunchID
 	process proc.Process
+	agent   fleet.AgentName
 
 	// life ends when the tracker retires.
 	life   context.Context
 	cancel context.CancelFunc
 	// printed fires on any output.
 	printed beacon
+	// courier is set while a goroutine runs the session's errands.
+	courier   atomic.Bool
+	answering sync.Mutex
 
 	// mu orders all that is heard, and is held while that is committed.
 	mu sync.Mutex
@@ -28,8 +33,8 @@ type tracker struct {
 	tap *os.File
 }
 
-func (d *daemon) newTracker(session fleet.SessionID, process fleet.Process) *tracker {
-	t := &tracker{daemon: d, session: session, launch: process.Launch, process: processOf(process)}
+func (d *daemon) newTracker(session fleet.SessionID, agent fleet.AgentName, process fleet.Process) *tracker {
+	t := &tracker{daemon: d, session: session, agent: agent, launch: process.Launch, process: processOf(process)}
 	t.life, t.cancel = context.WithCancel(context.Background())
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -27,6 +27,7 @@ func snapshotOf(f *fleet.Fleet, warnings []string) api.Snapshot {
 }
 
 func sessionView(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) api.Session {
+	inbox := f.Inbox(s.ID)
 	view := api.Session{
 		ID: s.ID, Number: s.Number, Name: s.Name, Agent: s.Program.Agent, Dir: s.Program.Dir, PID: s.Process.PID,
 		State: s.State, BlockedOn: s.BlockedOn, Detail: s.Detail, Since: stamp(s.Since), ExitCode: s.ExitCode, Lost: s.Lost,
@@ -34,6 +35,8 @@ func sessionView(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) api.Sessio
 		Attention: st.Attention, Unattended: st.Unattended, Orphaned: st.Orphaned,
 		Explanation: st.Explanation, AttentionReason: st.AttentionReason,
 		Supervisor: s.Supervisor, Parent: s.Parent,
+		Unread: len(inbox.Unread), WakeLimited: inbox.Limited, Queued: len(f.Queued(s.ID)), Settled: f.Settled(s.ID),
+		Snoozed: s.Snoozed, SnoozedUntil: stamp(s.SnoozedUntil),
 	}
 	if m := f.Missions[s.Mission]; m != nil && m.State != fleet.Removed {
 		view.Mission = m.ID
@@ -41,10 +44,18 @@ func sessionView(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) api.Sessio
 	return view
 }
 
-func missionView(_ *fleet.Fleet, m *fleet.Mission, crew []fleet.SessionID) api.Mission {
+func missionView(f *fleet.Fleet, m *fleet.Mission, crew []fleet.SessionID) api.Mission {
 	view := api.Mission{ID: m.ID, Name: m.Name, Why: m.Why, State: m.State, Sessions: append([]fleet.SessionID{}, crew...), Tasks: []api.Task{}}
 	for _, t := range m.Tasks {
-		view.Tasks = append(view.Tasks, api.Task{Number: t.Number, Title: t.Title, State: t.State, Assignee: t.Assignee})
+		view.Tasks = append(view.Tasks, taskView(f, t))
+	}
+	return view
+}
+
+func taskView(f *fleet.Fleet, t fleet.Task) api.Task {
+	view := api.Task{Number: t.Number, Title: t.Title, State: t.State, NeedsAssignee: f.NeedsAssignee(t)}
+	if f.Sessions[t.Assignee] != nil {
+		view.Assignee = t.Assignee
 	}
 	return view
 }

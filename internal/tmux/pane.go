@@ -22,8 +22,9 @@ type Pane struct {
 	Code   *int
 	Signal syscall.Signal
 
-	Width, Height int
-	Viewers       int
+	Width, Height    int
+	CursorX, CursorY int
+	Viewers          int
 	// Scrolled means that somebody has the pane in copy mode.
 	Scrolled bool
 	Tag      []byte
@@ -31,22 +32,23 @@ type Pane struct {
 }
 
 const paneFormat = "#{session_name} #{pane_pid} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} " +
-	"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{@tag} #{pane_title}"
+	"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{cursor_x} #{cursor_y} #{@tag} #{pane_title}"
 
 func parsePane(line string) Pane {
-	fields := strings.SplitN(line+strings.Repeat(" ", max(0, 10-strings.Count(line, " "))), " ", 11)
+	fields := strings.SplitN(line+strings.Repeat(" ", max(0, 12-strings.Count(line, " "))), " ", 13)
 	number := func(i int) int {
 		n, _ := strconv.Atoi(fields[i])
 		return n
 	}
 	p := Pane{
 		Launch: fleet.LaunchID(fields[0]), PID: number(1), Dead: number(2) != 0, Signal: syscall.Signal(number(4)),
-		Width: number(5), Height: number(6), Viewers: number(7), Scrolled: number(8) != 0, Title: fields[10],
+		Width: number(5), Height: number(6), Viewers: number(7), Scrolled: number(8) != 0,
+		CursorX: number(9), CursorY: number(10), Title: fields[12],
 	}
 	if code := number(3); fields[3] != "" {
 		p.Code = &code
 	}
-	p.Tag, _ = base64.StdEncoding.DecodeString(fields[9])
+	p.Tag, _ = base64.StdEncoding.DecodeString(fields[11])
 	return p
 }
 

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"director/fleet"
+	"director/internal/api"
+)
+
+func taskCommand(a *app) *cobra.Command {
+	assign := taskChangeCommand(a, "assign", "Give a task to a session, or to none", api.TaskChange{})
+	assign.Use, assign.Example = assign.Use+" SESSION|none", assign.Example+" schema"
+	assign.Args = takes(3, 3)
+	return group("task", "Plan a mission's work",
+		taskAddCommand(a),
+		taskListCommand(a),
+		assign,
+		taskChangeCommand(a, "start", "Mark a task as being done. A session takes it, if nobody has it", api.TaskChange{State: fleet.Doing}),
+		taskChangeCommand(a, "done", "Mark a task as done", api.TaskChange{State: fleet.Done}),
+		taskChangeCommand(a, "reopen", "Mark a task as still to do", api.TaskChange{State: fleet.Todo}),
+		taskChangeCommand(a, "remove", "Drop a task", api.TaskChange{Remove: true}),
+	)
+}
+
+func taskAddCommand(a *app) *cobra.Command {
+	var assignee string
+	cmd := &cobra.Command{
+		Use: "add MISSION TITLE", Short: "Add a task",
+		Example: `  director mission task add billing "Store totals in minor units" --assign schema`,
+		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error {
+			return relay(a, api.AddTask, api.TaskRequest{Mission: args[0], Title: args[1], Assignee: assignee}, func(t api.Task) string {
+				return fmt.Sprintf("Added task %d: %s", t.Number, t.Title)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&assignee, "assign", "", "the `session` that is to do it")
+	a.completeFlag(cmd, "assign", sessionChoices)
+	return cmd
+}
+
+func taskListCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "list MISSION", Aliases: []string{"ls"}, Short: "List a mission's tasks",
+		Example: "  director mission task list billing",
+		Args:    takes(1, 1), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error {
+			m, err := ask(a, api.ShowMission, api.MissionRef{Mission: args[0]})
+			if err != nil {
+				return err
+			}
+			if len(m.Tasks) == 0 || a.json {
+				return show(a, m.Tasks, "Mission "+m.Name+" has no tasks.")
+			}
+			return printText(table(taskRows(m.Tasks, a.names())))
+		}),
+	}
+}
+
+func taskChangeCommand(a *app, verb, short string, change api.TaskChange) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " MISSION N", Short: short,
+		Example: "  director mission task " + verb + " billing 2",
+		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) (err error) {
+			if change.Number, err = strconv.Atoi(args[1]); err != nil {
+				return usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", args[1]))
+			}
+			if change.Mission = args[0]; len(args) > 2 {
+				change.Assignee = args[2]
+			}
+			return relay(a, api.ChangeTask, change, func(t api.Task) string {
+				if change.Remove {
+					return fmt.Sprintf("Removed task %d: %s", t.Number, t.Title)
+				}
+				return table(taskRows([]api.Task{t}, a.names()))
+			})
+		}),
+	}
+}
+
+func taskRows(tasks []api.Task, n names) (rows [][]string) {
+	for _, t := range tasks {
+		assignee := n.session(t.Assignee)
+		if t.NeedsAssignee {
+			assignee = "needs an assignee"
+		}
+		rows = append(rows, []string{"", strconv.Itoa(t.Number), string(t.State), t.Title, assignee})
+	}
+	return rows
+}
+
+func progress(tasks []api.Task) string {
+	done := 0
+	for _, t := range tasks {
+		if t.State == fleet.Done {
+			done++
+		}
+	}
+	return fmt.Sprintf("%d/%d done", done, len(tasks))
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"director/fleet"
+	"director/internal/api"
+)
+
+func promptCommand(a *app) *cobra.Command {
+	var cancel bool
+	cmd := &cobra.Command{
+		Use: "prompt SESSION TEXT|-", Short: "Give a session its next prompt",
+		Long: `Give a session its next prompt, and say whether it was submitted or is queued.
+
+A prompt waits, across restarts too, until the session is at its prompt with no dialog open,
+nothing half typed and nobody scrolled back. It never answers a dialog.`,
+		Example: `  director session prompt 4 "Now add tests"
+  git diff | director session prompt reviewer -
+  director session prompt 4 --cancel`,
+		Args: takes(1, 2), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.run(func(args []string) error {
+			if cancel != (len(args) == 1) {
+				return usage(errors.New("prompt takes a session, and then either TEXT or --cancel"))
+			}
+			if cancel {
+				return relay(a, api.Unqueue, api.SessionRef{Session: args[0]}, func(s api.Session) string { return label(s) + " has no queued prompts." })
+			}
+			text, err := textArgument(args[1])
+			if err == nil {
+				err = fleet.CheckPrompt(text)
+			}
+			if err != nil {
+				return err
+			}
+			return relay(a, api.Prompt, api.PromptRequest{Session: args[0], Text: text}, func(r api.Receipt) string {
+				if r.Submitted {
+					return "The prompt was submitted."
+				}
+				return "The prompt is queued, as " + r.Reason + "."
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&cancel, "cancel", false, "drop the session's queued prompts")
+	return cmd
+}
+
+func dialogCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "dialog [SESSION]", Short: "Show what a blocked session asks, and its options",
+		Example: "  director session dialog 4",
+		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.onSession(func(ref api.SessionRef) error {
+			return relay(a, api.ShowDialog, ref, func(d api.Dialog) string {
+				var rows [][]string
+				for _, o := range d.Options {
+					rows = append(rows, []string{"", strconv.Itoa(o.Number), o.Label, o.Detail})
+				}
+				return fmt.Sprintf("%s (dialog %s): %s\n%s", d.Kind, d.ID, d.Question, table(rows))
+			})
+		}),
+	}
+}
+
+func nowWords(s api.Session) string { return fmt.Sprintf("%s is %s.", label(s), stateWords(s)) }
+
+func answerCommand(a *app) *cobra.Command {
+	var dialog string
+	cmd := &cobra.Command{
+		Use: "answer SESSION CHOICE", Short: "Answer the dialog that a session has open",
+		Long: `Answer the dialog that a session has open, with an option's number or text, or in your own words
+where the dialog takes those. A session may answer the questions of those who answer to it.
+Only a person approves a permission, unless supervision.may_approve is on.`,
+		Example: `  director session answer 4 2
+  director session answer schema "Always EUR" --dialog 5f0c21aa`,
+		Args: takes(2, 2), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.run(func(args []string) error {
+			return relay(a, api.Answer, api.AnswerRequest{Session: args[0], Choice: args[1], Dialog: dialog}, func(s api.Session) string {
+				return "Answered. " + nowWords(s)
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&dialog, "dialog", "", "answer only the dialog with this `id`, which session dialog gives")
+	return cmd
+}
+
+func interruptCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "interrupt [SESSION]", Short: "End a session's turn, as Esc or ctrl+c would",
+		Example: "  director session interrupt 4",
+		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		RunE: a.onSession(func(ref api.SessionRef) error { return relay(a, api.Interrupt, ref, nowWords) }),
+	}
+}

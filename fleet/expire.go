@@ -1,0 +1,45 @@
+package fleet
+
+import (
+	"slices"
+	"time"
+)
+
+// NextExpiry is the earliest time at which Expire would change anything, or zero.
+func (f *Fleet) NextExpiry() (next time.Time) {
+	consider := func(t time.Time) {
+		if !t.IsZero() && (next.IsZero() || t.Before(next)) {
+			next = t
+		}
+	}
+	for _, s := range f.Sessions {
+		consider(s.SnoozedUntil)
+		consider(s.TurnDue)
+	}
+	for _, inbox := range f.Inboxes {
+		if len(inbox.Wakes) > 0 {
+			consider(inbox.Wakes[0].Add(time.Hour))
+		}
+	}
+	return next
+}
+
+// Expire ends the snoozes, the waits for a turn and the wake limits whose time is up.
+func (f *Fleet) Expire(now time.Time) {
+	over := func(t time.Time) bool { return !t.IsZero() && !t.After(now) }
+	for id, s := range f.Sessions {
+		if over(s.SnoozedUntil) {
+			f.Unsnooze(id)
+		}
+		if over(s.TurnDue) {
+			edit(f.Sessions, id).TurnDue = time.Time{}
+		}
+	}
+	for id, was := range f.Inboxes {
+		recent := slices.DeleteFunc(slices.Clone(was.Wakes), func(t time.Time) bool { return over(t.Add(time.Hour)) })
+		if limited := was.Limited && len(recent) >= f.Policy.MaxWakesPerHour; len(recent) < len(was.Wakes) || limited != was.Limited {
+			inbox := f.editInbox(id)
+			inbox.Wakes, inbox.Limited = recent, limited
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// PromptID names a queued prompt.
+type PromptID string
+
+// Prompt is text that waits to be typed into a session. The tags are the stored format.
+type Prompt struct {
+	ID   PromptID `json:"id"`
+	Text string   `json:"text"`
+	// Begun is the launch into which the typing has begun, if it has.
+	Begun LaunchID `json:"begun,omitempty"`
+}
+
+// Queue is a session's prompts, oldest first. It is never empty. The tags are the stored format.
+type Queue struct {
+	Prompts []Prompt `json:"prompts"`
+}
+
+const (
+	maxQueued      = 100
+	maxQueuedBytes = 8 << 20
+	// turnPatience is how long a prompt's turn is waited for. An agent's own command may start none.
+	turnPatience    = 20 * time.Second
+	commandPatience = 2 * time.Second
+)
+
+// Queued is a session's prompts, which must not be changed.
+func (f *Fleet) Queued(id SessionID) []Prompt {
+	if queue := f.Queues[id]; queue != nil {
+		return queue.Prompts
+	}
+	return nil
+}
+
+func (f *Fleet) setQueue(id SessionID, prompts []Prompt) {
+	if delete(f.Queues, id); len(prompts) > 0 {
+		f.Queues[id] = &Queue{prompts}
+	}
+}
+
+// Enqueue adds a prompt behind those that a live session already has.
+func (f *Fleet) Enqueue(id SessionID, prompt PromptID, text string) error {
+	s, queued, bytes := f.Sessions[id], f.Queued(id), len(text)
+	for _, p := range queued {
+		bytes += len(p.Text)
+	}
+	switch err := CheckPrompt(text); {
+	case err != nil:
+		return err
+	case strings.TrimSpace(text) == "":
+		return errors.New("a prompt cannot be empty")
+	case !s.Live():
+		return fmt.Errorf("session %s has ended: restart it first", s)
+	case len(queued) >= maxQueued || bytes > maxQueuedBytes:
+		return fmt.Errorf("session %s is at its limit of %d queued prompts or 8 MiB: wait for it, or drop them with --cancel", s, maxQueued)
+	}
+	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text}))
+	return nil
+}
+
+// IsQueued reports whether a prompt has yet to be submitted.
+func (f *Fleet) IsQueued(id SessionID, prompt PromptID) bool {
+	return slices.ContainsFunc(f.Queued(id), func(p Prompt) bool { return p.ID == prompt })
+}
+
+// BeginPrompt records that the first prompt is being typed, if it is still the given one.
+func (f *Fleet) BeginPrompt(id SessionID, prompt PromptID) {
+	if queued := slices.Clone(f.Queued(id)); len(queued) > 0 && queued[0].ID == prompt {
+		queued[0].Begun = f.Sessions[id].Process.Launch
+		f.setQueue(id, queued)
+	}
+}
+
+// Dequeue drops a prompt that has been submitted.
+func (f *Fleet) Dequeue(id SessionID, prompt PromptID) {
+	f.setQueue(id, slices.DeleteFunc(slices.Clone(f.Queued(id)), func(p Prompt) bool { return p.ID == prompt }))
+}
+
+// CancelPrompts drops all of a session's queued prompts.
+func (f *Fleet) CancelPrompts(id SessionID) { f.setQueue(id, nil) }
+
+// ExpectTurn records that text is about to be submitted, so that the session does not count as
+// done, nor get more, before its turn has been seen.
+func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
+	patience := turnPatience
+	if strings.HasPrefix(text, "/") {
+		patience = commandPatience
+	}
+	if f.Sessions[id].Live() {
+		edit(f.Sessions, id).TurnDue = now.Add(patience)
+	}
+}
+
+// AtPrompt reports whether the session would take a prompt now.
+func (s *Session) AtPrompt() bool {
+	return (s.State == Ready || s.State == Waiting) && s.TurnDue.IsZero() && !s.Stopping
+}
+
+// Settled reports whether there is nothing to wait for: the turn that the session's last prompt
+// began is over, or it is blocked or has ended.
+func (f *Fleet) Settled(id SessionID) bool {
+	s := f.Sessions[id]
+	return !s.Live() || s.State == Blocked || s.AtPrompt() && f.Queues[id] == nil
+}
+
+// CheckAnswer says whether a session, or the person, may answer a dialog of a given kind.
+func (f *Fleet) CheckAnswer(caller, id SessionID, kind Dialog) error {
+	switch s := f.Sessions[id]; {
+	case caller == "":
+		return nil
+	case !f.answersTo(id, caller):
+		return fmt.Errorf("session %s does not answer to you, so its dialog is for its Supervisor or the person", s)
+	case kind == Auth:
+		return fmt.Errorf("session %s wants a login, which only the person can give: tell them", s)
+	case kind != Question && !f.Policy.MayApprove:
+		return fmt.Errorf("session %s wants a permission, and only a person approves those (supervision.may_approve is off): tell them", s)
+	}
+	return nil
+}

@@ -1,0 +1,31 @@
+package fleet
+
+import (
+	"slices"
+	"time"
+)
+
+// WakeDue reports whether a session should be told of its mail: once for all of it, and only while
+// it is at its prompt with nothing else on its way.
+func (f *Fleet) WakeDue(id SessionID) bool {
+	s, inbox := f.Sessions[id], f.Inbox(id)
+	return inbox.Fresh && len(inbox.Unread) > 0 && !inbox.Limited && s.AtPrompt() && f.Queues[id] == nil
+}
+
+// MayWake is WakeDue within the wake limit. Past that, it marks the inbox until Expire lifts it.
+func (f *Fleet) MayWake(id SessionID) bool {
+	if !f.WakeDue(id) {
+		return false
+	}
+	if len(f.Inbox(id).Wakes) >= f.Policy.MaxWakesPerHour {
+		f.editInbox(id).Limited = true
+		return false
+	}
+	return true
+}
+
+// Woken records that a session was told of the mail that had come by a count of Inbox.Received.
+func (f *Fleet) Woken(id SessionID, received int, now time.Time) {
+	inbox := f.editInbox(id)
+	inbox.Wakes, inbox.Fresh = append(slices.Clip(inbox.Wakes), now), inbox.Received != received
+}

@@ -1,0 +1,48 @@
+package api
+
+import "director/fleet"
+
+// PromptRequest queues text for a session.
+type PromptRequest struct {
+	Session string `json:"session"`
+	Text    string `json:"text"`
+}
+
+// Receipt says what became of a prompt: it was submitted, or it is queued for a reason.
+type Receipt struct {
+	Session   fleet.SessionID `json:"session"`
+	Submitted bool            `json:"submitted"`
+	Queued    bool            `json:"queued"`
+	Reason    string          `json:"reason"`
+}
+
+// Dialog is what a blocked session asks.
+type Dialog struct {
+	// ID tells this dialog from one that asks something else.
+	ID       string       `json:"id"`
+	Kind     fleet.Dialog `json:"kind"`
+	Question string       `json:"question"`
+	Options  []Option     `json:"options"`
+	// FreeText means that an answer need not be one of the options.
+	FreeText bool `json:"free_text"`
+}
+
+// Option is one of a dialog's choices.
+type Option struct {
+	Number int    `json:"number"`
+	Label  string `json:"label"`
+	Detail string `json:"detail"`
+}
+
+// AnswerRequest chooses an option by its number or its text, or gives an answer of one's own.
+type AnswerRequest struct {
+	Session string `json:"session"`
+	Choice  string `json:"choice"`
+	// Dialog, if set, is the id of the only dialog that may be answered.
+	Dialog string `json:"dialog,omitempty"`
+}
+
+// Guide tells an agent about Director, and about its own place in the fleet.
+type Guide struct {
+	Text string `json:"text"`
+}

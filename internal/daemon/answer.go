@@ -1,0 +1,202 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/api"
+	"director/internal/screen"
+	"director/internal/text"
+	"director/internal/tmux"
+)
+
+const dialogPatience = 3 * time.Second
+
+func (d *daemon) findLive(c call, ref string) (*fleet.Session, *tracker, error) {
+	_, s, err := d.find(c, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t := d.trackerOf(s); t != nil && s.Live() {
+		return s, t, nil
+	}
+	return nil, nil, fmt.Errorf("session %s has ended: restart it first", s)
+}
+
+// openDialog looks at a session that must be blocked.
+func (t *tracker) openDialog(ctx context.Context) (sight, error) {
+	s, err := t.sight(ctx)
+	if err == nil && s.State == fleet.Blocked && s.hasBox && s.reading.State != fleet.Blocked {
+		// A signal can be ahead of the drawing.
+		t.awaitSight(ctx, time.Second, func(s sight) bool { return s.reading.State == fleet.Blocked })
+		s, err = t.sight(ctx)
+	}
+	switch {
+	case err != nil || s.reading.State == fleet.Blocked:
+		return s, err
+	case s.State != fleet.Blocked:
+		return s, fmt.Errorf("session %s has no dialog open: it is %s, so use `director session prompt`", s.Session, s.State)
+	case s.hasBox:
+		return s, fmt.Errorf("the dialog of session %s is not one that Director can read: attach to it", s.Session)
+	}
+	return s, nil
+}
+
+func (s sight) dialog() api.Dialog {
+	d := api.Dialog{Kind: s.BlockedOn, Question: cmp.Or(text.Line(s.reading.Question), s.Detail), Options: []api.Option{}, FreeText: !s.hasBox}
+	// Where two signals differ on what is asked, the one that guards more counts.
+	if kind := s.reading.Kind; kind != "" && (kind != fleet.Question || d.Kind == "") {
+		d.Kind = kind
+	}
+	for _, o := range s.reading.Options {
+		d.Options = append(d.Options, api.Option{Number: o.Number, Label: text.Line(o.Label), Detail: text.Line(o.Detail)})
+		d.FreeText = d.FreeText || o.FreeText
+	}
+	d.ID = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.Process.Launch, s.reading.Text, d)))
+	return d
+}
+
+func (d *daemon) showDialog(c call, req api.SessionRef) (api.Dialog, error) {
+	_, t, err := d.findLive(c, req.Session)
+	if err != nil {
+		return api.Dialog{}, err
+	}
+	s, err := t.openDialog(c)
+	if err != nil {
+		return api.Dialog{}, err
+	}
+	return s.dialog(), nil
+}
+
+func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error) {
+	_, t, err := d.findLive(c, req.Session)
+	if err != nil {
+		return api.Session{}, err
+	}
+	// Of two answers to one dialog, the second must not land in the next.
+	if !t.answering.TryLock() {
+		return api.Session{}, fmt.Errorf("session %s is being answered by somebody else: look at it again", req.Session)
+	}
+	defer t.answering.Unlock()
+	s, err := t.openDialog(c)
+	if err != nil {
+		return api.Session{}, err
+	}
+	dialog := s.dialog()
+	if req.Dialog != "" && req.Dialog != dialog.ID {
+		return api.Session{}, fmt.Errorf("session %s now asks something else, so nothing was answered: look at it again", s.Session)
+	}
+	if err := d.ledger.now().CheckAnswer(c.caller, s.ID, dialog.Kind); err != nil {
+		return api.Session{}, err
+	}
+	if err := t.choose(c, s, req.Choice); err != nil {
+		return api.Session{}, err
+	}
+	t.awaitSight(c, dialogPatience, func(now sight) bool {
+		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since != s.Since
+	})
+	return d.ledger.now().session(s.ID), nil
+}
+
+func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
+	if !s.hasBox && len(s.reading.Options) == 0 {
+		return t.typeAnswer(ctx, s, choice)
+	}
+	option, typed, err := pick(s.reading.Options, choice)
+	if err != nil {
+		return err
+	}
+	if len(option.Keys) == 0 {
+		return fmt.Errorf("the screen of session %s does not show how to choose that: attach to it", s.Session)
+	}
+	if err := t.daemon.tmux.Press(ctx, t.launch, option.Keys...); err != nil || !typed {
+		return err
+	}
+	pause(ctx, pasteSettles)
+	return t.typeAnswer(ctx, s, choice)
+}
+
+// pick takes a number, a whole label or a unique part of one. Other words are typed, where they can be.
+func pick(options []screen.Option, choice string) (option screen.Option, typed bool, err error) {
+	lower := strings.ToLower(strings.TrimSpace(choice))
+	for _, matches := range []func(screen.Option) bool{
+		func(o screen.Option) bool { return strconv.Itoa(o.Number) == lower },
+		func(o screen.Option) bool { return strings.ToLower(o.Label) == lower },
+		func(o screen.Option) bool { return !o.FreeText && strings.HasPrefix(strings.ToLower(o.Label), lower) },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(options), func(o screen.Option) bool { return !matches(o) }); len(found) == 1 && lower != "" {
+			return found[0], false, nil
+		}
+	}
+	if i := slices.IndexFunc(options, func(o screen.Option) bool { return o.FreeText }); i >= 0 && lower != "" {
+		return options[i], true, nil
+	}
+	var labels []string
+	for _, o := range options {
+		labels = append(labels, fmt.Sprintf("%d (%s)", o.Number, o.Label))
+	}
+	return option, false, fmt.Errorf("%q is not just one of the options, which are: %s", choice, cmp.Or(strings.Join(labels, ", "), "none, so attach to the session"))
+}
+
+func (t *tracker) typeAnswer(ctx context.Context, asked sight, answer string) error {
+	server, buffer := t.daemon.tmux, newID[tmux.Buffer]()
+	defer server.Discard(ctx, buffer)
+	stillAsked := func() error {
+		now, err := t.sight(ctx)
+		if err == nil && (now.State != asked.State || now.BlockedOn != asked.BlockedOn || !now.hasBox && now.Detail != asked.Detail) {
+			err = fmt.Errorf("the dialog of session %s closed meanwhile, so the answer was not submitted: look at it again", asked.Session)
+		}
+		return err
+	}
+	if answer = text.Line(answer); answer != "" {
+		if err := cmp.Or(server.Load(ctx, buffer, answer), stillAsked()); err != nil {
+			return err
+		}
+		if err := server.Paste(ctx, t.launch, buffer); err != nil {
+			return err
+		}
+		pause(ctx, pasteSettles)
+	}
+	if err := stillAsked(); err != nil && asked.hasBox {
+		return err
+	} else if err != nil {
+		return nil // The program took the key without waiting for Enter.
+	}
+	return server.Press(ctx, t.launch, "Enter")
+}
+
+func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
+	s, t, err := d.findLive(c, req.Session)
+	if err != nil {
+		return api.Session{}, err
+	}
+	profile := t.profile()
+	keys := profile.Screen.Interrupt
+	if len(keys) == 0 {
+		keys = []string{"C-c"}
+	}
+	// At an agent's prompt the same keys would rub out a draft, open a menu or quit.
+	if profile.Kind == "" && s.AtPrompt() {
+		return d.ledger.now().session(s.ID), nil
+	}
+	for i, key := range keys {
+		if i > 0 {
+			pause(c, pasteSettles)
+		}
+		if err := d.tmux.Press(c, t.launch, key); err != nil {
+			return api.Session{}, err
+		}
+	}
+	if profile.Kind != agent.ShellKind {
+		t.awaitSight(c, time.Second, func(now sight) bool { return now.State != s.State })
+	}
+	return d.ledger.now().session(s.ID), nil
+}

@@ -1,0 +1,39 @@
+// Package guide tells an agent, in few words, its place in the fleet and the commands that go with it.
+package guide
+
+import (
+	"strings"
+	"sync"
+	"text/template"
+
+	"director/assets"
+	"director/fleet"
+	"director/internal/text"
+)
+
+const maxWhy = 1000
+
+var form = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(assets.Files, "guide.md")) })
+
+type facts struct {
+	*fleet.Session
+	Role       fleet.Role
+	Supervisor *fleet.Session
+	Mission    *fleet.Mission
+	MayApprove bool
+}
+
+// For is the guide of a session that is in the fleet.
+func For(f *fleet.Fleet, id fleet.SessionID) (string, error) {
+	s := f.Sessions[id]
+	about := facts{Session: s, Role: f.Resolve()[id].Role, MayApprove: f.Policy.MayApprove}
+	if supervisor := f.Sessions[s.Supervisor]; supervisor != nil && supervisor.Live() {
+		about.Supervisor = supervisor
+	}
+	if m := f.Missions[s.Mission]; m != nil && m.State == fleet.Active {
+		about.Mission = &fleet.Mission{Name: m.Name, Why: text.Clip(text.Line(m.Why), maxWhy)}
+	}
+	var guide strings.Builder
+	err := form().Execute(&guide, about)
+	return guide.String(), err
+}
