@@ -20,6 +20,9 @@ type Config struct {
 	Attention   Attention   `toml:"attention"`
 	Supervision Supervision `toml:"supervision"`
 	Limits      Limits      `toml:"limits"`
+	Dashboard   Dashboard   `toml:"dashboard"`
+	Notify      Notify      `toml:"notify"`
+	Keys        Keys        `toml:"keys" doc:"Each action's list of keys. docs/keys.md names the actions."`
 }
 
 // Attention turns the two quiet cases red.
@@ -44,6 +47,7 @@ type Limits struct {
 func Default() Config {
 	policy := fleet.DefaultPolicy()
 	return Config{
+		Dashboard: defaultDashboard, Notify: defaultNotify,
 		Limits: Limits{Sessions: uint16(policy.MaxSessions), Depth: uint16(policy.MaxDepth), WakesPerHour: uint16(policy.MaxWakesPerHour)},
 	}
 }

@@ -40,8 +40,9 @@ type daemon struct {
 	dock   *pane.Dock
 	keeper *keeper.Client
 
-	settings settings
-	folders  folders
+	settings   settings
+	dashboards dashboards
+	folders    folders
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
 
@@ -106,6 +107,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 
 // work starts all that the daemon does unasked.
 func (d *daemon) work() {
+	go d.announce(d.ledger.now())
 	d.reconcile()
 	close(d.reconciled)
 	go d.replaceKeepers()

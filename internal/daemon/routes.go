@@ -11,6 +11,7 @@ func (d *daemon) routes() http.Handler {
 	answer(m, api.Status, d.status)
 	answer(m, api.Fleet, d.fleet)
 	stream(m, api.Updates, d.updates)
+	stream(m, api.Alerts, d.alerts)
 	answer(m, api.ListAgents, d.listAgents)
 
 	answer(m, api.Spawn, d.spawn)
