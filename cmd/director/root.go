@@ -27,6 +27,10 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 	}
 	root.PersistentFlags().BoolVarP(&a.json, "json", "j", false, "print JSON")
 	root.AddCommand(
+		railCommand(a),
+		mapCommand(a),
+		demoCommand(a),
+		statusLineCommand(a),
 		sessionCommand(a),
 		missionCommand(a),
 		agentCommand(a),

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"director/internal/demo"
+	"director/internal/home"
+	"director/tui"
+)
+
+func demoCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "demo", Short: "Open the dashboard on a throwaway fleet that plays out every rule",
+		Long: `Open the dashboard on a throwaway fleet of scripted sessions, which need no agent or key.
+They are real processes under a real daemon, so every key works. Quitting removes them all.`,
+		Example: "  director demo",
+		Args:    takes(0, 0),
+		RunE:    a.run(func([]string) error { return runDemo(a.ctx) }),
+	}
+}
+
+func runDemo(ctx context.Context) (err error) {
+	if err := requireTmux(); err != nil {
+		return err
+	}
+	if !onTerminal() {
+		return errors.New("the demo needs a terminal: over SSH use `ssh -t`")
+	}
+	own, err := home.Find()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	defer stop()
+	play, err := demo.Begin(ctx, os.Environ())
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, play.End()) }()
+	options, err := dashboardOptions(play.Link, own)
+	if err != nil {
+		return err
+	}
+	options.Captions = play.Captions
+	return tui.Run(ctx, options)
+}

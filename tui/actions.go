@@ -1,0 +1,152 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// The actions that the code speaks of by name.
+const (
+	moveDown   actionName = "down"
+	moveUp     actionName = "up"
+	moveTop    actionName = "top"
+	moveBottom actionName = "bottom"
+	moveLeft   actionName = "left"
+	moveRight  actionName = "right"
+	pageDown   actionName = "page_down"
+	pageUp     actionName = "page_up"
+	foldGroup  actionName = "fold"
+	nextRed    actionName = "next_red"
+	openRow    actionName = "open"
+	goBack     actionName = "back"
+	newSession actionName = "new"
+	switchView actionName = "map"
+	showHelp   actionName = "help"
+	quit       actionName = "quit"
+
+	confirm       actionName = "confirm"
+	cancel        actionName = "cancel"
+	nextChoice    actionName = "next_choice"
+	priorChoice   actionName = "previous_choice"
+	nextField     actionName = "next_field"
+	previousField actionName = "previous_field"
+	newLine       actionName = "new_line"
+)
+
+// footerOrder is the actions that the footer offers, for as far as it has room.
+var footerOrder = []actionName{goBack, openRow, nextRed, newSession, "role", "mission", switchView, "filter", "explain", "stop", quit}
+
+func actionTable() []section {
+	keys := func(names ...string) []string { return names }
+	return []section{
+		{"Move", []*action{
+			{moveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
+			{moveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
+			{moveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
+			{moveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
+			{pageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
+			{pageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
+			{moveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
+			{moveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
+			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.nextRed(m.board) })},
+		}},
+		{"Look", []*action{
+			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
+			{foldGroup, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
+			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
+			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do((*model).toggleOrder)},
+			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
+			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(m.screen.Height() / 2) }},
+			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(-m.screen.Height() / 2) }},
+			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
+		}},
+		{"Sessions", []*action{
+			{openRow, keys("enter"), "open", "Open; ctrl+] or F12 comes back", needsOpenable, (*model).open},
+			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil) }},
+			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession((*model).openSpawnForm)},
+			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*model).pickRole)},
+			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*model).pickMission)},
+			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*model).pickSupervisor)},
+			{"rename", keys("e"), "rename", "Rename the session", needsSession, onSession((*model).renameSession)},
+			{"stop", keys("x"), "stop", "Stop it, or remove it once ended", needsSession, onSession((*model).stopOrRemove)},
+		}},
+		{"Dashboard", []*action{
+			{showHelp, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
+			{quit, keys("q", "ctrl+c"), "quit", "Quit; every session goes on", nil, func(*model) tea.Cmd { return tea.Quit }},
+		}},
+		{"In a dialog", []*action{
+			{name: confirm, keys: keys("enter"), help: "Confirm"},
+			{name: cancel, keys: keys("esc", "ctrl+c"), help: "Cancel"},
+			{name: nextChoice, keys: keys("down", "ctrl+n"), help: "The next choice"},
+			{name: priorChoice, keys: keys("up", "ctrl+p"), help: "The previous choice"},
+			{name: nextField, keys: keys("tab"), help: "Complete the folder, or next field"},
+			{name: previousField, keys: keys("shift+tab"), help: "The previous field"},
+			{name: newLine, keys: keys("ctrl+j", "alt+enter"), help: "A new line in a prompt"},
+		}},
+	}
+}
+
+func do(change func(*model)) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		change(m)
+		return nil
+	}
+}
+
+func moving(by int) func(*model) tea.Cmd { return do(func(m *model) { m.outline.move(by) }) }
+
+func onSession(run func(*model, *session) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd { return run(m, m.outline.selected().session) }
+}
+
+func needsRow(m *model) string {
+	switch {
+	case len(m.outline.rows) > 0:
+		return ""
+	case m.outline.Filter != "":
+		return "Nothing matches the filter: " + m.keys.key(goBack) + " clears it."
+	default:
+		return "There is no session yet: " + m.keys.key(newSession) + " starts one."
+	}
+}
+
+func needsSession(m *model) string {
+	if r := m.outline.selected(); r.group != nil && r.session == nil {
+		return "Select a session first."
+	}
+	return needsRow(m)
+}
+
+func needsLive(m *model) string {
+	if s := m.outline.selected().session; s != nil && !s.live() {
+		return s.Name + " has ended."
+	}
+	return needsSession(m)
+}
+
+func needsOpenable(m *model) string {
+	if m.outline.selected().session == nil {
+		return needsRow(m)
+	}
+	return needsLive(m)
+}
+
+func needsRed(m *model) string {
+	if m.board.tally.NeedsYou == 0 {
+		return "Nobody needs you."
+	}
+	return ""
+}
+
+func needsRail(m *model) string {
+	if m.mapOpen {
+		return "The map is always by mission."
+	}
+	return ""
+}
+
+func needsPreview(m *model) string {
+	if m.layout().detail.Width() == 0 {
+		return "There is no preview in this view."
+	}
+	return needsSession(m)
+}

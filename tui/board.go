@@ -1,0 +1,94 @@
+package tui
+
+import (
+	"director/fleet"
+	"director/internal/api"
+)
+
+// session is a session, with its links followed.
+type session struct {
+	*api.Session
+	host       *host
+	supervisor *session
+	mission    *mission
+}
+
+func (s *session) live() bool { return !s.State.Ended() }
+
+func (s *session) ref() api.SessionRef { return api.SessionRef{Session: string(s.ID)} }
+
+// answersTo reports whether other is above s, however far.
+func (s *session) answersTo(other *session) bool {
+	// The bound is for a host that sends a ring.
+	for above, steps := s.supervisor, len(s.host.snapshot.Sessions); above != nil && steps > 0; above, steps = above.supervisor, steps-1 {
+		if above.ID == other.ID {
+			return true
+		}
+	}
+	return false
+}
+
+type mission struct {
+	*api.Mission
+	host *host
+}
+
+// progress is how many tasks are done, of how many.
+func (m *mission) progress() (done, total int) {
+	for _, task := range m.Tasks {
+		if task.State == fleet.Done {
+			done++
+		}
+	}
+	return done, len(m.Tasks)
+}
+
+// board is every host's fleet as one.
+type board struct {
+	sessions []*session
+	missions []*mission
+	byID     map[fleet.SessionID]*session
+	tally    api.Tally
+}
+
+func newBoard(hosts []*host) board {
+	b := board{byID: map[fleet.SessionID]*session{}}
+	for _, h := range hosts {
+		missions := map[fleet.MissionID]*mission{}
+		for i := range h.snapshot.Missions {
+			m := &mission{&h.snapshot.Missions[i], h}
+			b.missions, missions[m.ID] = append(b.missions, m), m
+		}
+		sessions := make([]session, len(h.snapshot.Sessions))
+		for i := range sessions {
+			s := &sessions[i]
+			s.Session, s.host = &h.snapshot.Sessions[i], h
+			s.mission = missions[s.Mission]
+			b.sessions, b.byID[s.ID] = append(b.sessions, s), s
+		}
+		for i := range sessions {
+			sessions[i].supervisor = b.byID[sessions[i].Supervisor]
+		}
+	}
+	b.tally = count(b.sessions, func(s *session) *session { return s })
+	return b
+}
+
+func count[T any](items []T, sessionOf func(T) *session) api.Tally {
+	sessions := make([]api.Session, len(items))
+	for i, item := range items {
+		sessions[i] = *sessionOf(item).Session
+	}
+	return api.Count(sessions)
+}
+
+// where returns the sessions that pass a test.
+func (b board) where(test func(*session) bool) []*session {
+	var passed []*session
+	for _, s := range b.sessions {
+		if test(s) {
+			passed = append(passed, s)
+		}
+	}
+	return passed
+}

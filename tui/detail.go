@@ -1,0 +1,98 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"director/fleet"
+	"director/internal/grid"
+	"director/internal/text"
+)
+
+// detailHeading is the rows above a session's screen.
+const detailHeading = 3
+
+// drawDetail fills the cockpit's right side with whatever is selected.
+func (m *model) drawDetail(g grid.Grid) {
+	switch r := m.outline.selected(); {
+	case r.session != nil:
+		m.drawSessionDetail(g.Inset(1, 0), r.session)
+	case r.group.mission != nil:
+		m.drawMissionDetail(g.Inset(1, 0), r.group)
+	default:
+		m.drawGroupDetail(g.Inset(1, 0), r.group)
+	}
+}
+
+func (m *model) drawSessionDetail(g grid.Grid, s *session) {
+	dot := m.Faint.of(" · ")
+	role := s.Role.Title()
+	if s.DeclaredRole != "" {
+		role += " (declared)"
+	}
+	write(g.Row(0), line{m.Strong.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
+
+	var place line
+	if s.mission != nil {
+		place = line{m.Faint.of(s.mission.Name)}
+	}
+	write(g.Row(1), place.and(dot, m.Faint.of(text.Line(m.around.abbreviate(s.Dir))))...)
+
+	rule := g.Row(2)
+	rule.Fill(m.Rule.style, "─")
+	if m.preview.back > 0 {
+		rule = writeRight(rule, m.Accent.of(fmt.Sprintf(" ↑ %d", m.preview.back)))
+	}
+	if news := news(s); news != "" {
+		rule = rule.After(2)
+		rule.Put(write(rule, gap(1), m.hueOf(s).of(news)), 0, grid.Style{}, " ")
+	}
+	screen := g.Below(detailHeading)
+	m.preview.draw(screen)
+	if !s.live() {
+		screen.Restyle(func(style *grid.Style) { *style = m.Faint.style })
+	}
+}
+
+// news is what a session asks, or how it ended.
+func news(s *session) string {
+	detail := text.Line(s.Detail)
+	switch {
+	case s.State == fleet.Blocked && detail != "":
+		return stateWord(s.Session) + ": " + detail
+	case s.live():
+		return ""
+	case detail != "":
+		return string(s.State) + ": " + detail
+	case s.ExitCode != nil && *s.ExitCode != 0:
+		return fmt.Sprintf("%s with status %d", s.State, *s.ExitCode)
+	default:
+		return string(s.State)
+	}
+}
+
+func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
+	write(g.Row(0), m.groupTitle(gr)...)
+	crew := line{m.Faint.of(plural(len(gr.members), "session"))}
+	write(g.Row(1), joined(gap(3), crew, joined(gap(3), m.needYou(gr.tally), m.counts(gr.tally, true)))...)
+	g.Row(2).Fill(m.Rule.style, "─")
+	return g.Below(detailHeading)
+}
+
+func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
+	mission := gr.mission
+	g = m.drawGroupDetail(g, gr)
+	g = g.Part(0, 0, min(g.Width(), maxCard), g.Height())
+	why := excerpt(m.Text.of(mission.Why), g.Width(), g.Height()/2)
+	if len(why) == 0 {
+		why = []line{{m.Faint.of("It has no why yet.")}}
+	}
+	g = writeLines(g, slices.Concat(why, []line{nil}))
+	if len(mission.Tasks) == 0 {
+		return
+	}
+	g = writeLines(g, []line{m.progressBar(mission, g.Width())})
+	for y, task := range mission.Tasks[:min(len(mission.Tasks), g.Height())] {
+		m.drawTask(g.Row(y), task)
+	}
+}

@@ -1,0 +1,81 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/api"
+)
+
+func TestTheRolePickerSaysWhatNoneWouldBe(t *testing.T) {
+	billing(t).hit("r").sees("▌a Architect declared", "n None → Manager")
+}
+
+func TestTheSupervisorPickerOffersNoRing(t *testing.T) {
+	r := billing(t).hit("j", "s")
+	r.fleet.End("scratch", fleet.Ending{}, noon)
+	var names []string
+	for _, c := range r.hit("esc").publish().hit("s").dialog().(*picker).choices {
+		names = append(names, c.label)
+	}
+	if got, want := list(names[:5])+" "+names[5], "design, fix readme, schema, triage and retry logic None"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheMissionPickerFiltersOrNamesANewOne(t *testing.T) {
+	r := billing(t).hit("m").sees("▌Billing rewrite", "Detach")
+	r.hit("fla").sees("▌Flaky tests", "+ fla new mission").hit("ky", "space", "tests").lacks("new mission")
+}
+
+func TestFalloutSaysWhoTurnsRedAndWhen(t *testing.T) {
+	got := fallout([]api.Session{{Name: "a", State: fleet.Waiting}, {Name: "b", State: fleet.Working}, {Name: "c", State: fleet.Blocked}})
+	if want := "a and c will turn red. b will turn red on needing input."; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func (r *rig) finish(cmd tea.Cmd) *rig { return r.hear(cmd()) }
+
+func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
+	r := billing(t)
+	r.push(r.lineEditor("Name it", "", func(string) tea.Cmd {
+		return r.work("Naming", func(context.Context) error { return errors.New("that name is too long") }, nil)
+	}))
+	work := r.hit("typed").route(tea.KeyMsg{Type: tea.KeyEnter})().(tea.BatchMsg)
+	timer, job := work[0], work[1]
+	r.finish(timer).lacks("Name it").sees("Naming…")
+	r.finish(job).sees("Name it", "typed", "that name is too long").lacks("Naming…")
+	r.publish().sees("that name is too long").hit("!").sees("typed!").lacks("too long")
+}
+
+func TestTheFormStartsFromTheSupervisor(t *testing.T) {
+	r := billing(t).hit("N").sees("New session under design", "Folder ~/src/billing/", "Mission Billing rewrite from design")
+	r.hit("shift+tab", "one", "ctrl+j", "two").sees("Prompt one")
+	_, first := r.find("Prompt")
+	if _, second := r.find("two"); second != first+1 {
+		t.Fatalf("the prompt should have two lines:\n%s", r.text())
+	}
+	r.hit("shift+tab", "tri", "enter").sees("Supervisor ‹ triage ›", "Mission Flaky tests from triage")
+}
+
+func TestFolderCompletion(t *testing.T) {
+	home := t.TempDir()
+	for _, dir := range []string{"project-api/docs", "project-web", ".private"} {
+		if err := os.MkdirAll(filepath.Join(home, dir), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r := billing(t, func(_ *Options, around *surroundings) { around.env = append(around.env, "HOME="+home) })
+	r.hit("n", "tab").sees("/home/me/src/billing").hit("down").sees("Folder /home/me/src/billing")
+
+	r.hit("ctrl+u", "~").finish(r.route(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("/")})).sees("~/project-api", "~/project-web").lacks(".private")
+	r.hit("p", "tab").sees("Folder ~/project- ").hit("a").finish(r.route(tea.KeyMsg{Type: tea.KeyTab})).sees("Folder ~/project-api/ ", "~/project-api/docs")
+	r.hit("tab").sees("▌Agent")
+}

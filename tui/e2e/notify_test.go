@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"director/fleet"
+	"director/internal/termtest"
+)
+
+var notification = regexp.MustCompile("\x1b]9;Director: ([^:]*):")
+
+// awaitNotices waits for the last of the notifications, and then wants exactly these.
+func awaitNotices(t *testing.T, term *termtest.Terminal, want ...string) {
+	t.Helper()
+	term.AwaitOutput("]9;Director: " + want[len(want)-1])
+	var got []string
+	for _, match := range notification.FindAllStringSubmatch(term.Output(), -1) {
+		got = append(got, match[1])
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got the notifications %q, want %q", got, want)
+	}
+}
+
+func TestRedNotifiesOnceAndSlateNever(t *testing.T) {
+	for _, inTmux := range []bool{false, true} {
+		t.Run(map[bool]string{false: "outside tmux", true: "from a hidden tmux window"}[inTmux], func(t *testing.T) {
+			f := newFleet(t)
+			lead, solo := f.Puppet("lead"), f.Puppet("solo")
+			lead.Become(fleet.Working)
+			solo.Become(fleet.Working)
+			var term *termtest.Terminal
+			if inTmux {
+				term = termtest.OpenInTmux(f, 120, 30, "", "director").Await("2 solo")
+				term.Tmux("new-window", "cat")
+			} else {
+				term = cockpit(f).Await("2 solo")
+			}
+			for _, name := range []string{"a", "b", "c"} {
+				f.As(lead.ID).Puppet(name).Become(fleet.Waiting)
+			}
+			solo.Become(fleet.Blocked, "Which branch?")
+			awaitNotices(t, term, "solo needs you")
+			f.Kill(lead.PID)
+			awaitNotices(t, term, "solo needs you", "3 sessions need you")
+
+			title := func() string { return term.Format("#{pane_title}") }
+			if inTmux {
+				title = func() string { return term.Tmux("display-message", "-p", "-t", "%0", "#{pane_title}") }
+			}
+			awaitEqual(t, "the title", "(4) Director", title)
+			awaitEqual(t, "bells", 2, func() int {
+				return strings.Count(regexp.MustCompile("\x1b][^\a\x1b]*\a").ReplaceAllString(term.Output(), ""), "\a")
+			})
+		})
+	}
+}
+
+func TestTheSessionBeingLookedAtDoesNotNotify(t *testing.T) {
+	for name, width := range map[string]int{"on the stage": 120, "full-screen": 70} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t)
+			seen, other := f.Puppet("seen"), f.Puppet("other")
+			seen.Become(fleet.Working)
+			other.Become(fleet.Working)
+			term := termtest.Open(f, width, 30, "director").Await("2 other").Press("Enter").Await("F12 back")
+			seen.Become(fleet.Waiting)
+			other.Become(fleet.Waiting)
+			awaitNotices(t, term, "other needs you")
+		})
+	}
+}
+
+func TestWithNoDashboardTheCommandIsRun(t *testing.T) {
+	f := newFleet(t)
+	log := filepath.Join(f.Dir, "notified")
+	f.Configure(`notify.command = ["sh", "-c", 'echo "$DIRECTOR_TITLE / $DIRECTOR_BODY" >> "$0"', "` + log + `"]`)
+	lead := f.Puppet("$(lead); 'x'")
+	lead.Become(fleet.Working)
+	watched := f.Puppet("watched")
+	watched.Become(fleet.Working)
+	term := cockpit(f).Await("2 watched")
+	watched.Become(fleet.Waiting)
+	awaitNotices(t, term, "watched needs you")
+	term.Type("q").AwaitExit()
+
+	f.As(lead.ID).Puppet("slate").Become(fleet.Waiting)
+	lead.Become(fleet.Blocked, "`id`?")
+	awaitEqual(t, "what the command got", "$(lead); 'x' needs you / `id`?\n", func() string {
+		got, _ := os.ReadFile(log)
+		return string(got)
+	})
+}

@@ -1,0 +1,144 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"director/internal/grid"
+)
+
+// status is what the dashboard has to say to the person.
+type status struct {
+	// message stays until a key is pressed.
+	message string
+	failed  bool
+	caption string
+	// read is the daemons' warnings that the person has put away.
+	read map[string]bool
+}
+
+func (s *status) inform(message string) { s.message, s.failed = message, false }
+
+func (s *status) fail(err error) { s.message, s.failed = err.Error(), true }
+
+func (s *status) dismiss() { s.message = "" }
+
+func (m *model) unreadWarnings() []string {
+	var unread []string
+	for _, h := range m.hosts {
+		for _, warning := range h.snapshot.Warnings {
+			if warning = strings.TrimSpace(at(h) + " " + warning); !m.status.read[warning] {
+				unread = append(unread, warning)
+			}
+		}
+	}
+	return unread
+}
+
+func (m *model) dismissWarnings() tea.Cmd {
+	for _, warning := range m.unreadWarnings() {
+		m.status.read[warning] = true
+	}
+	return nil
+}
+
+func (m *model) readCaptions() tea.Cmd {
+	if m.options.Captions == nil {
+		return nil
+	}
+	return func() tea.Msg {
+		caption, more := <-m.options.Captions
+		if !more {
+			return nil
+		}
+		return then(func() tea.Cmd {
+			m.status.caption = caption
+			return m.readCaptions()
+		})
+	}
+}
+
+// notes is the lines above the keys, the most urgent first.
+func (m *model) notes(width, most int) []line {
+	var lines []line
+	add := func(s span) { lines = append(lines, excerpt(s, width, most-len(lines))...) }
+	if m.status.failed {
+		add(m.Warning.of(m.status.message))
+	} else {
+		add(m.Text.of(m.status.message))
+	}
+	add(m.Muted.of(m.requests.progress(m.around.now())))
+	for _, h := range m.hosts {
+		add(m.Warning.of(h.complaint()))
+	}
+	for _, warning := range m.unreadWarnings() {
+		add(m.Warning.of(warning))
+	}
+	add(m.Accent.of(m.status.caption))
+	return lines
+}
+
+func (m *model) drawFooter(g grid.Grid) {
+	d := m.dialog()
+	if _, typing := d.(*filterBar); typing {
+		return
+	}
+	if d != nil {
+		m.drawHints(g, d.hints())
+		return
+	}
+	if filter := m.outline.Filter; filter != "" {
+		g = g.After(write(g.Part(0, 0, g.Width()/3, 1), m.Accent.of("/"+filter)) + 2)
+	}
+	var hints []key.Binding
+	for _, name := range footerOrder {
+		if label := m.footerLabel(m.keys.byName[name]); label != "" {
+			hints = append(hints, m.keys.hint(name, label))
+		}
+	}
+	m.drawHints(g, append(hints, m.keys.hint(showHelp, "help")))
+}
+
+// footerLabel is empty for an action that would do nothing now.
+func (m *model) footerLabel(a *action) string {
+	s := m.outline.selected().session
+	switch {
+	case a.whyNot(m) != "":
+		return ""
+	case a.name == goBack:
+		label, _ := m.backStep()
+		return label
+	case a.name == switchView && m.mapOpen:
+		return "rail"
+	case a.name == openRow && s == nil:
+		return "fold"
+	case a.name == "stop" && s != nil && !s.live():
+		return "remove"
+	default:
+		return a.label
+	}
+}
+
+// drawHints draws the last hint, and as many as fit before it.
+func (k *kit) drawHints(g grid.Grid, hints []key.Binding) {
+	const separator = "  "
+	room := g.Width() + len(separator)
+	fits := func(hint key.Binding) bool {
+		width := ansi.StringWidth(hint.Help().Key + " " + hint.Help().Desc + separator)
+		if width > room {
+			return false
+		}
+		room -= width
+		return true
+	}
+	last := hints[len(hints)-1]
+	fits(last)
+	hints = slices.DeleteFunc(hints[:len(hints)-1], func(hint key.Binding) bool { return !hint.Enabled() || !fits(hint) })
+	footer := help.Model{ShortSeparator: separator, Styles: help.Styles{ShortKey: k.Muted.bold().lipgloss(), ShortDesc: k.Faint.lipgloss()}}
+	g.Put(0, 0, grid.Style{}, footer.ShortHelpView(append(hints, last)))
+}

@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"director/internal/config"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/keys.md")
+
+func TestNoKeyHasTwoMeanings(t *testing.T) {
+	taken := map[string]actionName{}
+	for _, s := range actionTable() {
+		for _, a := range s.actions {
+			for _, name := range a.keys {
+				slot := fmt.Sprint(a.scope(), name)
+				if taken[slot] != "" || !isKey(name) {
+					t.Errorf("%s: %q is no key, or is %s's", a.name, name, taken[slot])
+				}
+				taken[slot] = a.name
+			}
+		}
+	}
+}
+
+func TestTheFooterAndTheHelpFollowARebinding(t *testing.T) {
+	r := billing(t, func(o *Options, _ *surroundings) {
+		o.Config.Keys = config.Keys{"role": {"n", "f2"}, "cancel": {"ctrl+g"}, "stop": {}}
+	}).resize(140, 50)
+	r.sees("n role").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")
+	r.hit("f2").sees("Role of design", "ctrl+g cancel").hit("esc").sees("Role of").hit("ctrl+g", "?").sees("n f2 Declare a role")
+}
+
+func TestABadRebindingIsRefused(t *testing.T) {
+	for want, keys := range map[string]config.Keys{
+		"config.toml: keys.rolle: there is no such action": {"rolle": {"r"}},
+		`keys.role: "Ctrl-R" is not a key`:                 {"role": {"Ctrl-R"}},
+		`keys.new: "a" is given to keys.role too`:          {"role": {"a"}, "new": {"a"}},
+	} {
+		if _, err := newKeymap(keys, "config.toml"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+const keysPreface = `# Keys
+
+<!-- Made from tui/actions.go by: go test ./tui -run KeyReference -update -->
+
+'?' lists the keys in the dashboard. To rebind an action, give its name a list of keys in 'config.toml':
+
+'''toml
+[keys]
+next_red = ["tab", "."]
+role = ["f2"]
+stop = []
+'''
+
+A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
+The list replaces the action's keys, and takes each key from any action that had it. The footer and the help follow.
+
+Two kinds of key are fixed: the letters that a menu shows beside its choices, and 'ctrl+]' and 'F12', which leave a session.
+`
+
+func TestKeyReference(t *testing.T) {
+	var page strings.Builder
+	page.WriteString(strings.ReplaceAll(keysPreface, "'", "`"))
+	for _, s := range actionTable() {
+		fmt.Fprintf(&page, "\n## %s\n\n| Keys | Does | Action |\n|---|---|---|\n", s.title)
+		for _, a := range s.actions {
+			fmt.Fprintf(&page, "| `%s` | %s | `%s` |\n", strings.Join(a.keys, "` `"), a.help, a.name)
+		}
+	}
+	const path = "../docs/keys.md"
+	if *update {
+		if err := os.WriteFile(path, []byte(page.String()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if have, _ := os.ReadFile(path); string(have) != page.String() {
+		t.Error("docs/keys.md is out of date: run go test ./tui -run KeyReference -update")
+	}
+}

@@ -1,0 +1,104 @@
+package tui
+
+import (
+	"director/internal/grid"
+)
+
+const (
+	// minCockpit is the narrowest screen that has a preview.
+	minCockpit = 80
+	// minRuled is the lowest screen that can spare rows for rules.
+	minRuled = 12
+)
+
+// layout is the parts of the screen. One that has no room is empty.
+type layout struct {
+	header, topRule grid.Grid
+	// body is list, divider and detail side by side.
+	body, list, divider, detail grid.Grid
+	// legend is the map's, and notes is what status has to say.
+	legend, notes      grid.Grid
+	bottomRule, footer grid.Grid
+}
+
+// railWidth is the rail's share of a screen that it does not have to itself.
+func railWidth(screen int) int { return clamp(screen*2/5, 34, 52) }
+
+// layout gives rows to the list first, then to the header, the footer and the rest.
+func (m *model) layout() layout {
+	var l layout
+	rest := m.screen
+	width, height := rest.Width(), rest.Height()
+	fromTop := func(rows int) grid.Grid {
+		part := rest.Part(0, 0, width, clamp(rows, 0, rest.Height()-1))
+		rest = rest.Below(part.Height())
+		return part
+	}
+	fromBottom := func(rows int) grid.Grid {
+		part := rest.Below(rest.Height() - clamp(rows, 0, rest.Height()-1))
+		rest = rest.Part(0, 0, width, rest.Height()-part.Height())
+		return part
+	}
+	l.header, l.footer = fromTop(1), fromBottom(1)
+	l.notes = fromBottom(len(m.notes(width-2, max(height/3, 3))))
+	if height >= minRuled {
+		l.topRule, l.bottomRule = fromTop(1), fromBottom(1)
+		if m.mapOpen {
+			l.legend = fromBottom(len(m.legend(width - 2)))
+		}
+	}
+	l.body, l.list = rest, rest
+	if width >= minCockpit && !m.mapOpen && m.options.View != Rail && m.stage.showing == "" && len(m.outline.rows) > 0 {
+		rail := railWidth(width)
+		l.list, l.divider, l.detail = rest.Part(0, 0, rail, rest.Height()), rest.Part(rail, 0, 1, rest.Height()), rest.After(rail+1)
+	}
+	return l
+}
+
+// draw returns the whole screen as it is now.
+func (m *model) draw() grid.Grid {
+	l := m.layout()
+	m.screen.Clear()
+	m.pointer.zones, m.tooltip.anchor = m.pointer.zones[:0], grid.Grid{}
+
+	m.drawHeader(l.header)
+	l.topRule.Fill(m.Rule.style, "─")
+	l.bottomRule.Fill(m.Rule.style, "─")
+	if l.divider.Width() > 0 {
+		l.divider.Fill(m.Rule.style, "│")
+		l.topRule.Put(l.list.Width(), 0, m.Rule.style, "┬")
+		l.bottomRule.Put(l.list.Width(), 0, m.Rule.style, "┴")
+		m.drawDetail(l.detail)
+	}
+	switch {
+	case len(m.outline.rows) == 0:
+		m.drawEmpty(l.list)
+	case m.mapOpen:
+		m.drawMap(l.list)
+		writeLines(l.legend.Inset(1, 0), m.legend(l.legend.Width()-2))
+	default:
+		m.drawRail(l.list, l.divider)
+	}
+	writeLines(l.notes.Inset(1, 0), m.notes(l.notes.Width()-2, l.notes.Height()))
+	m.drawFooter(l.footer.Inset(1, 0))
+	m.drawTooltip(l.body)
+	m.drawDialog(l)
+	return m.screen
+}
+
+// drawEmpty says how to start, once it is known that there is nothing to show.
+func (m *model) drawEmpty(g grid.Grid) {
+	if !m.hosts[0].heard {
+		return
+	}
+	step := func(name actionName, what string) line {
+		return line{m.Accent.bold().of(m.keys.key(name)), gap(2), m.Text.of(what)}
+	}
+	width := min(g.Width()-2, 44)
+	lines := []line{{m.Strong.bold().of("No sessions yet")}, nil, step(newSession, "start a session"), step(showHelp, "list the keys"), nil}
+	lines = append(lines, wrap(m.Muted.of("To see a whole fleet at work, with no agent or key, run: director demo"), width)...)
+	if m.outline.Filter != "" {
+		lines = []line{{m.Muted.of("Nothing matches")}, nil, step(goBack, "clear the filter")}
+	}
+	writeLines(g.Part((g.Width()-width)/2, max((g.Height()-len(lines))/3, 0), width, len(lines)), lines)
+}

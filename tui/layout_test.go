@@ -1,0 +1,64 @@
+package tui
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+func TestNoSizePanicsOrOverflows(t *testing.T) {
+	widths := []int{1, 2, 3, 4, 5, 7, 12, 23, 24, 28, 33, 34, 40, 49, 79, 80, 99, 100, 161, 300}
+	heights := []int{1, 2, 3, 4, 5, 8, 11, 12, 25, 100}
+	for name, keys := range map[string][]string{
+		"rail": {"G", "i"}, "map": {"v", "jjj", "i"}, "mission": {"g"}, "order": {"o"}, "help": {"?", "G"},
+		"form": {"N", "名前", "tab"}, "prompt": {"n", "shift+tab", "漢字 text", "ctrl+j"}, "search": {"s"}, "stop": {"x"},
+		"rename": {"e"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := crowd(t, 200).hit(keys...)
+			for _, width := range widths {
+				for _, height := range heights {
+					r.resize(width, height).showScreen("\x1b[44m" + strings.Repeat("漢😀x", 70))
+					rows := r.encoder.Encode(r.screen)
+					if len(rows) != height {
+						t.Fatalf("%d×%d has %d rows", width, height, len(rows))
+					}
+					for _, row := range rows {
+						if ansi.StringWidth(row) > width {
+							t.Fatalf("%d×%d overflows: %q", width, height, row)
+						}
+					}
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkKeyAt1000Sessions(b *testing.B) {
+	for name, keys := range map[string][]string{"rail": nil, "map": {"v"}} {
+		b.Run(name, func(b *testing.B) {
+			r := crowd(b, 1000).resize(200, 50).hit(keys...)
+			for i := 0; b.Loop(); i++ {
+				r.encoder.Encode(r.hit([]string{"j", "k"}[i%2]).screen)
+			}
+		})
+	}
+}
+
+func BenchmarkSnapshotOf1000Sessions(b *testing.B) {
+	r := crowd(b, 1000).resize(200, 50)
+	msg := snapshotMsg{r.hosts[0], r.snapshot()}
+	for b.Loop() {
+		r.encoder.Encode(r.hear(msg).screen)
+	}
+}
+
+func BenchmarkPreviewFrame(b *testing.B) {
+	r := billing(b).resize(200, 50)
+	lines := strings.Split(strings.Repeat("\x1b[32mok\x1b[m a line of the length that programs print, more or less\n", 42), "\n")
+	for b.Loop() {
+		r.encoder.Encode(r.showScreen(lines...).screen)
+	}
+}

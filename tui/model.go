@@ -1,0 +1,173 @@
+package tui
+
+import (
+	"context"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/grid"
+	"director/internal/stage"
+)
+
+// ageInterval is how late an age may be. Nothing else wakes an idle dashboard.
+const ageInterval = 15 * time.Second
+
+// model is the whole dashboard. It routes each message to the part that it concerns.
+type model struct {
+	options Options
+	around  surroundings
+	*kit
+
+	// Commands use these, and Update does not.
+	ctx      context.Context
+	send     func(tea.Msg)
+	terminal terminal
+
+	hosts   []*host
+	board   board
+	outline outline
+	// mapOpen puts the map in place of the rail.
+	mapOpen bool
+	// scroll is the first line in sight, of the rail or the map.
+	scroll int
+	// revealed is what was last scrolled into sight. The wheel may have moved on since.
+	revealed sight
+
+	preview  preview
+	stage    stageState
+	dialogs  []dialog
+	tooltip  tooltip
+	status   status
+	requests requests
+	pointer  pointer
+	// focused is true only if the terminal has said so.
+	focused bool
+
+	screen grid.Grid
+}
+
+// kit is what every part draws and reads keys with.
+type kit struct {
+	*look
+	keys keymap
+}
+
+func newModel(options Options, around surroundings) (*model, error) {
+	look, err := newLook(options.Config.Dashboard, options.Home.Config, around)
+	if err != nil {
+		return nil, err
+	}
+	keys, err := newKeymap(options.Config.Keys, options.Home.ConfigFile())
+	if err != nil {
+		return nil, err
+	}
+	m := &model{options: options, around: around, kit: &kit{look, keys}, mapOpen: options.View == Map}
+	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
+	m.stage.pane = stage.New(options.Launch)
+	for _, h := range options.Hosts {
+		m.hosts = append(m.hosts, &host{Host: h})
+	}
+	if around.handover != nil {
+		m.takeOver(*around.handover)
+	}
+	return m, nil
+}
+
+// then is a message that carries its own handling: what to do once some work is over.
+type then func() tea.Cmd
+
+type ageMsg struct{}
+
+func tickAges() tea.Cmd { return tea.Tick(ageInterval, func(time.Time) tea.Msg { return ageMsg{} }) }
+
+func (m *model) Init() tea.Cmd {
+	cmds := []tea.Cmd{tickAges(), m.readCaptions()}
+	for _, h := range m.hosts {
+		cmds = append(cmds, m.watch(h), m.listen(h))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *model) update(msg tea.Msg) tea.Cmd {
+	cmd := m.route(msg)
+	m.keepInSight()
+	return tea.Batch(cmd, m.followSelection(), m.keepStage())
+}
+
+func (m *model) route(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		return m.typed(msg)
+	case tea.MouseMsg:
+		return m.pointed(tea.MouseEvent(msg))
+	case tea.WindowSizeMsg:
+		m.screen = grid.New(msg.Width, msg.Height)
+		return m.checkStage()
+	case tea.FocusMsg:
+		m.focused = true
+	case tea.BlurMsg:
+		m.focused = false
+		m.tooltip.leave()
+	case backgroundMsg:
+		m.setBackground(msg.light)
+	case snapshotMsg:
+		msg.host.snapshot, msg.host.heard, msg.host.trouble = msg.snapshot, true, nil
+		m.board = newBoard(m.hosts)
+		m.outline.arrange(m.board)
+	case troubleMsg:
+		msg.host.lose(msg.err, m.around.now())
+	case screenMsg:
+		m.preview.receive(msg)
+	case alertMsg:
+		return m.ring(msg)
+	case ageMsg:
+		return tickAges()
+	case then:
+		return msg()
+	}
+	return nil
+}
+
+// touch is any key or click: the person has read the message, and takes charge of the selection.
+func (m *model) touch() {
+	m.status.dismiss()
+	m.outline.wanted, m.outline.touched = rowID{}, true
+}
+
+// typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
+func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
+	m.touch()
+	if _, bound := m.keys.find(msg, onRail); msg.Alt && !bound && !m.keys.is(msg, newLine) && !editsWords(msg) {
+		// Escape and the key after it came in one read.
+		msg.Alt = false
+		return tea.Batch(m.press(tea.KeyMsg{Type: tea.KeyEscape}), m.press(msg))
+	}
+	if msg.Type != tea.KeyRunes || msg.Paste {
+		return m.press(msg)
+	}
+	cmds := make([]tea.Cmd, len(msg.Runes))
+	for i, r := range msg.Runes {
+		cmds[i] = m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}, Alt: msg.Alt})
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *model) press(msg tea.KeyMsg) tea.Cmd {
+	if d := m.dialog(); d != nil {
+		return m.pressIn(d, msg)
+	}
+	a, found := m.keys.find(msg, onRail)
+	if !found {
+		return nil
+	}
+	return m.perform(a)
+}
+
+func (m *model) perform(a *action) tea.Cmd {
+	if reason := a.whyNot(m); reason != "" {
+		m.status.inform(reason)
+		return nil
+	}
+	return a.run(m)
+}

@@ -1,0 +1,98 @@
+package tui
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/grid"
+)
+
+const (
+	doubleClick = 400 * time.Millisecond
+	wheelLines  = 3
+)
+
+// zone is something on the screen that can be pointed at: a row, or a button for an action.
+type zone struct {
+	area image.Rectangle
+	row  rowID
+	// handle is a session's badge, or the arrow that folds a group.
+	handle image.Rectangle
+	action actionName
+}
+
+// pointer is what the mouse can reach in the last frame, and its last click.
+type pointer struct {
+	zones     []zone
+	clicked   rowID
+	clickedAt time.Time
+}
+
+func (p *pointer) button(area grid.Grid, name actionName) {
+	p.zones = append(p.zones, zone{area: area.Visible(), action: name})
+}
+
+// addRow records where a row was drawn.
+func (m *model) addRow(area grid.Grid, r row, handle grid.Grid) {
+	m.pointer.zones = append(m.pointer.zones, zone{area: area.Visible(), row: r.id(), handle: handle.Visible()})
+	if r.session != nil && r.session == m.explained() {
+		m.tooltip.anchor = handle
+	}
+}
+
+// at returns the zone that was drawn last at a point, or the zero one.
+func (p *pointer) at(point image.Point) zone {
+	for _, z := range slices.Backward(p.zones) {
+		if point.In(z.area) {
+			return z
+		}
+	}
+	return zone{}
+}
+
+func (m *model) pointed(event tea.MouseEvent) tea.Cmd {
+	point := image.Pt(event.X, event.Y)
+	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[event.Button]
+	click := event.Button == tea.MouseButtonLeft && event.Action == tea.MouseActionPress
+	if d := m.dialog(); d != nil {
+		return m.pointIn(d, point, wheel, click)
+	}
+	z := m.pointer.at(point)
+	switch {
+	case wheel != 0 && point.In(m.layout().detail.Visible()):
+		return m.scrollPreview(-wheel * wheelLines)
+	case wheel != 0:
+		m.scroll += wheel * wheelLines
+	case click:
+		m.tooltip.leave()
+		return m.click(z, point)
+	case point.In(z.handle):
+		return m.tooltip.hover(z.row.Session)
+	}
+	m.tooltip.leave()
+	return nil
+}
+
+func (m *model) click(z zone, point image.Point) tea.Cmd {
+	m.touch()
+	if z.action != "" {
+		return m.perform(m.keys.byName[z.action])
+	}
+	if !m.outline.moveTo(z.row) {
+		return nil
+	}
+	p, now := &m.pointer, m.around.now()
+	double := p.clicked == z.row && now.Sub(p.clickedAt) < doubleClick
+	p.clicked, p.clickedAt = z.row, now
+	switch {
+	case z.row.Session == "" && point.In(z.handle):
+		m.fold()
+	case double:
+		p.clicked = rowID{}
+		return m.perform(m.keys.byName[openRow])
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package tui
+
+import (
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+func (r *rig) mouse(text string, button tea.MouseButton) tea.Cmd {
+	r.t.Helper()
+	x, y := r.find(text)
+	action := tea.MouseActionPress
+	if button == tea.MouseButtonNone {
+		action = tea.MouseActionMotion
+	}
+	defer r.draw()
+	return r.route(tea.MouseMsg{X: x, Y: y, Button: button, Action: action})
+}
+
+func TestClicks(t *testing.T) {
+	r := billing(t)
+	if r.mouse("6 triage", tea.MouseButtonLeft); r.on("triage").stage.opening {
+		t.Error("one click opened the session")
+	}
+	if r.mouse("6 triage", tea.MouseButtonLeft); !r.stage.opening {
+		t.Error("two clicks did not open it")
+	}
+	r.mouse("▾ Billing", tea.MouseButtonLeft)
+	r.lacks("invoice api").mouse("map", tea.MouseButtonLeft)
+	r.sees("╭ Flaky tests").mouse("scratch", tea.MouseButtonLeft)
+	r.on("scratch")
+}
+
+func TestTheWheelScrollsTheRailAndAKeyComesBack(t *testing.T) {
+	r := billing(t).resize(30, 6)
+	r.mouse("design", tea.MouseButtonWheelDown)
+	r.publish().lacks("design").on("design").hit("j").sees("invoice api")
+}
+
+func TestTheTooltipOpensWhenTheMouseRestsOnABadge(t *testing.T) {
+	r := billing(t)
+	left := r.mouse("M  6", tea.MouseButtonNone)
+	r.mouse("scratch", tea.MouseButtonNone)
+	rested := r.mouse("M  6", tea.MouseButtonNone)
+	r.hear(left()).lacks("Manager")
+	r.hear(rested()).sees("Manager", "Supervises 1 live session.").on("design")
+	r.mouse("design", tea.MouseButtonNone)
+	r.lacks("Manager")
+}

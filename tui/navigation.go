@@ -1,0 +1,80 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+func (m *model) fold() { m.outline.fold(m.outline.selected().group, m.board) }
+
+func (m *model) toggleOrder() {
+	m.outline.ByAttention = !m.outline.ByAttention
+	m.outline.arrange(m.board)
+}
+
+func (m *model) toggleMap() {
+	m.mapOpen, m.scroll, m.outline.ByAttention = !m.mapOpen, 0, false
+	m.outline.arrange(m.board)
+}
+
+// moveSideways goes to the next column of the map, or the next group where there is only one.
+func (m *model) moveSideways(by int) {
+	from := m.outline.selected().group
+	next := m.outline.groups[clamp(slices.Index(m.outline.groups, from)+by, 0, len(m.outline.groups)-1)]
+	if m.mapOpen {
+		if cards := m.layOutMap(m.layout().list.Width()); cards.columns > 1 {
+			next = cards.beside(from, by)
+		}
+	}
+	if next != from && (len(next.members) == 0 || !m.outline.moveTo(next.members[0].id())) {
+		m.outline.moveTo(rowID{Group: next.id})
+	}
+}
+
+// backStep is what the key that goes back would do now, with its label, or nil.
+func (m *model) backStep() (string, func() tea.Cmd) {
+	switch {
+	case m.tooltip.pinned:
+		return "close", func() tea.Cmd { m.tooltip.pinned = false; return nil }
+	case m.preview.back > 0:
+		return "live", func() tea.Cmd { return m.scrollPreview(-m.preview.back) }
+	case m.outline.Filter != "":
+		return "clear filter", func() tea.Cmd { m.outline.filter("", m.board); return nil }
+	case len(m.unreadWarnings()) > 0:
+		return "dismiss", m.dismissWarnings
+	case m.stage.showing != "":
+		return "close stage", m.closeStage
+	default:
+		return "", nil
+	}
+}
+
+func (m *model) goBack() tea.Cmd {
+	if _, step := m.backStep(); step != nil {
+		return step()
+	}
+	return nil
+}
+
+// sight is where the selection is in the list, and how much of the list the screen shows.
+type sight struct {
+	row          rowID
+	line, height int
+}
+
+// keepInSight scrolls to the selection when it has moved, and otherwise leaves the list where the wheel put it.
+func (m *model) keepInSight() {
+	list := m.layout().list
+	var from, to, total int
+	if m.mapOpen {
+		from, to, total = m.layOutMap(list.Width()).locate(m.outline.selected(), list.Height())
+	} else {
+		from, to, total = m.locateOnRail(list.Height())
+	}
+	now := sight{m.outline.selected().id(), to, list.Height()}
+	if now != m.revealed {
+		m.revealed, m.scroll = now, reveal(m.scroll, from, to, list.Height(), total)
+	}
+	m.scroll = clamp(m.scroll, 0, total-list.Height())
+}

@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/stage"
+)
+
+// minFrame is the narrowest terminal outside tmux that gets a stage.
+const minFrame = 100
+
+// stageState is where the person works in a session.
+type stageState struct {
+	pane *stage.Stage
+	// showing is the session on the stage, and fullScreen the one that has the dashboard's terminal.
+	showing, fullScreen fleet.SessionID
+	// opening holds off a second request while one is under way.
+	opening bool
+	// pending is a session to open as soon as it is heard of.
+	pending fleet.SessionID
+	// wantsFrame means that the dashboard quit to go on inside a tmux of its own. framed means that it has.
+	wantsFrame, framed bool
+}
+
+func (m *model) open() tea.Cmd {
+	if s := m.outline.selected().session; s != nil {
+		return m.openSession(s)
+	}
+	m.fold()
+	return nil
+}
+
+// openSession prefers the stage, then a frame that can hold one, then the whole terminal.
+func (m *model) openSession(s *session) tea.Cmd {
+	if m.stage.opening {
+		return nil
+	}
+	m.stage.opening, m.tooltip.pinned = true, false
+	attach := s.host.command("session", "attach", string(s.ID))
+	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
+	return func() tea.Msg {
+		_, err := api.FindTerminal.Call(m.ctx, s.host.Client, s.ref())
+		switch {
+		case err != nil:
+		case !wantsStage:
+			err = stage.ErrNoRoom
+		case staged && m.stage.pane.Open():
+			err = m.stage.pane.Focus()
+		default:
+			err = m.stage.pane.Show(attach, railBesideStage(width))
+		}
+		return then(func() tea.Cmd {
+			m.stage.opening = false
+			switch {
+			case err == nil:
+				m.stage.showing = s.ID
+			case errors.Is(err, stage.ErrNoTmux) && width >= minFrame && !m.stage.framed:
+				m.stage.wantsFrame, m.stage.pending = true, s.ID
+				return tea.Quit
+			case errors.Is(err, stage.ErrNoTmux), errors.Is(err, stage.ErrNoRoom):
+				return m.openFullScreen(s.ID, attach)
+			default:
+				m.status.fail(err)
+			}
+			return nil
+		})
+	}
+}
+
+// railBesideStage leaves the session 80 columns where it can.
+func railBesideStage(screen int) int { return clamp(screen-81, 28, railWidth(screen)) }
+
+func (m *model) openFullScreen(id fleet.SessionID, attach []string) tea.Cmd {
+	m.stage.opening, m.stage.fullScreen = true, id
+	return func() tea.Msg {
+		err := m.terminal.Lend(func() error { return runDirector(m.ctx, m.options.Launch, attach) })
+		return then(func() tea.Cmd {
+			if m.stage.opening, m.stage.fullScreen = false, ""; err != nil {
+				m.status.fail(err)
+			}
+			return nil
+		})
+	}
+}
+
+func runDirector(ctx context.Context, launch stage.Launch, args []string) error {
+	var complaint bytes.Buffer
+	cmd := exec.CommandContext(ctx, launch.Executable, args...)
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGHUP) }
+	cmd.Env = append(os.Environ(), launch.Env...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &complaint
+	err := cmd.Run()
+	if err != nil && complaint.Len() > 0 {
+		return errors.New(strings.TrimSpace(complaint.String()))
+	}
+	return err
+}
+
+// keepStage opens the session that is pending, and closes a stage whose session has ended.
+func (m *model) keepStage() tea.Cmd {
+	if s := m.board.byID[m.stage.pending]; s != nil && m.screen.Width() > 0 && !m.stage.wantsFrame {
+		m.stage.pending = ""
+		return m.openSession(s)
+	}
+	if s := m.board.byID[m.stage.showing]; m.stage.showing != "" && !m.stage.opening && (s == nil || !s.live()) {
+		return m.closeStage()
+	}
+	return nil
+}
+
+func (m *model) closeStage() tea.Cmd {
+	m.stage.showing = ""
+	return func() tea.Msg {
+		m.stage.pane.Close()
+		return nil
+	}
+}
+
+// checkStage notices a stage that was closed from outside.
+func (m *model) checkStage() tea.Cmd {
+	showing := m.stage.showing
+	if showing == "" {
+		return nil
+	}
+	return func() tea.Msg {
+		if m.stage.pane.Open() {
+			return nil
+		}
+		return then(func() tea.Cmd {
+			if m.stage.showing == showing {
+				m.stage.showing = ""
+			}
+			return nil
+		})
+	}
+}

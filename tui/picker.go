@@ -1,0 +1,161 @@
+package tui
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/grid"
+)
+
+const maxChoices = 12
+
+// choice is one entry of a picker.
+type choice struct {
+	// key picks it at once, in a picker that is not searched.
+	key string
+	// mark comes before the label, and remark after it.
+	mark   span
+	label  string
+	remark span
+	// pick may be nil, for the choice to do nothing.
+	pick func() tea.Cmd
+}
+
+// picker asks for one of several things: by its key, or by typing part of it.
+type picker struct {
+	*kit
+	title string
+	// notes are paragraphs above the choices.
+	notes   []span
+	choices []choice
+	// query is nil in a picker that is not searched.
+	query *lineInput
+	// create makes a choice of what was typed, if that names nothing yet.
+	create func(typed string) choice
+
+	cursor, first int
+	list          image.Rectangle
+}
+
+func (k *kit) menu(title string, choices ...choice) *picker {
+	return &picker{kit: k, title: title, choices: choices}
+}
+
+func (k *kit) search(title, placeholder string, choices []choice) *picker {
+	return &picker{kit: k, title: title, choices: choices, query: k.newLineInput("", placeholder)}
+}
+
+// matches is the choices that fit what was typed, an exact one first.
+func (p *picker) matches() []choice {
+	if p.query == nil {
+		return p.choices
+	}
+	typed := strings.TrimSpace(p.query.Value())
+	words := strings.Fields(strings.ToLower(typed))
+	var exact, others []choice
+	for _, c := range p.choices {
+		if strings.EqualFold(c.label, typed) {
+			exact = append(exact, c)
+		} else if containsAll(c.label, words) {
+			others = append(others, c)
+		}
+	}
+	if p.create != nil && typed != "" && len(exact) == 0 {
+		others = append(others, p.create(typed))
+	}
+	return append(exact, others...)
+}
+
+func (p *picker) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	matches, letters := p.matches(), p.query == nil
+	keyed := slices.IndexFunc(matches, func(c choice) bool { return letters && c.key == keyName(msg) })
+	switch {
+	case keyed >= 0:
+		return p.pick(keyed)
+	case p.keys.is(msg, confirm):
+		return p.pick(p.cursor)
+	case p.keys.is(msg, nextChoice), p.keys.is(msg, nextField), letters && p.keys.is(msg, moveDown):
+		p.move(1)
+	case p.keys.is(msg, priorChoice), p.keys.is(msg, previousField), letters && p.keys.is(msg, moveUp):
+		p.move(-1)
+	case !letters:
+		p.query.press(msg)
+		p.cursor = 0
+	}
+	return nil, false
+}
+
+func (p *picker) move(by int) { p.cursor = clamp(p.cursor+by, 0, len(p.matches())-1) }
+
+func (p *picker) pick(i int) (tea.Cmd, bool) {
+	switch matches := p.matches(); {
+	case i >= len(matches):
+		return nil, false
+	case matches[i].pick == nil:
+		return nil, true
+	default:
+		return matches[i].pick(), true
+	}
+}
+
+func (p *picker) point(at image.Point, wheel int, click bool) (tea.Cmd, bool) {
+	if click && at.In(p.list) {
+		return p.pick(p.first + at.Y - p.list.Min.Y)
+	}
+	p.move(wheel)
+	return nil, false
+}
+
+func (p *picker) draw(area grid.Grid) {
+	matches := p.matches()
+	rows := clamp(len(matches), 1, maxChoices)
+	searchRows := 0
+	if p.query != nil {
+		searchRows = 2
+	}
+	// The notes give way to the choices.
+	var notes []line
+	for _, note := range p.notes {
+		if lines := excerpt(note, innerWidth(area, dialogWidth), area.Height()-2-searchRows-min(rows, 4)-len(notes)-1); len(lines) > 0 {
+			notes = append(append(notes, lines...), nil)
+		}
+	}
+	g := p.panel(area, p.title, dialogWidth, len(notes)+searchRows+rows)
+	writeLines(g.Inset(1, 0), notes)
+	g = g.Below(len(notes))
+	if p.query != nil {
+		p.query.draw(g.Row(0).Inset(1, 0), true)
+		g.Row(1).Fill(p.Rule.style, "─")
+		g = g.Below(searchRows)
+	}
+	if len(matches) == 0 {
+		write(g.Inset(1, 0), p.Faint.of("Nothing matches"))
+	}
+	p.first, p.list = reveal(p.first, p.cursor, p.cursor, g.Height(), len(matches)), g.Visible()
+	for y := range min(g.Height(), len(matches)-p.first) {
+		p.drawChoice(g.Row(y).Inset(1, 0), matches[p.first+y])
+		if p.first+y == p.cursor {
+			p.highlight(g.Row(y))
+		}
+	}
+	p.scrollbar(g.After(g.Width()-1), p.first, len(matches))
+}
+
+func (p *picker) drawChoice(g grid.Grid, c choice) {
+	label := line{}.and(gap(0), p.Accent.bold().of(c.key)).and(gap(2), c.mark)
+	if len(label) > 0 {
+		label = append(label, gap(1))
+	}
+	rest := g.After(write(g, append(label, p.Text.of(c.label))...) + 2)
+	if width := (line{c.remark}).width(); rest.Width() >= min(width, 8) {
+		write(rest.After(max(rest.Width()-width, 0)), c.remark)
+	}
+}
+
+func (p *picker) hints() []key.Binding {
+	return []key.Binding{p.keys.hint(confirm, "choose"), p.keys.hint(cancel, "cancel")}
+}

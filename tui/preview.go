@@ -1,0 +1,129 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/grid"
+)
+
+const previewHistory = 2000
+
+// preview is the selected session's live screen. It only reads, so it never resizes a session.
+type preview struct {
+	of   run
+	stop context.CancelFunc
+	live []string
+	// history is the screen with its scrollback, held still while the person is back lines up in it.
+	history []string
+	back    int
+}
+
+// run is one run of a session's program, or the end of it.
+type run struct {
+	id    fleet.SessionID
+	pid   int
+	ended bool
+}
+
+type screenMsg struct {
+	of    run
+	lines []string
+}
+
+// followSelection streams the screen that is in sight, and no other.
+func (m *model) followSelection() tea.Cmd {
+	var wanted run
+	s := m.outline.selected().session
+	if s != nil && m.layout().detail.Width() > 0 {
+		wanted = run{s.ID, s.PID, !s.live()}
+	}
+	was := m.preview
+	if wanted == was.of {
+		return nil
+	}
+	if was.stop != nil {
+		was.stop()
+	}
+	m.preview = preview{of: wanted}
+	if wanted.id == "" {
+		return nil
+	}
+	if wanted.id == was.of.id {
+		m.preview.live = was.live
+	}
+	ctx, stop := context.WithCancel(m.ctx)
+	m.preview.stop = stop
+	return follow(ctx, func(ctx context.Context, heard func()) {
+		// The fleet's own stream reports a broken link.
+		_ = api.Screens.Follow(ctx, s.host.Client, s.ref(), func(screen api.Screen) error {
+			heard()
+			m.send(screenMsg{wanted, screen.Lines})
+			return nil
+		})
+	})
+}
+
+func (p *preview) receive(msg screenMsg) {
+	if msg.of == p.of {
+		p.live = msg.lines
+	}
+}
+
+// scrollPreview goes back by so many lines, and fetches the scrollback on the first step.
+func (m *model) scrollPreview(by int) tea.Cmd {
+	p, s := &m.preview, m.outline.selected().session
+	wasLive := p.back == 0
+	p.back = max(p.back+by, 0)
+	if p.history != nil {
+		p.back = clamp(p.back, 0, len(p.history)-(m.layout().detail.Height()-detailHeading))
+	}
+	if p.back == 0 {
+		p.history = nil
+	}
+	if !wasLive || p.back == 0 || s == nil {
+		return nil
+	}
+	of := p.of
+	return ask(m, s.host, api.Buffer, api.BufferRequest{Session: string(s.ID), History: previewHistory}, func(screen api.Screen) tea.Cmd {
+		if p.of != of || p.back == 0 {
+			return nil
+		}
+		p.history = append([]string{}, screen.Lines...)
+		return m.scrollPreview(0)
+	})
+}
+
+// draw shows the bottom of the screen, where agents ask their questions.
+func (p *preview) draw(g grid.Grid) {
+	lines := squeeze(p.live, g.Height())
+	if p.history != nil {
+		lines = p.history[:max(len(p.history)-p.back, 0)]
+	}
+	for y, l := range lines[max(len(lines)-g.Height(), 0):] {
+		g.Put(0, y, grid.Style{}, l)
+	}
+}
+
+// squeeze closes up runs of blank lines until a screen fits. A full-screen agent leaves many
+// between its answer and its prompt.
+func squeeze(lines []string, height int) []string {
+	excess, afterBlank := len(lines)-height, false
+	if excess <= 0 {
+		return lines
+	}
+	return slices.DeleteFunc(slices.Clone(lines), func(l string) bool {
+		blank := strings.TrimSpace(ansi.Strip(l)) == ""
+		drop := blank && afterBlank && excess > 0
+		if afterBlank = blank; drop {
+			excess--
+		}
+		return drop
+	})
+}

@@ -1,0 +1,43 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestThePreviewShowsOnlyTheSelectedScreen(t *testing.T) {
+	r := billing(t).showScreen("\x1b[32mfirst screen").sees("design · Architect (declared) · claude", "~/src/billing", "question: Which currency?", "first screen")
+	late := screenMsg{r.preview.of, []string{"late screen"}}
+	r.hit("j").hear(late).lacks("first screen", "late screen")
+}
+
+func TestNothingBleedsOutOfThePreview(t *testing.T) {
+	for _, pad := range []string{"", "x"} {
+		r := billing(t).showScreen("\x1b[41m"+pad+strings.Repeat("漢😀", 80), "\x1b[2J\x1b]0;title\aplain")
+		_, y := r.find("漢")
+		if last := r.screen.At(109, y); last.Text != " " || last.Style.Bg != nil {
+			t.Errorf("the margin holds %v", last)
+		}
+		if r.styleOf("plain").Bg != nil {
+			t.Error("the colour ran into the next line")
+		}
+		for _, y := range []int{y, y + 1} {
+			if got := r.screen.At(railWidth(110), y).Text; got != "│" {
+				t.Errorf("the divider is %q", got)
+			}
+		}
+	}
+}
+
+func TestATallScreenLosesItsBlankLinesFirst(t *testing.T) {
+	tall := slices.Concat([]string{"the answer"}, make([]string, 40), []string{"the prompt"})
+	billing(t).showScreen(tall...).sees("the answer", "the prompt")
+
+	full := slices.Concat([]string{"the top"}, slices.Repeat([]string{"text"}, 40), []string{"the prompt"})
+	billing(t).showScreen(full...).sees("the prompt").lacks("the top")
+}
+
+func TestAHeadingShowsItsMission(t *testing.T) {
+	billing(t).hit("k").sees("Invoices round wrongly", "✓ List the currencies", "▸ Store totals in minor units schema", "1/3")
+}

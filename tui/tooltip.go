@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/grid"
+)
+
+const (
+	hoverDelay   = 250 * time.Millisecond
+	tooltipWidth = 40
+)
+
+// tooltip says why a session has its role and its colour.
+type tooltip struct {
+	// pinned keeps it open on whichever session is selected.
+	pinned bool
+	// hovered is the session whose badge the mouse is on, and rested that it has stayed there.
+	hovered fleet.SessionID
+	rested  bool
+	// visits tells a timer of this visit from one of an earlier visit.
+	visits int
+	// anchor is the badge, as it was last drawn.
+	anchor grid.Grid
+}
+
+func (m *model) toggleTooltip() { m.tooltip.pinned = !m.tooltip.pinned }
+
+func (t *tooltip) leave() { t.hover("") }
+
+func (t *tooltip) hover(id fleet.SessionID) tea.Cmd {
+	if id == t.hovered {
+		return nil
+	}
+	t.hovered, t.rested = id, false
+	t.visits++
+	if id == "" {
+		return nil
+	}
+	visit := t.visits
+	return tea.Tick(hoverDelay, func(time.Time) tea.Msg {
+		return then(func() tea.Cmd {
+			t.rested = t.rested || t.visits == visit
+			return nil
+		})
+	})
+}
+
+// explained is the session that the tooltip is about, or nil.
+func (m *model) explained() *session {
+	switch {
+	case m.dialog() != nil:
+		return nil
+	case m.tooltip.rested:
+		return m.board.byID[m.tooltip.hovered]
+	case m.tooltip.pinned:
+		return m.outline.selected().session
+	default:
+		return nil
+	}
+}
+
+func (m *model) drawTooltip(body grid.Grid) {
+	s, badge := m.explained(), m.tooltip.anchor.Visible()
+	if s == nil || badge.Empty() {
+		return
+	}
+	width := min(tooltipWidth, m.screen.Width())
+	h := m.hue(s.Attention)
+	lines := slices.Concat(
+		wrap(m.Text.of(sentence(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))), width-4),
+		[]line{{h.mark(), h.of(" " + h.legend)}},
+		wrap(m.Muted.of(s.AttentionReason), width-4),
+	)
+	height := len(lines) + 2
+	// Below the badge, else above it, else wherever it fits.
+	y := badge.Max.Y
+	if y+height > body.Visible().Max.Y {
+		if y = badge.Min.Y - height; y < 0 {
+			y = clamp(badge.Max.Y, 0, m.screen.Height()-height)
+		}
+	}
+	area := m.screen.Part(clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
+	writeLines(box(area, m.Faint, line{m.Strong.bold().of(s.Role.Title())}, nil).Inset(1, 0), lines)
+}
+
+// sentence gives a phrase its capital and its full stop.
+func sentence(phrase string) string {
+	first, size := utf8.DecodeRuneInString(phrase)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + phrase[size:] + "."
+}
