@@ -6,22 +6,28 @@ import (
 
 // The actions that the code speaks of by name.
 const (
-	moveDown   actionName = "down"
-	moveUp     actionName = "up"
-	moveTop    actionName = "top"
-	moveBottom actionName = "bottom"
-	moveLeft   actionName = "left"
-	moveRight  actionName = "right"
-	pageDown   actionName = "page_down"
-	pageUp     actionName = "page_up"
-	foldGroup  actionName = "fold"
-	nextRed    actionName = "next_red"
-	openRow    actionName = "open"
-	goBack     actionName = "back"
-	newSession actionName = "new"
-	switchView actionName = "map"
-	showHelp   actionName = "help"
-	quit       actionName = "quit"
+	moveDown    actionName = "down"
+	moveUp      actionName = "up"
+	moveTop     actionName = "top"
+	moveBottom  actionName = "bottom"
+	moveLeft    actionName = "left"
+	moveRight   actionName = "right"
+	pageDown    actionName = "page_down"
+	pageUp      actionName = "page_up"
+	foldGroup   actionName = "fold"
+	nextRed     actionName = "next_red"
+	openRow     actionName = "open"
+	goBack      actionName = "back"
+	newSession  actionName = "new"
+	reply       actionName = "reply"
+	stopRow     actionName = "stop"
+	restart     actionName = "restart"
+	restore     actionName = "restore"
+	missionMenu actionName = "missions"
+	showTasks   actionName = "tasks"
+	switchView  actionName = "map"
+	showHelp    actionName = "help"
+	quit        actionName = "quit"
 
 	confirm       actionName = "confirm"
 	cancel        actionName = "cancel"
@@ -33,7 +39,9 @@ const (
 )
 
 // footerOrder is the actions that the footer offers, for as far as it has room.
-var footerOrder = []actionName{goBack, openRow, nextRed, newSession, "role", "mission", switchView, "filter", "explain", "stop", quit}
+var footerOrder = []actionName{
+	goBack, restore, openRow, restart, nextRed, newSession, reply, showTasks, "role", "mission", switchView, "filter", "explain", stopRow, quit,
+}
 
 func actionTable() []section {
 	keys := func(names ...string) []string { return names }
@@ -66,8 +74,22 @@ func actionTable() []section {
 			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*model).pickRole)},
 			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*model).pickMission)},
 			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*model).pickSupervisor)},
-			{"rename", keys("e"), "rename", "Rename the session", needsSession, onSession((*model).renameSession)},
-			{"stop", keys("x"), "stop", "Stop it, or remove it once ended", needsSession, onSession((*model).stopOrRemove)},
+			{"rename", keys("e"), "rename", "Rename the session or the mission", needsSessionOrMission, onRow((*model).renameSession, (*model).renameMission)},
+			{stopRow, keys("x"), "stop", "Stop the session, or remove the row", needsSessionOrMission, onRow((*model).stopOrRemove, (*model).removeMission)},
+			{restart, keys("R"), "restart", "Restart, and resume the conversation", needsSession, onSession((*model).restart)},
+			{restore, keys("ctrl+r"), "restore", "Restore all that a reboot took", needsLost, (*model).offerRestore},
+		}},
+		{"Talk", []*action{
+			{reply, keys("p"), "reply", "Send a prompt, or answer a dialog", needsLive, onSession((*model).reply)},
+			{"interrupt", keys("I"), "interrupt", "Interrupt the turn", needsLive, onSession((*model).interrupt)},
+			{"unqueue", keys("U"), "unqueue", "Take back the queued prompts", needsQueued, onSession((*model).unqueue)},
+			{"snooze", keys("z"), "snooze", "Snooze until its next turn, or wake", needsLive, onSession((*model).toggleSnooze)},
+			{"snooze_for", keys("Z"), "snooze for", "Snooze for a time", needsLive, onSession((*model).pickSnooze)},
+			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*model).showInbox)},
+		}},
+		{"Missions", []*action{
+			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, (*model).openMissionMenu},
+			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.selectedMission()) }},
 		}},
 		{"Dashboard", []*action{
 			{showHelp, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
@@ -98,55 +120,11 @@ func onSession(run func(*model, *session) tea.Cmd) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd { return run(m, m.outline.selected().session) }
 }
 
-func needsRow(m *model) string {
-	switch {
-	case len(m.outline.rows) > 0:
-		return ""
-	case m.outline.Filter != "":
-		return "Nothing matches the filter: " + m.keys.key(goBack) + " clears it."
-	default:
-		return "There is no session yet: " + m.keys.key(newSession) + " starts one."
+func onRow(session func(*model, *session) tea.Cmd, mission func(*model, *mission) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd {
+		if s := m.outline.selected().session; s != nil {
+			return session(m, s)
+		}
+		return mission(m, m.selectedMission())
 	}
-}
-
-func needsSession(m *model) string {
-	if r := m.outline.selected(); r.group != nil && r.session == nil {
-		return "Select a session first."
-	}
-	return needsRow(m)
-}
-
-func needsLive(m *model) string {
-	if s := m.outline.selected().session; s != nil && !s.live() {
-		return s.Name + " has ended."
-	}
-	return needsSession(m)
-}
-
-func needsOpenable(m *model) string {
-	if m.outline.selected().session == nil {
-		return needsRow(m)
-	}
-	return needsLive(m)
-}
-
-func needsRed(m *model) string {
-	if m.board.tally.NeedsYou == 0 {
-		return "Nobody needs you."
-	}
-	return ""
-}
-
-func needsRail(m *model) string {
-	if m.mapOpen {
-		return "The map is always by mission."
-	}
-	return ""
-}
-
-func needsPreview(m *model) string {
-	if m.layout().detail.Width() == 0 {
-		return "There is no preview in this view."
-	}
-	return needsSession(m)
 }

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"director/fleet"
 	"director/internal/api"
 )
@@ -49,6 +51,8 @@ type board struct {
 	missions []*mission
 	byID     map[fleet.SessionID]*session
 	tally    api.Tally
+	// lost is what a reboot took.
+	lost []*session
 }
 
 func newBoard(hosts []*host) board {
@@ -70,6 +74,7 @@ func newBoard(hosts []*host) board {
 			sessions[i].supervisor = b.byID[sessions[i].Supervisor]
 		}
 	}
+	b.lost = b.where(func(s *session) bool { return s.Lost })
 	b.tally = count(b.sessions, func(s *session) *session { return s })
 	return b
 }
@@ -91,4 +96,13 @@ func (b board) where(test func(*session) bool) []*session {
 		}
 	}
 	return passed
+}
+
+// team is all who answer to a session, directly or not.
+func (b board) team(s *session) []*session {
+	return b.where(func(other *session) bool { return other.answersTo(s) })
+}
+
+func (b board) activeMissions(h *host) []*mission {
+	return slices.DeleteFunc(slices.Clone(b.missions), func(m *mission) bool { return m.host != h || m.State != fleet.Active })
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"director/fleet"
 	"director/internal/grid"
@@ -30,7 +31,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	write(g.Row(0), line{m.Strong.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
+	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Strong.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
 
 	var place line
 	if s.mission != nil {
@@ -52,6 +53,18 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if !s.live() {
 		screen.Restyle(func(style *grid.Style) { *style = m.Faint.style })
 	}
+}
+
+// pendingOf says in words what the row only counts.
+func (m *model) pendingOf(s *session) string {
+	var parts []string
+	if s.Unread > 0 {
+		parts = append(parts, fmt.Sprintf("%d unread", s.Unread))
+	}
+	if s.Snoozed && !s.SnoozedUntil.IsZero() {
+		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(m.around.now().Location()).Format("15:04"))
+	}
+	return strings.Join(parts, " · ")
 }
 
 // news is what a session asks, or how it ended.
@@ -85,7 +98,7 @@ func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
 	g = g.Part(0, 0, min(g.Width(), maxCard), g.Height())
 	why := excerpt(m.Text.of(mission.Why), g.Width(), g.Height()/2)
 	if len(why) == 0 {
-		why = []line{{m.Faint.of("It has no why yet.")}}
+		why = []line{{m.Faint.of("It has no why yet: " + m.keys.key(missionMenu) + " gives it one.")}}
 	}
 	g = writeLines(g, slices.Concat(why, []line{nil}))
 	if len(mission.Tasks) == 0 {

@@ -22,8 +22,8 @@ type dialog interface {
 
 // What a dialog may be as well.
 type (
-	// draft holds what the person typed, and so comes back if the daemon refuses it.
-	draft interface{ isDraft() }
+	// draft may hold what the person typed. If the daemon refuses that, revive says whether to come back.
+	draft interface{ revive() bool }
 	// undoer has something to undo when it is cancelled.
 	undoer interface{ undo() }
 	// pointable takes the mouse. wheel is -1, 0 or 1.
@@ -56,7 +56,7 @@ func (m *model) close(d dialog) {
 
 // reopen brings a draft back, under any dialog that the person has opened since.
 func (m *model) reopen(d dialog) {
-	if _, typed := d.(draft); typed && !slices.Contains(m.dialogs, d) {
+	if typed, ok := d.(draft); ok && typed.revive() && !slices.Contains(m.dialogs, d) {
 		m.dialogs = slices.Insert(m.dialogs, 0, d)
 	}
 }

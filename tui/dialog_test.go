@@ -55,6 +55,23 @@ func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
 	r.publish().sees("that name is too long").hit("!").sees("typed!").lacks("too long")
 }
 
+func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
+	r := billing(t).hit("jjj")
+	open := func() *rig {
+		asked := api.Dialog{ID: "1", Question: "Proceed?", Options: []api.Option{{Number: 1, Label: "Yes"}, {Number: 2, Label: "No"}}}
+		r.push(r.newAnswerMenu(r.outline.selected().session, asked, ""))
+		return r
+	}
+	open().hit("enter", "just", "space", "do", "space", "step", "space", "1", "enter").sees("Proceed?", "make migrate", "1 Yes", "takes no text")
+	if len(r.requests.pending) > 0 {
+		t.Fatal("an answer was sent")
+	}
+	r.hit("down", "down", "enter").lacks("Proceed?")
+	if open().hit("1").lacks("Proceed?"); len(r.requests.pending) != 2 {
+		t.Error("the arrows and a number should each answer")
+	}
+}
+
 func TestTheFormStartsFromTheSupervisor(t *testing.T) {
 	r := billing(t).hit("N").sees("New session under design", "Folder ~/src/billing/", "Mission Billing rewrite from design")
 	r.hit("shift+tab", "one", "ctrl+j", "two").sees("Prompt one")

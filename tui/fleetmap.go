@@ -65,7 +65,7 @@ func (m *model) layOutMap(width int) fleetMap {
 		c := card{group: g, column: slices.Index(heights, slices.Min(heights))}
 		if g.mission != nil {
 			c.why = excerpt(m.Muted.of(g.mission.Why), f.cardWidth-4, maxWhyLines)
-			open := openTasks(g.mission)
+			open := unfinished(g.mission)
 			c.tasks = open[:min(len(open), maxCardTasks)]
 			c.more = len(open) - len(c.tasks)
 		}
@@ -77,8 +77,8 @@ func (m *model) layOutMap(width int) fleetMap {
 	return f
 }
 
-// openTasks puts those under way before those to do.
-func openTasks(m *mission) []api.Task {
+// unfinished puts those under way before those to do.
+func unfinished(m *mission) []api.Task {
 	var doing, todo []api.Task
 	for _, task := range m.Tasks {
 		switch task.State {
@@ -225,7 +225,9 @@ func (m *model) taskLine(task api.Task) (mark, title, assignee span) {
 		mark, title = m.Faint.of("✓"), m.Faint.of(task.Title)
 	case fleet.Todo:
 	}
-	if s := m.board.byID[task.Assignee]; s != nil {
+	if task.NeedsAssignee {
+		assignee = m.Warning.of("needs an assignee")
+	} else if s := m.board.byID[task.Assignee]; s != nil {
 		assignee = m.Faint.of(s.Name)
 	}
 	return mark, title, assignee

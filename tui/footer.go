@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"director/fleet"
 	"director/internal/grid"
 )
 
@@ -35,6 +36,11 @@ func (m *model) unreadWarnings() []string {
 			if warning = strings.TrimSpace(at(h) + " " + warning); !m.status.read[warning] {
 				unread = append(unread, warning)
 			}
+		}
+	}
+	if n := len(m.board.lost); n > 0 && m.dialog() == nil {
+		if offer := lostSessions(n) + " " + m.keys.key(restore) + " restores."; !m.status.read[offer] {
+			unread = append(unread, offer)
 		}
 	}
 	return unread
@@ -115,10 +121,16 @@ func (m *model) footerLabel(a *action) string {
 		return label
 	case a.name == switchView && m.mapOpen:
 		return "rail"
+	case a.name == openRow && s == nil && m.selectedMission() != nil:
+		return "edit"
 	case a.name == openRow && s == nil:
 		return "fold"
-	case a.name == "stop" && s != nil && !s.live():
+	case a.name == stopRow && (s == nil || !s.live()):
 		return "remove"
+	case a.name == reply && s.State == fleet.Blocked:
+		return "answer"
+	case a.name == restart && s.live(), a.name == showTasks && s != nil:
+		return ""
 	default:
 		return a.label
 	}

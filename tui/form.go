@@ -40,7 +40,7 @@ type form struct {
 	areas        []image.Rectangle
 }
 
-func (f *form) isDraft() {}
+func (f *form) revive() bool { return true }
 
 func (f *form) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if f.keys.is(msg, confirm) {

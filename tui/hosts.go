@@ -66,6 +66,18 @@ func follow(ctx context.Context, stream func(ctx context.Context, heard func()))
 	}
 }
 
+func (m *model) receive(msg snapshotMsg) tea.Cmd {
+	h, first := msg.host, !msg.host.heard
+	h.snapshot, h.heard, h.trouble = msg.snapshot, true, nil
+	m.board = newBoard(m.hosts)
+	m.outline.arrange(m.board)
+	// Once the person types, a dialog would take keys that were meant for the rail.
+	if first && h == m.hosts[0] && len(m.board.lost) > 0 && !m.outline.touched && !m.stage.framed {
+		return m.offerRestore()
+	}
+	return nil
+}
+
 func (h *host) lose(err error, now time.Time) {
 	if h.trouble == nil {
 		h.lost = now
@@ -87,6 +99,15 @@ func (h *host) complaint() string {
 	default:
 		return "Cannot reach " + name + ": " + h.trouble.Error()
 	}
+}
+
+// env is the environment that a session on the host starts from. Ours never leaves this machine:
+// it holds secrets, and its paths mean nothing elsewhere.
+func (h *host) env(around surroundings) []string {
+	if h.Name != "" {
+		return nil
+	}
+	return around.env
 }
 
 // command is the arguments with which Director runs a command on this host.

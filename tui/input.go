@@ -124,7 +124,11 @@ func (k *kit) lineEditor(title, value string, save func(string) tea.Cmd) *editor
 	return &editor{kit: k, title: title, input: k.newLineInput(value, ""), rows: 1, verb: "save", save: save}
 }
 
-func (e *editor) isDraft() {}
+func (k *kit) textEditor(title, value string, save func(string) tea.Cmd) *editor {
+	return &editor{kit: k, title: title, input: k.newTextInput(value, ""), rows: 5, verb: "save", save: save}
+}
+
+func (e *editor) revive() bool { return true }
 
 func (e *editor) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if e.keys.is(msg, confirm) {

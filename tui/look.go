@@ -29,7 +29,7 @@ var asciiStandIns = map[string]string{
 	"●": "!", "◐": "*", "○": "o", "◇": ">", "·": ".", "✕": "x",
 	"▾": "v", "▸": ">", "▌": ">", "✓": "+", "…": "~", "↑": "^", "↓": "v", "←": "<", "→": ">", "‹": "<", "›": ">",
 	"─": "-", "│": "|", "├": "|", "└": "`", "┬": "+", "┴": "+", "╭": "+", "╮": "+", "╰": "+", "╯": "+",
-	"━": "=", "┃": "#", "−": "-", "❯": ">",
+	"━": "=", "┃": "#", "−": "-", "❯": ">", "✉": "@",
 }
 
 func newLook(settings config.Dashboard, configFolder string, around surroundings) (*look, error) {
@@ -101,6 +101,8 @@ func stateWord(s *api.Session) string {
 	switch {
 	case s.Attention == fleet.AttentionSnoozed:
 		return "snoozed"
+	case s.Lost:
+		return "lost"
 	case s.Unattended:
 		return "unattended"
 	case s.BlockedOn == fleet.Permission:

@@ -78,7 +78,7 @@ func TestUserThemes(t *testing.T) {
 	}
 	for content, want := range map[string]string{
 		"\nworking = \"blue\"": `line 2: "blue" is not a colour`,
-		"shadow = \"1\"":      `line 1: unknown key "shadow"`,
+		"shadow = \"1\"":       `line 1: unknown key "shadow"`,
 		"base = \"mine\"":      "base must be dark, light or ansi",
 	} {
 		if _, err := load(content); err == nil || !strings.Contains(err.Error(), want) {

@@ -112,9 +112,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case backgroundMsg:
 		m.setBackground(msg.light)
 	case snapshotMsg:
-		msg.host.snapshot, msg.host.heard, msg.host.trouble = msg.snapshot, true, nil
-		m.board = newBoard(m.hosts)
-		m.outline.arrange(m.board)
+		return m.receive(msg)
 	case troubleMsg:
 		msg.host.lose(msg.err, m.around.now())
 	case screenMsg:

@@ -36,6 +36,9 @@ func (m *model) open() tea.Cmd {
 	if s := m.outline.selected().session; s != nil {
 		return m.openSession(s)
 	}
+	if m.selectedMission() != nil {
+		return m.openMissionMenu()
+	}
 	m.fold()
 	return nil
 }

@@ -25,6 +25,11 @@ type choice struct {
 	pick func() tea.Cmd
 }
 
+type checkbox struct {
+	label string
+	on    bool
+}
+
 // picker asks for one of several things: by its key, or by typing part of it.
 type picker struct {
 	*kit
@@ -36,6 +41,12 @@ type picker struct {
 	query *lineInput
 	// create makes a choice of what was typed, if that names nothing yet.
 	create func(typed string) choice
+	// live, if set, gives the choices as they are now, and keeps the picker open after each pick.
+	live func() []choice
+	// option, if set, is switched by the key that would go to the next field.
+	option *checkbox
+	// sent is what was in the query at the last pick.
+	sent string
 
 	cursor, first int
 	list          image.Rectangle
@@ -51,6 +62,9 @@ func (k *kit) search(title, placeholder string, choices []choice) *picker {
 
 // matches is the choices that fit what was typed, an exact one first.
 func (p *picker) matches() []choice {
+	if p.live != nil {
+		p.choices = p.live()
+	}
 	if p.query == nil {
 		return p.choices
 	}
@@ -71,13 +85,13 @@ func (p *picker) matches() []choice {
 }
 
 func (p *picker) press(msg tea.KeyMsg) (tea.Cmd, bool) {
-	matches, letters := p.matches(), p.query == nil
-	keyed := slices.IndexFunc(matches, func(c choice) bool { return letters && c.key == keyName(msg) })
-	switch {
+	switch keyed, letters := p.keyed(msg), p.query == nil; {
 	case keyed >= 0:
 		return p.pick(keyed)
 	case p.keys.is(msg, confirm):
 		return p.pick(p.cursor)
+	case p.option != nil && p.keys.is(msg, nextField):
+		p.option.on = !p.option.on
 	case p.keys.is(msg, nextChoice), p.keys.is(msg, nextField), letters && p.keys.is(msg, moveDown):
 		p.move(1)
 	case p.keys.is(msg, priorChoice), p.keys.is(msg, previousField), letters && p.keys.is(msg, moveUp):
@@ -89,24 +103,42 @@ func (p *picker) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	return nil, false
 }
 
+// keyed returns the choice that a key picks at once, or -1.
+func (p *picker) keyed(msg tea.KeyMsg) int {
+	return slices.IndexFunc(p.choices, func(c choice) bool { return p.query == nil && c.key == keyName(msg) })
+}
+
 func (p *picker) move(by int) { p.cursor = clamp(p.cursor+by, 0, len(p.matches())-1) }
 
 func (p *picker) pick(i int) (tea.Cmd, bool) {
 	switch matches := p.matches(); {
-	case i >= len(matches):
+	case i < 0 || i >= len(matches):
 		return nil, false
 	case matches[i].pick == nil:
 		return nil, true
+	case p.live != nil:
+		p.sent = p.query.Value()
+		p.query.set("")
+		return matches[i].pick(), false
 	default:
 		return matches[i].pick(), true
 	}
+}
+
+func (p *picker) revive() bool {
+	if p.create != nil && p.query.Value() == "" {
+		p.query.set(p.sent)
+	}
+	return p.create != nil
 }
 
 func (p *picker) point(at image.Point, wheel int, click bool) (tea.Cmd, bool) {
 	if click && at.In(p.list) {
 		return p.pick(p.first + at.Y - p.list.Min.Y)
 	}
-	p.move(wheel)
+	if wheel != 0 {
+		p.move(wheel)
+	}
 	return nil, false
 }
 
@@ -119,7 +151,7 @@ func (p *picker) draw(area grid.Grid) {
 	}
 	// The notes give way to the choices.
 	var notes []line
-	for _, note := range p.notes {
+	for _, note := range append(slices.Clip(p.notes), p.optionNote()) {
 		if lines := excerpt(note, innerWidth(area, dialogWidth), area.Height()-2-searchRows-min(rows, 4)-len(notes)-1); len(lines) > 0 {
 			notes = append(append(notes, lines...), nil)
 		}
@@ -132,7 +164,7 @@ func (p *picker) draw(area grid.Grid) {
 		g.Row(1).Fill(p.Rule.style, "─")
 		g = g.Below(searchRows)
 	}
-	if len(matches) == 0 {
+	if p.cursor = min(p.cursor, max(len(matches)-1, 0)); len(matches) == 0 && p.query != nil && p.query.Value() != "" {
 		write(g.Inset(1, 0), p.Faint.of("Nothing matches"))
 	}
 	p.first, p.list = reveal(p.first, p.cursor, p.cursor, g.Height(), len(matches)), g.Visible()
@@ -156,6 +188,24 @@ func (p *picker) drawChoice(g grid.Grid, c choice) {
 	}
 }
 
+func (p *picker) optionNote() span {
+	switch {
+	case p.option == nil:
+		return span{}
+	case p.option.on:
+		return p.Accent.of("[x] " + p.option.label)
+	default:
+		return p.Muted.of("[ ] " + p.option.label)
+	}
+}
+
 func (p *picker) hints() []key.Binding {
-	return []key.Binding{p.keys.hint(confirm, "choose"), p.keys.hint(cancel, "cancel")}
+	hints, leave := []key.Binding{p.keys.hint(confirm, "choose")}, "cancel"
+	if p.option != nil {
+		hints = append(hints, p.keys.hint(nextField, p.option.label))
+	}
+	if p.live != nil {
+		leave = "close"
+	}
+	return append(hints, p.keys.hint(cancel, leave))
 }

@@ -127,3 +127,10 @@ func squeeze(lines []string, height int) []string {
 		return drop
 	})
 }
+
+// previewSize is the size to start a session at, so that the cockpit shows all of its screen.
+func (m *model) previewSize() api.Size {
+	const margins, chrome = 3, 4
+	width := m.screen.Width()
+	return api.Size{Width: width - railWidth(width) - margins, Height: m.screen.Height() - chrome - detailHeading}
+}

@@ -168,8 +168,14 @@ func (m *model) drawName(g grid.Grid, r row) {
 func (m *model) asides(r row) []span {
 	var asides []span
 	s := r.session
-	if s.Unread > 0 {
-		asides = append(asides, m.Muted.of(fmt.Sprintf("%d unread", s.Unread)))
+	switch {
+	case s.WakeLimited:
+		asides = append(asides, m.Warning.of(fmt.Sprintf("✉ %d wake limit", s.Unread)))
+	case s.Unread > 0:
+		asides = append(asides, m.Accent.of(fmt.Sprintf("✉ %d", s.Unread)))
+	}
+	if s.Queued > 0 {
+		asides = append(asides, m.Faint.of(fmt.Sprintf("%d queued", s.Queued)))
 	}
 	if s.host.Name != "" && r.group.mission == nil {
 		asides = append(asides, m.Faint.of(at(s.host)))

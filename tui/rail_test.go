@@ -157,3 +157,11 @@ func TestTheDaemonsWarningStaysUntilItIsDismissed(t *testing.T) {
 	warned.snapshot.Warnings = []string{"Nothing can be saved."}
 	r.hear(warned).hit("j").sees("Nothing can be saved.", "esc dismiss").hit("esc").hear(warned).lacks("Nothing can be saved.")
 }
+
+func TestTheRowTellsOfMailAndQueuedPrompts(t *testing.T) {
+	r := billing(t, railAlone).resize(60, 20)
+	msg := snapshotMsg{r.hosts[0], r.snapshot()}
+	design, invoices := &msg.snapshot.Sessions[0], &msg.snapshot.Sessions[1]
+	design.Unread, design.WakeLimited, invoices.Unread, invoices.Queued = 3, true, 1, 2
+	r.hear(msg).sees("design ✉ 3 wake limit", "invoice api ✉ 1 2 queued")
+}

@@ -22,6 +22,7 @@ type requests struct {
 }
 
 type request struct {
+	// doing may change as the work goes on.
 	doing string
 	since time.Time
 	slow  bool
@@ -42,7 +43,13 @@ func (r *requests) progress(now time.Time) string {
 // work runs a job in the background, and then next, if there is one. If the job fails, the error
 // is shown, and a dialog that the person had typed into comes back as they left it.
 func (m *model) work(doing string, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
-	r, origin := &request{doing: doing, since: m.around.now()}, m.requests.origin
+	return m.track(&request{doing: doing}, job, next)
+}
+
+// track is work whose caller keeps the request, to say how far it has come.
+func (m *model) track(r *request, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
+	origin := m.requests.origin
+	r.since = m.around.now()
 	m.requests.pending = append(m.requests.pending, r)
 	return tea.Batch(m.showProgress(r, patience), func() tea.Msg {
 		err := job(m.ctx)

@@ -113,7 +113,7 @@ func (f *spawnForm) useHost() tea.Cmd {
 	} else {
 		f.folder.set(append(f.folder.recent, "~")[0])
 	}
-	return ask(m, h, api.ListAgents, api.Environment{Env: f.env()}, func(agents []api.Agent) tea.Cmd {
+	return ask(m, h, api.ListAgents, api.Environment{Env: h.env(m.around)}, func(agents []api.Agent) tea.Cmd {
 		if f.host == h {
 			f.offer(agents)
 		}
@@ -144,27 +144,15 @@ func (f *spawnForm) inherit() tea.Cmd {
 	return nil
 }
 
-// env never leaves this machine: it holds secrets, and its paths mean nothing elsewhere.
-func (f *spawnForm) env() []string {
-	if f.folder.local {
-		return f.m.around.env
-	}
-	return nil
-}
-
 func (f *spawnForm) submit() tea.Cmd {
 	m := f.m
 	request := api.SpawnRequest{
 		Name: strings.TrimSpace(f.name.Value()), Dir: f.folder.input.Value(), Prompt: strings.TrimSpace(f.prompt.Value()),
 		Agent: fleet.AgentName(f.agent.value), Role: fleet.Role(f.role.value),
-		Mission: f.mission.value, Supervisor: f.supervisor.value, Env: f.env(),
+		Mission: f.mission.value, Supervisor: f.supervisor.value, Env: f.host.env(m.around), Size: m.previewSize(),
 	}
 	if f.folder.local {
 		request.Dir = filepath.Clean(m.around.expand(request.Dir))
-	}
-	if width := m.screen.Width(); width >= minCockpit {
-		// The size of the preview, so that it shows the whole of the screen.
-		request.Size = api.Size{Width: width - railWidth(width) - 3, Height: m.screen.Height() - 4 - detailHeading}
 	}
 	return call(m, f.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
 		m.outline.show(s.ID, m.board)

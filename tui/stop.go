@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -19,7 +20,21 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 		p.notes = []span{m.Muted.of("Its row and its last screen go, and it cannot be restarted.")}
 		return m.push(p)
 	}
-	p := m.menu("Stop "+s.Name+"?", choice{key: "y", label: "Stop", pick: func() tea.Cmd { return m.stop(s) }}, keepAsItIs)
+	stop := func(request api.StopRequest) tea.Cmd {
+		request.Session = string(s.ID)
+		return call(m, s.host, "Stopping "+s.Name, api.Stop, request, nil)
+	}
+	p := m.menu("Stop "+s.Name+"?", choice{key: "y", label: "Stop", pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
+	if team := slices.DeleteFunc(m.board.team(s), func(member *session) bool { return !member.live() }); len(team) > 0 {
+		// One of its own reports may take over, but nobody further down.
+		fit := func(heir *session) bool { return heir.Supervisor == s.ID || !heir.answersTo(s) }
+		p.choices = append(p.choices, choice{key: "h", label: "Hand its team over, and stop", pick: func() tea.Cmd {
+			return m.push(m.supervisorPicker("Who takes over from "+s.Name+"?", s, fit, func(heir string) tea.Cmd { return stop(api.StopRequest{Heir: heir}) }))
+		}}, choice{key: "t", label: "Stop its team too", remark: m.Faint.of(plural(len(team), "session")), pick: func() tea.Cmd {
+			return stop(api.StopRequest{Team: true})
+		}})
+	}
+	p.choices = append(p.choices, keepAsItIs)
 	p.notes = []span{m.Muted.of("Its processes end. Its row and its last screen stay.")}
 	m.push(p)
 	return ask(m, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
@@ -28,10 +43,6 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 		}
 		return nil
 	})
-}
-
-func (m *model) stop(s *session) tea.Cmd {
-	return call(m, s.host, "Stopping "+s.Name, api.Stop, api.StopRequest{Session: string(s.ID)}, nil)
 }
 
 // fallout says who will turn red: at once those that need input, and the others when they do.

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -42,38 +41,37 @@ func (m *model) sessionChoice(s *session, pick func() tea.Cmd) choice {
 	return choice{mark: m.hueOf(s).mark(), label: s.Name, remark: m.Faint.of(remark), pick: pick}
 }
 
-// supervisorsFor is the sessions that s could be put under without making a ring.
-func (b board) supervisorsFor(s *session) []*session {
-	return b.where(func(other *session) bool {
-		return other.host == s.host && other.live() && other.ID != s.ID && !other.answersTo(s)
-	})
+func (m *model) pickSupervisor(s *session) tea.Cmd {
+	return m.push(m.supervisorPicker("Supervisor of "+s.Name, s, func(other *session) bool { return !other.answersTo(s) }, func(ref string) tea.Cmd {
+		return m.change(s, api.SessionChange{Supervisor: &ref})
+	}))
 }
 
-func (m *model) pickSupervisor(s *session) tea.Cmd {
-	under := func(supervisor string) func() tea.Cmd {
-		return func() tea.Cmd { return m.change(s, api.SessionChange{Supervisor: &supervisor}) }
-	}
-	p := m.search("Supervisor of "+s.Name, "type to filter", nil)
-	for _, candidate := range m.board.supervisorsFor(s) {
-		if candidate == s.supervisor {
+// supervisorPicker offers nobody, and each other live session on the same host that is fit.
+func (m *model) supervisorPicker(title string, s *session, fit func(*session) bool, pick func(ref string) tea.Cmd) *picker {
+	p := m.search(title, "type to filter", nil)
+	for _, other := range m.board.sessions {
+		if other.host != s.host || !other.live() || other.ID == s.ID || !fit(other) {
+			continue
+		}
+		if other.ID == s.Supervisor {
 			p.cursor = len(p.choices)
 		}
-		p.choices = append(p.choices, m.sessionChoice(candidate, under(string(candidate.ID))))
+		p.choices = append(p.choices, m.sessionChoice(other, func() tea.Cmd { return pick(string(other.ID)) }))
 	}
-	p.choices = append(p.choices, choice{mark: gap(1), label: "None", remark: m.Faint.of("it answers to you"), pick: under(none)})
-	return m.push(p)
-}
-
-func (b board) activeMissions(h *host) []*mission {
-	return slices.DeleteFunc(slices.Clone(b.missions), func(m *mission) bool { return m.host != h || m.State != fleet.Active })
+	p.choices = append(p.choices, choice{mark: gap(1), label: "None", remark: m.Faint.of("it falls to you"), pick: func() tea.Cmd { return pick(none) }})
+	return p
 }
 
 func (m *model) pickMission(s *session) tea.Cmd {
+	p := m.search("Mission of "+s.Name, "type to filter, or to name a new one", nil)
+	if team := m.board.team(s); len(team) > 0 {
+		p.option = &checkbox{label: fmt.Sprintf("with its team of %d", len(team))}
+	}
 	attach := func(id fleet.MissionID) tea.Cmd {
 		ref := string(id)
-		return m.change(s, api.SessionChange{Mission: &ref})
+		return m.change(s, api.SessionChange{Mission: &ref, WithChildren: p.option != nil && p.option.on})
 	}
-	p := m.search("Mission of "+s.Name, "type to filter, or to name a new one", nil)
 	for _, mission := range m.board.activeMissions(s.host) {
 		if mission == s.mission {
 			p.cursor = len(p.choices)

@@ -36,14 +36,23 @@ func (s *story) tell() {
 	// Each session is spawned by the one that would really spawn it, so the edges are derived.
 	design := s.spawn("", api.SpawnRequest{Name: "design", Role: fleet.Architect, Mission: billing}, "billing")
 	invoices := s.spawn(design.ID, api.SpawnRequest{Name: "invoice api"}, "billing")
-	s.spawn(design.ID, api.SpawnRequest{Name: "schema"}, "billing")
+	schema := s.spawn(design.ID, api.SpawnRequest{Name: "schema"}, "billing")
 	s.spawn(invoices.ID, api.SpawnRequest{Name: "fixtures"}, "billing")
 	triage := s.spawn("", api.SpawnRequest{Name: "triage", Mission: flaky}, "ci")
 	s.spawn(triage.ID, api.SpawnRequest{Name: "retry logic"}, "ci")
 	s.spawn(triage.ID, api.SpawnRequest{Name: "quarantine", Role: fleet.Worker}, "ci")
 	captain := s.spawn("", api.SpawnRequest{Name: "release", Mission: release}, "app")
-	s.spawn(captain.ID, api.SpawnRequest{Name: "changelog"}, "app")
+	changelog := s.spawn(captain.ID, api.SpawnRequest{Name: "changelog"}, "app")
 	s.spawn(design.ID, api.SpawnRequest{Name: "pricing docs", Supervisor: "none"}, "docs")
+
+	s.task(billing, "List the currencies and their minor units", fleet.Done, design)
+	s.task(billing, "Store totals in minor units", fleet.Doing, schema)
+	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
+	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
+	s.task(flaky, "Find the five worst", fleet.Doing, triage)
+	s.task(flaky, "Quarantine them", fleet.Done, api.Session{})
+	s.task(release, "Freeze the branch", fleet.Done, captain)
+	s.task(release, "Write the changelog", fleet.Doing, changelog)
 
 	s.say("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
 	s.cue("workers")
@@ -53,7 +62,7 @@ func (s *story) tell() {
 	s.kill(triage)
 	s.say("triage was just killed. retry logic is no Worker any more, so it turns red.")
 	s.say("quarantine was declared a Worker, so it stays slate, and is counted as unattended.")
-	s.say("Your turn: tab finds the red, enter opens it, i says why, v is the map. Quitting removes it all.")
+	s.say("Your turn: tab finds the red, enter opens, p answers, i says why, v is the map. Quitting removes it all.")
 	s.say("")
 	if s.err != nil {
 		s.caption("The demo broke off: " + s.err.Error())
@@ -72,6 +81,11 @@ func ask[Request, Answer any](s *story, caller fleet.SessionID, route api.Route[
 
 func (s *story) mission(name, why string) string {
 	return string(ask(s, "", api.CreateMission, api.MissionRequest{Name: name, Why: why}).ID)
+}
+
+func (s *story) task(mission, title string, state fleet.TaskState, assignee api.Session) {
+	task := ask(s, "", api.AddTask, api.TaskRequest{Mission: mission, Title: title, Assignee: string(assignee.ID)})
+	ask(s, "", api.ChangeTask, api.TaskChange{Mission: mission, Number: task.Number, State: state})
 }
 
 func (s *story) spawn(caller fleet.SessionID, request api.SpawnRequest, folder string) api.Session {

@@ -1,0 +1,84 @@
+package tui
+
+// Each of these says why an action cannot be taken now, or nothing.
+
+func needsRow(m *model) string {
+	switch {
+	case len(m.outline.rows) > 0:
+		return ""
+	case m.outline.Filter != "":
+		return "Nothing matches the filter: " + m.keys.key(goBack) + " clears it."
+	default:
+		return "There is no session yet: " + m.keys.key(newSession) + " starts one."
+	}
+}
+
+func needsSession(m *model) string {
+	if r := m.outline.selected(); r.group != nil && r.session == nil {
+		return "Select a session first."
+	}
+	return needsRow(m)
+}
+
+func needsLive(m *model) string {
+	if s := m.outline.selected().session; s != nil && !s.live() {
+		return s.Name + " has ended: " + m.keys.key(restart) + " restarts it."
+	}
+	return needsSession(m)
+}
+
+func needsOpenable(m *model) string {
+	if m.outline.selected().session == nil {
+		return needsRow(m)
+	}
+	return needsLive(m)
+}
+
+func needsRed(m *model) string {
+	if m.board.tally.NeedsYou == 0 {
+		return "Nobody needs you."
+	}
+	return ""
+}
+
+func needsRail(m *model) string {
+	if m.mapOpen {
+		return "The map is always by mission."
+	}
+	return ""
+}
+
+func needsPreview(m *model) string {
+	if m.layout().detail.Width() == 0 {
+		return "There is no preview in this view."
+	}
+	return needsSession(m)
+}
+
+func needsMission(m *model) string {
+	if m.selectedMission() == nil {
+		return "Select a mission, or a session that is on one."
+	}
+	return ""
+}
+
+func needsSessionOrMission(m *model) string {
+	if m.selectedMission() != nil {
+		return ""
+	}
+	return needsSession(m)
+}
+
+func needsQueued(m *model) string {
+	if s := m.outline.selected().session; s != nil && s.Queued == 0 {
+		return s.Name + " has no prompt queued."
+	}
+	return needsSession(m)
+}
+
+func needsLost(m *model) string {
+	if len(m.board.lost) == 0 {
+		return "There is nothing to restore."
+	}
+	return ""
+}

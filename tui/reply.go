@@ -1,0 +1,132 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/api"
+)
+
+func (m *model) reply(s *session) tea.Cmd {
+	if s.State == fleet.Blocked {
+		return m.answer(s)
+	}
+	e := m.textEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
+		if strings.TrimSpace(text) == "" {
+			return nil
+		}
+		return call(m, s.host, "Sending to "+s.Name, api.Prompt, api.PromptRequest{Session: string(s.ID), Text: text}, func(receipt api.Receipt) tea.Cmd {
+			if receipt.Queued {
+				m.status.inform("Queued for " + s.Name + ": " + receipt.Reason)
+			}
+			return nil
+		})
+	})
+	e.note, e.verb = m.Muted.of(s.Detail), "send"
+	return m.push(e)
+}
+
+// answer opens at once, so that no key meant for it reaches the rail. It turns into a menu if the
+// dialog proves to have options.
+func (m *model) answer(s *session) tea.Cmd {
+	var asked api.Dialog
+	e := m.answerEditor(s, s.Detail, func(text string) tea.Cmd {
+		if asked.ID != "" {
+			return m.sendAnswer(s, asked, text)
+		}
+		return m.work("Answering "+s.Name, func(ctx context.Context) error { return answerUnread(ctx, s, text) }, nil)
+	})
+	m.push(e)
+	return ask(m, s.host, api.ShowDialog, s.ref(), func(dialog api.Dialog) tea.Cmd {
+		if m.dialog() != e {
+			return nil
+		}
+		if len(dialog.Options) == 0 {
+			asked, e.note = dialog, m.Text.of(dialog.Question)
+			return nil
+		}
+		m.close(e)
+		return m.push(m.newAnswerMenu(s, dialog, e.input.Value()))
+	})
+}
+
+// answerUnread sends what was typed before the dialog had been read. That may never pick an option.
+func answerUnread(ctx context.Context, s *session, text string) error {
+	dialog, err := api.ShowDialog.Call(ctx, s.host.Client, s.ref())
+	if err != nil {
+		return err
+	}
+	if len(dialog.Options) > 0 || dialog.Question != s.Detail {
+		return errors.New("nothing was answered, as the dialog had not been shown yet: look at it again")
+	}
+	_, err = api.Answer.Call(ctx, s.host.Client, api.AnswerRequest{Session: string(s.ID), Choice: text, Dialog: dialog.ID})
+	return err
+}
+
+func (m *model) answerEditor(s *session, question string, send func(string) tea.Cmd) *editor {
+	e := m.lineEditor("Answer "+s.Name, "", send)
+	e.note, e.verb = m.Text.of(question), "answer"
+	return e
+}
+
+func (m *model) sendAnswer(s *session, dialog api.Dialog, choice string) tea.Cmd {
+	return call(m, s.host, "Answering "+s.Name, api.Answer, api.AnswerRequest{Session: string(s.ID), Choice: choice, Dialog: dialog.ID}, nil)
+}
+
+// answerMenu is an agent's dialog. A person who takes it for a prompt and types on must approve
+// nothing: so no option starts out selected, and after one stray letter only the arrows choose.
+type answerMenu struct {
+	*picker
+	strayed bool
+}
+
+func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
+	p := m.menu("Answer " + s.Name)
+	p.cursor, p.notes = -1, []span{m.Strong.of(dialog.Question)}
+	if !strings.Contains(dialog.Question, s.Detail) {
+		p.notes = append(p.notes, m.Text.of(s.Detail))
+	}
+	for _, o := range dialog.Options {
+		number := strconv.Itoa(o.Number)
+		p.choices = append(p.choices, choice{key: number, label: o.Label, remark: m.Faint.of(o.Detail), pick: func() tea.Cmd { return m.sendAnswer(s, dialog, number) }})
+	}
+	if dialog.FreeText {
+		p.choices = append(p.choices, choice{key: "w", label: "Write an answer", pick: func() tea.Cmd {
+			return m.push(m.answerEditor(s, dialog.Question, func(text string) tea.Cmd { return m.sendAnswer(s, dialog, text) }))
+		}})
+	}
+	menu := &answerMenu{picker: p}
+	if typed != "" {
+		menu.stray()
+	}
+	return menu
+}
+
+func (a *answerMenu) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	text := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace
+	if text && (a.strayed || a.keyed(msg) < 0) {
+		a.stray()
+		return nil, false
+	}
+	return a.picker.press(msg)
+}
+
+func (a *answerMenu) stray() {
+	if !a.strayed {
+		a.notes = append(a.notes, a.Warning.of("This is a dialog, and takes no text. Choose with "+a.keys.key(nextChoice)+" and "+a.keys.key(confirm)+"."))
+	}
+	a.strayed, a.cursor = true, -1
+}
+
+func (m *model) interrupt(s *session) tea.Cmd {
+	return call(m, s.host, "Interrupting "+s.Name, api.Interrupt, s.ref(), nil)
+}
+
+func (m *model) unqueue(s *session) tea.Cmd {
+	return call(m, s.host, "Taking the prompts back", api.Unqueue, s.ref(), nil)
+}

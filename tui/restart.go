@@ -1,0 +1,69 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/api"
+)
+
+// restart asks first only where it would end something.
+func (m *model) restart(s *session) tea.Cmd {
+	restart := func() tea.Cmd {
+		request := api.RestartRequest{Session: string(s.ID), Size: m.previewSize(), Env: s.host.env(m.around)}
+		return call(m, s.host, "Restarting "+s.Name, api.Restart, request, nil)
+	}
+	if !s.live() {
+		return restart()
+	}
+	p := m.menu("Restart "+s.Name+"?", choice{key: "y", label: "Restart", pick: restart}, keepAsItIs)
+	p.notes = []span{m.Muted.of("Its processes end, and its conversation is resumed. It keeps its role, its team and its mission.")}
+	return m.push(p)
+}
+
+func lostSessions(n int) string {
+	return "A reboot, or the end of Director's tmux, took " + plural(n, "session") + "."
+}
+
+func (m *model) offerRestore() tea.Cmd {
+	var names []string
+	var hosts []*host
+	for _, s := range m.board.lost {
+		if names = append(names, s.Name); !slices.Contains(hosts, s.host) {
+			hosts = append(hosts, s.host)
+		}
+	}
+	p := m.menu("Restore the fleet?", choice{key: "y", label: "Restore", pick: func() tea.Cmd {
+		cmds := make([]tea.Cmd, len(hosts))
+		for i, h := range hosts {
+			cmds[i] = m.restore(h)
+		}
+		return tea.Batch(cmds...)
+	}}, choice{key: "n", label: "Not now", remark: m.Faint.of(m.keys.key(restore) + " asks again")})
+	p.notes = []span{
+		m.Text.of(lostSessions(len(names))),
+		m.Muted.of(list(names) + " can come back with every conversation, Supervisor, role and mission."),
+	}
+	return m.push(p)
+}
+
+func (m *model) restore(h *host) tea.Cmd {
+	r := &request{doing: "Restoring"}
+	return m.track(r, func(ctx context.Context) error {
+		var failures []error
+		err := api.Restore(ctx, h.Client, h.env(m.around), func(step api.Restored) {
+			if step.Error != "" {
+				failures = append(failures, fmt.Errorf("%s was not restored: %s", step.Session.Name, step.Error))
+			}
+			m.send(then(func() tea.Cmd {
+				r.doing = fmt.Sprintf("Restoring: %d of %d", step.Done, step.Total)
+				return nil
+			}))
+		})
+		return errors.Join(append(failures, err)...)
+	}, nil)
+}
