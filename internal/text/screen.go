@@ -10,6 +10,9 @@ import (
 // lineDrawing is the characters that a terminal shows between SO and SI.
 var lineDrawing = strings.NewReplacer("j", "┘", "k", "┐", "l", "┌", "m", "└", "n", "┼", "q", "─", "t", "├", "u", "┤", "v", "┴", "w", "┬", "x", "│")
 
+// longestColour is more than tmux writes, and keeps within the parameters that the parser has room for.
+const longestColour = 32
+
 // Screen makes captured lines safe to draw one by one: each has only text and colours, opens the
 // colours that it needs and closes them. Empty lines at the bottom are dropped.
 func Screen(captured []string) []string {
@@ -39,13 +42,15 @@ func Screen(captured []string) []string {
 				rest = rest[n:]
 				continue
 			}
-			sequence, _, n, _ := ansi.DecodeSequence(rest, ansi.NormalState, parser)
+			sequence, _, n, _ := ansi.DecodeSequence(rest, ansi.NormalState, nil)
 			rest = rest[max(n, 1):]
 			switch {
 			case sequence == "\x0e" || sequence == "\x0f":
 				drawing = sequence == "\x0e"
-			case ansi.HasCsiPrefix(sequence) && parser.Command() == 'm':
-				cellbuf.ReadStyle(parser.Params(), &pen)
+			case ansi.HasCsiPrefix(sequence) && len(sequence) <= longestColour:
+				if ansi.DecodeSequence(sequence, ansi.NormalState, parser); parser.Command() == 'm' {
+					cellbuf.ReadStyle(parser.Params(), &pen)
+				}
 			}
 		}
 		line.WriteString(closing(shown))
