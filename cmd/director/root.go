@@ -37,6 +37,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		messageCommand(a),
 		eventsCommand(a),
 		restoreCommand(a),
+		doctorCommand(a),
 		daemonCommand(a),
 		versionCommand(a),
 	)

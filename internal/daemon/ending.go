@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -22,6 +23,8 @@ const (
 	keptBytes   = 256 << 10
 	// statusTries ends the wait for a status that tmux 3.2 never gives: that of a killed process.
 	statusTries = 20
+	// shutdownSpread is how far apart a shutdown's signals may reach the fleet's processes.
+	shutdownSpread = 150 * time.Millisecond
 )
 
 var vanished = fleet.Ending{Detail: "vanished with its terminal", Lost: true}
@@ -38,12 +41,33 @@ func (t *tracker) awaitEnd() {
 	}) {
 		return
 	}
+	if s := t.daemon.ledger.now().Sessions[t.session]; s != nil && !s.Stopping {
+		if t.lostInShutdown(ending) {
+			ending = vanished
+		}
+		// This may be a shutdown, which only the next daemon can tell.
+		if t.daemon.life.Err() != nil {
+			return
+		}
+	}
 	if ending.LastWords = t.lastWords(); t.life.Err() != nil {
 		return
 	}
 	t.daemon.ledger.record(t.current(func(f *fleet.Fleet) { f.End(t.session, ending, time.Now()) }))
 	slog.Info("ended", "session", t.session, "launch", t.launch, "how", ending.Detail)
 	t.bury()
+}
+
+// lostInShutdown sees whether tmux follows a process that ended as all do when the machine goes down.
+func (t *tracker) lostInShutdown(ending fleet.Ending) bool {
+	if ending.Code == nil || *ending.Code != 128+int(syscall.SIGHUP) && *ending.Code != 128+int(syscall.SIGTERM) {
+		return false
+	}
+	pause(t.daemon.life, shutdownSpread)
+	ctx, cancel := context.WithTimeout(t.life, time.Second)
+	defer cancel()
+	_, err := t.daemon.tmux.Pane(ctx, t.launch)
+	return errors.Is(err, tmux.ErrGone) || !t.daemon.tmux.Process().Alive()
 }
 
 // ending finds out how a process that is gone has ended.

@@ -13,7 +13,7 @@ func TestLine(t *testing.T) {
 	for in, want := range map[string]string{
 		"a\x1b[31m b\n\tc ":              "a b c",
 		"\x1b]52;c;aGk=\acopy\x07\u009b": "copy",
-		"right\u202eleft 名前 👩‍💻":        "rightleft 名前 👩‍💻",
+		"right\u202eleft 名前 👩‍💻":         "rightleft 名前 👩‍💻",
 		"bad\xffbyte":                    "bad\uFFFDbyte",
 	} {
 		if got := Line(in); got != want {

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"director/internal/doctor"
+	"director/internal/home"
+)
+
+func doctorCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check tmux, the agents, the config, the terminal and the daemon",
+		Long:    "Check tmux, the agents, the config, the terminal and the daemon, and say how to mend what is wrong.\nIt fails on a problem, and not on a warning.",
+		Example: "  director doctor",
+		Args:    takes(0, 0),
+		RunE: a.run(func([]string) error {
+			h, err := home.Find()
+			if err != nil {
+				return err
+			}
+			findings := doctor.Examine(a.ctx, h)
+			var rows [][]string
+			for _, f := range findings {
+				if rows = append(rows, []string{string(f.Verdict), f.Check, f.Detail}); f.Fix != "" {
+					rows = append(rows, []string{"", "", f.Fix})
+				}
+				if f.Verdict == doctor.Problem && err == nil {
+					err = fmt.Errorf("found a problem: %s", f.Detail)
+				}
+			}
+			return cmp.Or(show(a, findings, table(rows)), err)
+		}),
+	}
+}

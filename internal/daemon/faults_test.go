@@ -1,0 +1,299 @@
+package daemon_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/proc"
+	"director/internal/sandbox"
+)
+
+// wiring is all that must outlast a fault.
+func wiring(f *sandbox.Fleet) (all string) {
+	for _, s := range list(f) {
+		all += fmt.Sprintln(s.ID, s.Number, s.Name, s.Supervisor, s.Parent, s.DeclaredRole, s.Mission, s.State.Ended())
+	}
+	return all
+}
+
+// chain is an Architect, a Worker under it and one under that, on a mission. Each waits, at every launch.
+func chain(f *sandbox.Fleet) {
+	f.Run("mission", "create", "Billing")
+	program := f.Write("waits", `printf '\033]7501;state=done\a'; exec cat`)
+	// The Workers are the older, so that going by number would restore them first.
+	f.Spawn("--name", "low", "--mission", "billing", "--", program)
+	f.Spawn("--name", "middle", "--mission", "billing", "--", program)
+	f.Spawn("--name", "top", "--role", "architect", "--mission", "billing", "--", program)
+	f.Run("session", "supervisor", "low", "middle")
+	f.Run("session", "supervisor", "middle", "top")
+	f.Run("session", "wait", "low", "middle", "top")
+}
+
+func TestSessionsOutliveTheDaemon(t *testing.T) {
+	f := newFleet(t)
+	chain(f)
+	before := fmt.Sprint(list(f))
+	f.KillDaemon()
+	equal(t, fmt.Sprint(list(f)), before)
+	f.Run("daemon", "stop")
+	equal(t, status(f).Running, false)
+	equal(t, fmt.Sprint(list(f)), before)
+}
+
+func TestAnEmptyFleetLeavesNothingRunning(t *testing.T) {
+	f := newFleet(t)
+	for _, end := range []func(){func() { f.Run("daemon", "stop") }, f.KillDaemon} {
+		f.Spawn("--", "cat")
+		f.Run("session", "stop", fmt.Sprint(len(list(f))))
+		server := process(t, status(f).TmuxPID)
+		end()
+		ctx, cancel := context.WithTimeout(t.Context(), sandbox.Patience)
+		must(t, server.Wait(ctx))
+		cancel()
+	}
+}
+
+func TestRestoreAfterARebootTurnsNoWorkerRed(t *testing.T) {
+	f := newFleet(t)
+	chain(f)
+	f.Spawn("--name", "done", "--", "true")
+	f.AwaitState("done", fleet.Exited)
+	before, sessions, server := wiring(f), list(f), status(f).TmuxPID
+	f.KillDaemon()
+	f.Kill(server)
+	for _, s := range sessions[:3] {
+		if p, err := proc.Find(s.PID); err == nil {
+			must(t, p.Wait(t.Context()))
+		}
+	}
+	equal(t, f.Session("low").Lost, true)
+
+	watching, reds := make(chan struct{}), make(chan string, 1)
+	go func() {
+		first, red := true, ""
+		_ = api.Watch(t.Context(), f.Client(), func(s api.Snapshot) error {
+			if first {
+				first = false
+				close(watching)
+			}
+			for _, worker := range s.Sessions[:2] {
+				if worker.Attention == fleet.NeedsYou {
+					red += worker.Name
+				}
+			}
+			if s.Sessions[0].State == fleet.Waiting && s.Sessions[1].State == fleet.Waiting {
+				return context.Canceled
+			}
+			return nil
+		})
+		reds <- red
+	}()
+	<-watching
+	equal(t, len(sandbox.JSON[[]api.Session](f, "restore")), 3)
+	equal(t, <-reds, "")
+	equal(t, wiring(f), before)
+	equal(t, f.Run("restore", "--json"), "[]\n")
+}
+
+func TestAKilledTmuxServerLeavesNobodyUnlisted(t *testing.T) {
+	f := newFleet(t)
+	f.Spawn("--name", "plain", "--", "cat")
+	stubborn := f.Puppet("stubborn")
+	stubborn.Do("trap '' HUP")
+	stubborn.Become(fleet.Working)
+	survivor := process(t, stubborn.PID)
+	f.Kill(status(f).TmuxPID)
+	equal(t, f.AwaitState("plain", fleet.Crashed).Lost, true)
+	equal(t, f.AwaitState("stubborn", fleet.Crashed).Lost, true)
+	equal(t, survivor.Alive(), false)
+
+	// The next server has a keeper again.
+	next := f.Puppet("next")
+	next.Become(fleet.Working)
+	awaitKeeper(f, 1)
+	f.KillDaemon()
+	next.Say("done", "heard")
+	next.Do("echo >said")
+	awaitFile(f, "said")
+	f.Await("next", func(s api.Session) bool { return s.Detail == "heard" })
+}
+
+func awaitKeeper(f *sandbox.Fleet, replacements int) {
+	sandbox.Eventually(f.T, func() error {
+		if log, _ := os.ReadFile(f.Home.Log()); bytes.Count(log, []byte(`"replaced the keeper" error=<nil>`)) < replacements {
+			return errors.New("the keeper was not replaced")
+		}
+		return nil
+	})
+}
+
+func keeperPID(f *sandbox.Fleet) int {
+	output, err := exec.Command("tmux", "-S", f.Home.TmuxSocket(), "display-message", "-p", "-t", "=keeper:", "#{pane_pid}").Output()
+	must(f.T, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(output)))
+	must(f.T, err)
+	return pid
+}
+
+func TestWithoutItsKeeperTheFleetErrsTowardNeedingInput(t *testing.T) {
+	f := newFleet(t)
+	p := f.Puppet("p")
+	p.Become(fleet.Working)
+	f.Kill(keeperPID(f))
+	awaitKeeper(f, 1)
+	keeper := keeperPID(f)
+	f.KillDaemon()
+	f.Kill(keeper)
+	p.Say("done")
+	p.Do("echo >said")
+	awaitFile(f, "said")
+	f.AwaitState("p", fleet.Waiting)
+	p.Become(fleet.Working)
+}
+
+func TestASuspendedTmuxKillsNobody(t *testing.T) {
+	f := newFleet(t)
+	chain(f)
+	before, server := wiring(f), process(t, status(f).TmuxPID)
+	server.Signal(syscall.SIGSTOP)
+	f.Refused("suspended", "session", "buffer", "top")
+	f.KillDaemon()
+	equal(t, wiring(f), before)
+	server.Signal(syscall.SIGCONT)
+	f.Puppet("next").Become(fleet.Working)
+	equal(t, strings.HasPrefix(wiring(f), before), true)
+	equal(t, status(f).TmuxPID, server.PID)
+}
+
+func TestProgramsGoOnWhileTheDaemonIsSuspended(t *testing.T) {
+	f := newFleet(t)
+	p := f.Puppet("p")
+	p.Become(fleet.Working)
+	daemon := process(t, status(f).PID)
+	daemon.Signal(syscall.SIGSTOP)
+	p.Do("seq 300000; echo >printed")
+	p.Say("done")
+	awaitFile(f, "printed")
+	daemon.Signal(syscall.SIGCONT)
+	f.AwaitState("p", fleet.Waiting)
+}
+
+func TestSocketsThatACleanerTookComeBack(t *testing.T) {
+	f := newFleet(t)
+	chain(f)
+	before, server := wiring(f), status(f).TmuxPID
+	must(t, os.RemoveAll(f.Home.Run))
+	equal(t, wiring(f), before)
+	f.Puppet("next").Become(fleet.Working)
+	equal(t, status(f).TmuxPID, server)
+}
+
+func TestADamagedDatabaseIsRecovered(t *testing.T) {
+	for name, backup := range map[string]bool{"from a stale backup and the panes": true, "from the panes alone": false} {
+		t.Run(name, func(t *testing.T) {
+			f := newFleet(t)
+			f.Run("mission", "create", "In the backup")
+			f.Run("daemon", "stop")
+			stale, err := os.ReadFile(f.Home.Database() + ".backup")
+			must(t, err)
+			chain(f)
+			before := wiring(f)
+			f.Run("session", "rename", "middle", "renamed")
+			sandbox.Eventually(t, func() error {
+				if label := onPane(f, "renamed", "display-message", "-p", "#{@label}"); label != "renamed" {
+					return fmt.Errorf("its tag is still %q", label)
+				}
+				return nil
+			})
+			f.KillDaemon()
+			must(t, os.Truncate(f.Home.Database(), 9000))
+			must(t, os.Remove(f.Home.Database()+".backup"))
+			if backup {
+				f.Write(f.Home.Database()+".backup", string(stale))
+			}
+
+			if told := f.Try("session", "list").Stderr; !strings.Contains(told, "damaged") {
+				t.Errorf("the user was told %q", told)
+			}
+			equal(t, wiring(f), strings.Replace(before, "middle", "renamed", 1))
+			equal(t, strings.Contains(f.Run("mission", "list"), "In the backup"), backup)
+			setAside, _ := filepath.Glob(f.Home.Database() + ".damaged-*")
+			equal(t, len(setAside), 1)
+			equal(t, f.Spawn("--", "cat").Number, 4)
+		})
+	}
+}
+
+func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
+	f := newFleet(t)
+	f.Run("mission", "create", "m")
+	f.Run("daemon", "stop")
+	db, err := bolt.Open(f.Home.Database(), 0o600, nil)
+	must(t, err)
+	must(t, db.Update(func(tx *bolt.Tx) error { return tx.Bucket([]byte("meta")).Put([]byte("format"), []byte("99")) }))
+	must(t, db.Close())
+	before, _ := os.ReadFile(f.Home.Database())
+	f.Refused("newer Director", "session", "list")
+	after, _ := os.ReadFile(f.Home.Database())
+	equal(t, bytes.Equal(before, after), true)
+}
+
+func TestTheBinaryIsReplacedInBothDirectionsAndMoved(t *testing.T) {
+	f := newFleet(t)
+	binary, err := os.ReadFile(sandbox.Binary(t))
+	must(t, err)
+	newer := f.Write("newer/director", string(binary)+"a later build")
+	must(t, os.Chtimes(newer, time.Time{}, time.Now().Add(time.Hour)))
+	p := f.Puppet("p")
+	p.Become(fleet.Working)
+	old := status(f).PID
+
+	upgrade := exec.Command(newer, "session", "list")
+	upgrade.Env = f.Env
+	must(t, upgrade.Run())
+	upgraded := status(f).PID
+	must(t, os.Remove(newer))
+	p.Do("director session rename one")
+	p.Become(fleet.Waiting)
+	equal(t, upgraded != old && status(f).PID == upgraded && f.Session("one").PID == p.PID, true)
+
+	f.Run("daemon", "stop")
+	f.Run("session", "list")
+	downgraded := status(f).PID
+	p.Do("director session rename two")
+	p.Become(fleet.Working)
+	equal(t, status(f).PID == downgraded && f.Session("two").PID == p.PID, true)
+}
+
+func TestAnOrderlyShutdownLeavesSessionsToRestore(t *testing.T) {
+	f := newFleet(t)
+	chain(f)
+	before, running := wiring(f), status(f)
+	var all []proc.Process
+	for _, s := range list(f) {
+		all = append(all, process(t, s.PID))
+	}
+	all = append(all, process(t, running.PID), process(t, running.TmuxPID))
+	for _, p := range all {
+		p.Signal(syscall.SIGTERM)
+	}
+	for _, p := range all {
+		must(t, p.Wait(t.Context()))
+	}
+	f.Run("restore")
+	equal(t, wiring(f), before)
+}
