@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -50,7 +49,7 @@ func TestSessionsOutliveTheDaemon(t *testing.T) {
 	f.KillDaemon()
 	equal(t, fmt.Sprint(list(f)), before)
 	f.Run("daemon", "stop")
-	equal(t, status(f).Running, false)
+	equal(t, f.Daemon().Running, false)
 	equal(t, fmt.Sprint(list(f)), before)
 }
 
@@ -59,7 +58,7 @@ func TestAnEmptyFleetLeavesNothingRunning(t *testing.T) {
 	for _, end := range []func(){func() { f.Run("daemon", "stop") }, f.KillDaemon} {
 		f.Spawn("--", "cat")
 		f.Run("session", "stop", fmt.Sprint(len(list(f))))
-		server := process(t, status(f).TmuxPID)
+		server := process(t, f.Daemon().TmuxPID)
 		end()
 		ctx, cancel := context.WithTimeout(t.Context(), sandbox.Patience)
 		must(t, server.Wait(ctx))
@@ -72,7 +71,7 @@ func TestRestoreAfterARebootTurnsNoWorkerRed(t *testing.T) {
 	chain(f)
 	f.Spawn("--name", "done", "--", "true")
 	f.AwaitState("done", fleet.Exited)
-	before, sessions, server := wiring(f), list(f), status(f).TmuxPID
+	before, sessions, server := wiring(f), list(f), f.Daemon().TmuxPID
 	f.KillDaemon()
 	f.Kill(server)
 	for _, s := range sessions[:3] {
@@ -116,7 +115,7 @@ func TestAKilledTmuxServerLeavesNobodyUnlisted(t *testing.T) {
 	stubborn.Do("trap '' HUP")
 	stubborn.Become(fleet.Working)
 	survivor := process(t, stubborn.PID)
-	f.Kill(status(f).TmuxPID)
+	f.Kill(f.Daemon().TmuxPID)
 	equal(t, f.AwaitState("plain", fleet.Crashed).Lost, true)
 	equal(t, f.AwaitState("stubborn", fleet.Crashed).Lost, true)
 	equal(t, survivor.Alive(), false)
@@ -141,21 +140,13 @@ func awaitKeeper(f *sandbox.Fleet, replacements int) {
 	})
 }
 
-func keeperPID(f *sandbox.Fleet) int {
-	output, err := exec.Command("tmux", "-S", f.Home.TmuxSocket(), "display-message", "-p", "-t", "=keeper:", "#{pane_pid}").Output()
-	must(f.T, err)
-	pid, err := strconv.Atoi(strings.TrimSpace(string(output)))
-	must(f.T, err)
-	return pid
-}
-
 func TestWithoutItsKeeperTheFleetErrsTowardNeedingInput(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
-	f.Kill(keeperPID(f))
+	f.Kill(f.KeeperPID())
 	awaitKeeper(f, 1)
-	keeper := keeperPID(f)
+	keeper := f.KeeperPID()
 	f.KillDaemon()
 	f.Kill(keeper)
 	p.Say("done")
@@ -168,7 +159,7 @@ func TestWithoutItsKeeperTheFleetErrsTowardNeedingInput(t *testing.T) {
 func TestASuspendedTmuxKillsNobody(t *testing.T) {
 	f := newFleet(t)
 	chain(f)
-	before, server := wiring(f), process(t, status(f).TmuxPID)
+	before, server := wiring(f), process(t, f.Daemon().TmuxPID)
 	server.Signal(syscall.SIGSTOP)
 	f.Refused("suspended", "session", "buffer", "top")
 	f.KillDaemon()
@@ -176,14 +167,14 @@ func TestASuspendedTmuxKillsNobody(t *testing.T) {
 	server.Signal(syscall.SIGCONT)
 	f.Puppet("next").Become(fleet.Working)
 	equal(t, strings.HasPrefix(wiring(f), before), true)
-	equal(t, status(f).TmuxPID, server.PID)
+	equal(t, f.Daemon().TmuxPID, server.PID)
 }
 
 func TestProgramsGoOnWhileTheDaemonIsSuspended(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
-	daemon := process(t, status(f).PID)
+	daemon := process(t, f.Daemon().PID)
 	daemon.Signal(syscall.SIGSTOP)
 	p.Do("seq 300000; echo >printed")
 	p.Say("done")
@@ -195,11 +186,11 @@ func TestProgramsGoOnWhileTheDaemonIsSuspended(t *testing.T) {
 func TestSocketsThatACleanerTookComeBack(t *testing.T) {
 	f := newFleet(t)
 	chain(f)
-	before, server := wiring(f), status(f).TmuxPID
+	before, server := wiring(f), f.Daemon().TmuxPID
 	must(t, os.RemoveAll(f.Home.Run))
 	equal(t, wiring(f), before)
 	f.Puppet("next").Become(fleet.Working)
-	equal(t, status(f).TmuxPID, server)
+	equal(t, f.Daemon().TmuxPID, server)
 }
 
 func TestADamagedDatabaseIsRecovered(t *testing.T) {
@@ -260,29 +251,29 @@ func TestTheBinaryIsReplacedInBothDirectionsAndMoved(t *testing.T) {
 	must(t, os.Chtimes(newer, time.Time{}, time.Now().Add(time.Hour)))
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
-	old := status(f).PID
+	old := f.Daemon().PID
 
 	upgrade := exec.Command(newer, "session", "list")
 	upgrade.Env = f.Env
 	must(t, upgrade.Run())
-	upgraded := status(f).PID
+	upgraded := f.Daemon().PID
 	must(t, os.Remove(newer))
 	p.Do("director session rename one")
 	p.Become(fleet.Waiting)
-	equal(t, upgraded != old && status(f).PID == upgraded && f.Session("one").PID == p.PID, true)
+	equal(t, upgraded != old && f.Daemon().PID == upgraded && f.Session("one").PID == p.PID, true)
 
 	f.Run("daemon", "stop")
 	f.Run("session", "list")
-	downgraded := status(f).PID
+	downgraded := f.Daemon().PID
 	p.Do("director session rename two")
 	p.Become(fleet.Working)
-	equal(t, status(f).PID == downgraded && f.Session("two").PID == p.PID, true)
+	equal(t, f.Daemon().PID == downgraded && f.Session("two").PID == p.PID, true)
 }
 
 func TestAnOrderlyShutdownLeavesSessionsToRestore(t *testing.T) {
 	f := newFleet(t)
 	chain(f)
-	before, running := wiring(f), status(f)
+	before, running := wiring(f), f.Daemon()
 	var all []proc.Process
 	for _, s := range list(f) {
 		all = append(all, process(t, s.PID))

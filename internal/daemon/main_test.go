@@ -44,10 +44,6 @@ func equal[T comparable](t testing.TB, got, want T) {
 
 func list(f *sandbox.Fleet) []api.Session { return sandbox.JSON[[]api.Session](f, "session", "list") }
 
-func status(f *sandbox.Fleet) api.DaemonStatus {
-	return sandbox.JSON[api.DaemonStatus](f, "daemon", "status")
-}
-
 // standing is a session's role and colour.
 func standing(s api.Session) string { return fmt.Sprint(s.Role, " ", s.Attention) }
 

@@ -79,12 +79,12 @@ func TestStopEndsTheWholeTreeAndNothingElse(t *testing.T) {
 	f.KillDaemon()
 	a1.Do("director session spawn --standalone --name peer && echo >spawned")
 	awaitFile(f, "spawned")
-	daemon := status(f).PID
+	daemon := f.Daemon().PID
 
 	stopped := sandbox.JSON[api.Session](f, "session", "stop", "a1", "--reason", "enough")
 	equal(t, fmt.Sprint(stopped.State, " ", stopped.Detail), "exited stopped: enough")
 	equal(t, child.Alive() || orphan.Alive() || job.Alive(), false)
-	equal(t, process(t, a10.PID).Alive() && process(t, f.Session("peer").PID).Alive() && status(f).PID == daemon, true)
+	equal(t, process(t, a10.PID).Alive() && process(t, f.Session("peer").PID).Alive() && f.Daemon().PID == daemon, true)
 	f.Run("session", "stop", "a1")
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -79,6 +80,22 @@ func (f *Fleet) Kill(pid int) {
 func (f *Fleet) KillDaemon() {
 	f.T.Helper()
 	f.Kill(f.Home.DaemonPID())
+}
+
+// Daemon runs `daemon status`.
+func (f *Fleet) Daemon() api.DaemonStatus {
+	f.T.Helper()
+	return JSON[api.DaemonStatus](f, "daemon", "status")
+}
+
+// KeeperPID is the process that listens to the sessions while no daemon does.
+func (f *Fleet) KeeperPID() (pid int) {
+	f.T.Helper()
+	output, err := exec.Command("tmux", "-S", f.Home.TmuxSocket(), "display-message", "-p", "-t", "=keeper:", "#{pane_pid}").Output()
+	f.must(err)
+	_, err = fmt.Sscan(string(output), &pid)
+	f.must(err)
+	return pid
 }
 
 // Puppet is a session that runs whatever shell lines the test gives it.
