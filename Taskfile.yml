@@ -21,12 +21,16 @@ tasks:
     desc: Run the tests, which need only Go, git and tmux
     cmds: ["go test ./... {{.CLI_ARGS}}"]
 
+  picture:
+    desc: Take the docs' pictures of the demo; needs fontconfig and DejaVu Sans Mono
+    cmds: [go test -tags picture -run TestPictures -count 1 ./tui/e2e]
+
   lint:
     desc: Check the format, and lint and vet all code for Linux and macOS
     cmds:
       - test -z "$(gofmt -l assets cmd fleet internal store tui | tee /dev/stderr)"
       - golangci-lint run
-      - go vet -tags agents,bench,soak,ssh ./...
+      - go vet -tags agents,bench,picture,soak,ssh ./...
       - GOOS=darwin GOARCH=arm64 go vet ./...
 
   bench:

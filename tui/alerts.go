@@ -32,7 +32,7 @@ func (m *model) listen(h *host) tea.Cmd {
 
 // ring notifies of an alert's sessions, less those that the person is looking at.
 func (m *model) ring(alert alertMsg) tea.Cmd {
-	settings, opened, focused := m.options.Config.Notify, cmp.Or(m.stage.fullScreen, m.stage.showing), m.focused && m.stage.fullScreen == ""
+	settings, opened, focused := m.options.Config.Notify, cmp.Or(m.stage.fullScreen, m.stage.showing), m.focus == focusHere && m.stage.fullScreen == ""
 	onScreen := cmp.Or(opened, m.preview.of.id)
 	return func() tea.Msg {
 		viewers, err := m.stage.pane.Viewers()

@@ -31,7 +31,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Strong.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
+	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Text.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
 
 	var place line
 	if s.mission != nil {

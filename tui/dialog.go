@@ -117,5 +117,5 @@ func (l *look) panel(area grid.Grid, title string, width, rows int) grid.Grid {
 	}
 	width, height := min(width, area.Width()), min(rows+2+2*padding, area.Height())
 	frame := area.Part((area.Width()-width)/2, min(area.Height()/6, area.Height()-height), width, height)
-	return box(frame, l.Faint, line{l.Strong.bold().of(title)}, nil).Inset(0, padding)
+	return box(frame, l.Faint, line{l.Text.bold().of(title)}, nil).Inset(0, padding)
 }

@@ -139,7 +139,7 @@ func (l *look) highlight(row grid.Grid) {
 	row.Restyle(func(style *grid.Style) {
 		if style.Bg = l.Band.style.Fg; style.Fg == nil {
 			// The terminal's own colour may not read on the band.
-			style.Fg = l.Strong.style.Fg
+			style.Fg = l.OnBand.style.Fg
 		}
 	})
 }

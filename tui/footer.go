@@ -98,6 +98,10 @@ func (m *model) drawFooter(g grid.Grid) {
 		m.drawHints(g, d.hints())
 		return
 	}
+	if m.stage.showing != "" && m.focus == focusElsewhere {
+		write(g, m.Muted.bold().of("ctrl+]"), m.Faint.of(" comes back here"))
+		return
+	}
 	if filter := m.outline.Filter; filter != "" {
 		g = g.After(write(g.Part(0, 0, g.Width()/3, 1), m.Accent.of("/"+filter)) + 2)
 	}

@@ -77,7 +77,7 @@ func (f *form) draw(area grid.Grid) {
 	for i, field := range f.fields {
 		part, ink := g.Part(0, tops[i]-f.first, g.Width()-1, min(tops[i+1]-tops[i], g.Height())), f.Muted
 		if i == f.focus {
-			ink = f.Strong.bold()
+			ink = f.Text.bold()
 			part.Put(0, 0, f.Accent.style, "▌")
 		}
 		write(part.Part(1, 0, labels-1, 1), ink.of(field.label))
@@ -185,7 +185,7 @@ func (s *selector) draw(g grid.Grid, focused bool) {
 	o := s.options[s.index()]
 	shown := line{s.Text.of(o.label)}
 	if focused {
-		shown = line{s.Accent.of("‹ "), s.Strong.of(o.label), s.Accent.of(" ›")}
+		shown = line{s.Accent.of("‹ "), s.Text.bold().of(o.label), s.Accent.of(" ›")}
 	}
 	write(g, widest(g.Width(), shown.and(gap(2), s.Faint.of(o.remark)), shown)...)
 }

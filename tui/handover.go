@@ -24,12 +24,14 @@ type handover struct {
 	View        View
 	MapOpen     bool
 	Open        fleet.SessionID
-	Light       bool
-	Colours     colorprofile.Profile
+	// Settings is the folder of the settings, which in a demo is not the fleet's.
+	Settings string
+	Light    bool
+	Colours  colorprofile.Profile
 }
 
 func (m *model) handOver(ctx context.Context) error {
-	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.mapOpen, m.stage.pending, m.light, m.encoder.Colours})
+	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.mapOpen, m.stage.pending, m.options.Home.Config, m.light, m.encoder.Colours})
 	if err != nil {
 		return err
 	}

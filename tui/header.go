@@ -12,7 +12,7 @@ import (
 
 func (m *model) drawHeader(g grid.Grid) {
 	g = g.Inset(1, 0)
-	name := line{m.Strong.bold().of("Director"), gap(3)}
+	name := line{m.Text.bold().of("Director"), gap(3)}
 	if g.Width() >= minCockpit-2 {
 		tabs := line{m.Text.bold().of("rail"), gap(2), m.Faint.of("map")}
 		if m.mapOpen {

@@ -48,7 +48,7 @@ func (k *kit) helpLines(width int) []line {
 }
 
 func (k *kit) helpSection(s section, width int) []line {
-	lines := []line{{k.Strong.bold().of(s.title)}}
+	lines := []line{{k.Text.bold().of(s.title)}}
 	for _, a := range s.actions {
 		keys := line{k.Accent.of(strings.Join(a.shownKeys(), " "))}
 		indent := keysColumn

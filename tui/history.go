@@ -48,7 +48,7 @@ func (m *model) showEvents(title string, events []event) tea.Cmd {
 		var lines []line
 		for _, e := range slices.Backward(events) {
 			when := line{m.Faint.of(age(e.at, m.around.now()))}
-			heading := append(when, gap(indent-when.width()), m.Strong.of(cmp.Or(e.who, "you")), m.Muted.of(" "+e.what))
+			heading := append(when, gap(indent-when.width()), m.Text.bold().of(cmp.Or(e.who, "you")), m.Muted.of(" "+e.what))
 			if e.unread {
 				heading = append(heading, m.Accent.of("  unread"))
 			}

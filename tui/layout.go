@@ -95,7 +95,7 @@ func (m *model) drawEmpty(g grid.Grid) {
 		return line{m.Accent.bold().of(m.keys.key(name)), gap(2), m.Text.of(what)}
 	}
 	width := min(g.Width()-2, 44)
-	lines := []line{{m.Strong.bold().of("No sessions yet")}, nil, step(newSession, "start a session"), step(showHelp, "list the keys"), nil}
+	lines := []line{{m.Text.bold().of("No sessions yet")}, nil, step(newSession, "start a session"), step(showHelp, "list the keys"), nil}
 	lines = append(lines, wrap(m.Muted.of("To see a whole fleet at work, with no agent or key, run: director demo"), width)...)
 	if m.outline.Filter != "" {
 		lines = []line{{m.Muted.of("Nothing matches")}, nil, step(goBack, "clear the filter")}

@@ -41,11 +41,19 @@ type model struct {
 	status   status
 	requests requests
 	pointer  pointer
-	// focused is true only if the terminal has said so.
-	focused bool
+	focus    focus
 
 	screen grid.Grid
 }
+
+// focus is where the keys go, if the terminal says.
+type focus int
+
+const (
+	focusUnknown focus = iota
+	focusHere
+	focusElsewhere
+)
 
 // kit is what every part draws and reads keys with.
 type kit struct {
@@ -105,9 +113,9 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.screen = grid.New(msg.Width, msg.Height)
 		return m.checkStage()
 	case tea.FocusMsg:
-		m.focused = true
+		m.focus = focusHere
 	case tea.BlurMsg:
-		m.focused = false
+		m.focus = focusElsewhere
 		m.tooltip.leave()
 	case backgroundMsg:
 		m.setBackground(msg.light)

@@ -92,7 +92,7 @@ func (m *model) groupTitle(g *group) line {
 	if g.mission == nil || g.mission.State != fleet.Active {
 		return line{m.Muted.bold().of(g.title)}
 	}
-	return line{m.Strong.bold().of(g.title)}.and(gap(1), m.Faint.of(at(g.mission.host)))
+	return line{m.Text.bold().of(g.title)}.and(gap(1), m.Faint.of(at(g.mission.host)))
 }
 
 // at says where something is, unless it is on this machine.
@@ -145,7 +145,7 @@ func (m *model) drawName(g grid.Grid, r row) {
 	s, name := r.session, m.Text
 	switch s.Attention {
 	case fleet.NeedsYou:
-		name = m.Strong.bold()
+		name = m.Text.bold()
 	case fleet.SubAgent, fleet.AttentionCrashed:
 		name = m.Muted
 	case fleet.AttentionExited, fleet.AttentionSnoozed:
@@ -172,7 +172,7 @@ func (m *model) asides(r row) []span {
 	case s.WakeLimited:
 		asides = append(asides, m.Warning.of(fmt.Sprintf("✉ %d wake limit", s.Unread)))
 	case s.Unread > 0:
-		asides = append(asides, m.Accent.of(fmt.Sprintf("✉ %d", s.Unread)))
+		asides = append(asides, m.Muted.of(fmt.Sprintf("✉ %d", s.Unread)))
 	}
 	if s.Queued > 0 {
 		asides = append(asides, m.Faint.of(fmt.Sprintf("%d queued", s.Queued)))

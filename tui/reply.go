@@ -87,7 +87,7 @@ type answerMenu struct {
 
 func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
 	p := m.menu("Answer " + s.Name)
-	p.cursor, p.notes = -1, []span{m.Strong.of(dialog.Question)}
+	p.cursor, p.notes = -1, []span{m.Text.bold().of(dialog.Question)}
 	if !strings.Contains(dialog.Question, s.Detail) {
 		p.notes = append(p.notes, m.Text.of(s.Detail))
 	}

@@ -23,13 +23,13 @@ type theme struct {
 	// Base is the built-in theme that gives the colours which a user's theme leaves out.
 	Base string `toml:"base"`
 
-	Strong ink `toml:"strong"`
-	Text   ink `toml:"text"`
-	Muted  ink `toml:"muted"`
-	Faint  ink `toml:"faint"`
+	Text  ink `toml:"text"`
+	Muted ink `toml:"muted"`
+	Faint ink `toml:"faint"`
 
 	Rule   ink `toml:"rule"`
 	Band   ink `toml:"band"`
+	OnBand ink `toml:"on_band"`
 	Accent ink `toml:"accent"`
 
 	NeedsYou ink `toml:"needs_you"`

@@ -88,7 +88,7 @@ func (m *model) drawTooltip(body grid.Grid) {
 		}
 	}
 	area := m.screen.Part(clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
-	writeLines(box(area, m.Faint, line{m.Strong.bold().of(s.Role.Title())}, nil).Inset(1, 0), lines)
+	writeLines(box(area, m.Faint, line{m.Text.bold().of(s.Role.Title())}, nil).Inset(1, 0), lines)
 }
 
 // sentence gives a phrase its capital and its full stop.

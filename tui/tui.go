@@ -55,10 +55,17 @@ type Options struct {
 }
 
 // Run shows the dashboard on the terminal until the person quits or the context ends.
-func Run(ctx context.Context, options Options) error {
+func Run(ctx context.Context, options Options) (err error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
-	m, err := newModel(options, currentSurroundings())
+	around := currentSurroundings()
+	if around.handover != nil {
+		options.Home.Config = around.handover.Settings
+		if options.Config, err = config.Load(options.Home.ConfigFile()); err != nil {
+			return err
+		}
+	}
+	m, err := newModel(options, around)
 	if err != nil {
 		return err
 	}

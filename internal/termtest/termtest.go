@@ -67,8 +67,8 @@ func newTerminal(f *sandbox.Fleet) *Terminal {
 
 func (t *Terminal) start(width, height int, argv []string) {
 	conf := t.fleet.Write(filepath.Join(t.dir, "terminal.conf"), terminalConf)
-	t.outer(append([]string{"-f", conf, "new-session", "-d", "-x", strconv.Itoa(width), "-y", strconv.Itoa(height), "sh", "-c", gate, "sh"}, argv...)...)
-	t.outer("pipe-pane", "-O", "cat > "+t.recording(), ";", "wait-for", "-S", "recording")
+	t.outer(append([]string{"-f", conf, "new-session", "-d", "sh", "-c", gate, "sh"}, argv...)...)
+	t.Resize(width, height).outer("pipe-pane", "-O", "cat > "+t.recording(), ";", "wait-for", "-S", "recording")
 }
 
 func (t *Terminal) socket(server string) string { return filepath.Join(t.dir, server) }

@@ -4,27 +4,26 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"director/fleet"
+	"director/internal/sandbox"
 	"director/internal/termtest"
 )
 
 var notification = regexp.MustCompile("\x1b]9;Director: ([^:]*):")
 
-// awaitNotices waits for the last of the notifications, and then wants exactly these.
+// awaitNotices waits until the terminal has been sent exactly these notifications.
 func awaitNotices(t *testing.T, term *termtest.Terminal, want ...string) {
 	t.Helper()
-	term.AwaitOutput("]9;Director: " + want[len(want)-1])
-	var got []string
-	for _, match := range notification.FindAllStringSubmatch(term.Output(), -1) {
-		got = append(got, match[1])
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got the notifications %q, want %q", got, want)
-	}
+	awaitEqual(t, "notifications", strings.Join(want, "; "), func() string {
+		var got []string
+		for _, match := range notification.FindAllStringSubmatch(term.Output(), -1) {
+			got = append(got, match[1])
+		}
+		return strings.Join(got, "; ")
+	})
 }
 
 func TestRedNotifiesOnceAndSlateNever(t *testing.T) {
@@ -95,4 +94,28 @@ func TestWithNoDashboardTheCommandIsRun(t *testing.T) {
 		got, _ := os.ReadFile(log)
 		return string(got)
 	})
+}
+
+func TestOnlyATerminalWithTheFocusIsBeingLookedAt(t *testing.T) {
+	const focusIn, focusOut = "\x1b[I", "\x1b[O"
+	f := newFleet(t)
+	previewed, attached, other := f.Puppet("previewed"), f.Puppet("attached"), f.Puppet("other")
+	for _, p := range []*sandbox.Puppet{previewed, attached, other} {
+		p.Become(fleet.Working)
+	}
+	term := cockpit(f).Await("3 other").Type(focusIn + "i").Await("╭ Standalone")
+	elsewhere := termtest.Open(f, 80, 24, "director", "session", "attach", "attached").Await("F12 back")
+	for _, p := range []*sandbox.Puppet{previewed, attached, other} {
+		p.Become(fleet.Waiting)
+	}
+	awaitNotices(t, term, "other needs you")
+
+	term.Type(focusOut + "i").AwaitGone("╭ Standalone")
+	previewed.Become(fleet.Working)
+	previewed.Become(fleet.Waiting)
+	awaitNotices(t, term, "other needs you", "previewed needs you")
+	elsewhere.Type(focusOut + "typed").Await("typed")
+	attached.Become(fleet.Working)
+	attached.Become(fleet.Waiting)
+	awaitNotices(t, term, "other needs you", "previewed needs you", "attached needs you")
 }

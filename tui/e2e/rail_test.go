@@ -130,8 +130,8 @@ func TestTheMap(t *testing.T) {
 	lead := f.Puppet("lead", "--mission", "Billing")
 	lead.Become(fleet.Blocked)
 	f.As(lead.ID).Puppet("helper").Become(fleet.Waiting)
-	term := termtest.Open(f, 120, 30, "director", "map").Await("╭ Billing", "Invoices round wrongly.").
-		AwaitColour("● lead Manager question", termtest.Red).AwaitColour("○ helper Worker waiting", termtest.Slate).
+	term := termtest.Open(f, 120, 30, "director", "map").Await("╭ Billing", "Invoices round wrongly.", "Manager question").
+		AwaitColour("● lead", termtest.Red).AwaitColour("○ helper Worker waiting", termtest.Slate).
 		AwaitColour("○ Sub-agent", termtest.Slate)
 	term.Type("jrs").AwaitColour("● helper Standalone", termtest.Red).Type("v").Await("▌● 2 └ helper")
 }

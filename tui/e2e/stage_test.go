@@ -92,7 +92,7 @@ func TestTheSidePane(t *testing.T) {
 func TestAWideTerminalOutsideTmuxGetsAStage(t *testing.T) {
 	f := twoEchoes(t)
 	term := termtest.Open(f, 140, 30, "sh", "-c", "director; echo ended $?; cat").Await("2 two")
-	term.Press("j", "Enter").Await("F12 back", "▌◇ 2 two", "1 one").Type("hello\r").Await("two heard hello")
+	term.Press("j", "Enter").Await("F12 back", "▌◇ 2 two", "1 one", "ctrl+] comes back here").Type("hello\r").Await("two heard hello")
 	term.Mouse(termtest.Click, "1 one").Await("▌◇ 1 one").Press("Enter").Await("this is one")
 	f.Run("session", "stop", "one")
 	term.Await("one · Standalone").Type("q").Await("ended 0")

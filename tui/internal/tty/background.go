@@ -2,9 +2,12 @@ package tty
 
 import (
 	"bytes"
+	"errors"
 	"image/color"
+	"io"
 	"os"
 	"regexp"
+	"syscall"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -31,6 +34,9 @@ var (
 func (k *Keyboard) Read(p []byte) (int, error) {
 	held := copy(p, k.unfinished)
 	n, err := k.File.Read(p[held:])
+	if errors.Is(err, io.EOF) {
+		err = syscall.EIO // Bubble Tea would go on for ever without its terminal.
+	}
 	input := p[:held+n]
 	k.unfinished = nil
 	if !bytes.Contains(input, []byte("\x1b]")) {
