@@ -53,8 +53,6 @@ func newLook(settings config.Dashboard, configFolder string, around surroundings
 	return l, cmp.Or(darkErr, lightErr)
 }
 
-type backgroundMsg struct{ light bool }
-
 func (l *look) setBackground(light bool) {
 	if l.light, l.theme = light, l.onDark; light {
 		l.theme = l.onLight

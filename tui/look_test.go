@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"director/internal/config"
+	"director/tui/internal/tty"
 )
 
 func withEnv(variables ...string) func(*Options, *surroundings) {
@@ -43,11 +44,11 @@ func TestColoursFitTheTerminal(t *testing.T) {
 }
 
 func TestTheTerminalsAnswerChoosesTheTheme(t *testing.T) {
-	if out := billing(t).hear(backgroundMsg{light: true}).output(); !strings.Contains(out, "220;38;38") {
+	if out := billing(t).hear(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "220;38;38") {
 		t.Error("a light background should get the light theme")
 	}
 	dark := func(o *Options, _ *surroundings) { o.Config.Dashboard.Theme = "dark" }
-	if out := billing(t, dark).hear(backgroundMsg{light: true}).output(); !strings.Contains(out, "239;68;68") {
+	if out := billing(t, dark).hear(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "239;68;68") {
 		t.Error("a theme that was asked for should stay")
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"director/internal/grid"
 	"director/internal/stage"
+	"director/tui/internal/tty"
 )
 
 // ageInterval is how late an age may be. Nothing else wakes an idle dashboard.
@@ -117,8 +118,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.BlurMsg:
 		m.focus = focusElsewhere
 		m.tooltip.leave()
-	case backgroundMsg:
-		m.setBackground(msg.light)
+	case tty.BackgroundMsg:
+		m.setBackground(msg.Light)
 	case snapshotMsg:
 		return m.receive(msg)
 	case troubleMsg:

@@ -91,7 +91,7 @@ func show(ctx context.Context, m *model, terminal *tty.TTY) error {
 	keyboard := &tty.Keyboard{File: os.Stdin}
 	program := tea.NewProgram(shown{m, terminal}, tea.WithContext(ctx), tea.WithInput(keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	keyboard.Background = func(light bool) { program.Send(backgroundMsg{light}) }
+	keyboard.Send = program.Send
 	m.ctx, m.send, m.terminal = ctx, program.Send, borrowed{program, terminal}
 	if m.followsBackground && !m.stage.framed {
 		terminal.AskBackground()
