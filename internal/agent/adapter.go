@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"director/fleet"
@@ -36,12 +37,15 @@ type adapter interface {
 
 var adapters = map[AdapterName]adapter{"claude": claude{}, "codex": codex{}, "gemini": gemini{}, "opencode": openCode{}}
 
-// freeCommands are those that an agent may run unasked. None starts, stops or types into a process.
+// freeCommands are those that an agent may run unasked. None starts, stops or prompts a session,
+// and the daemon refuses an agent's answer to a permission.
 var freeCommands = []string{
 	"director session whoami", "director session list", "director session show", "director session workers",
 	"director session buffer", "director session wait", "director session report", "director session answer",
+	"director session dialog", "director session explain", "director session guide",
 	"director message inbox", "director message send",
 	"director mission list", "director mission show", "director mission task",
+	"director mission create", "director mission attach", "director mission complete",
 }
 
 // kit is a launch while its adapter equips it.
@@ -71,7 +75,7 @@ func (k *kit) file(name, text string) string {
 // layOut makes the desk, once the launch is known to be possible.
 func (k *kit) layOut(program string, prompted bool) error {
 	k.file(placesName, toJSON(places{
-		Folder: k.folder, Program: program, Path: k.env.Get("PATH"), Launched: time.Now(), Letterbox: k.letterbox, Prompted: prompted,
+		Folder: k.folder, Program: program, Path: k.env.Get("PATH"), Launched: time.Now(), Letterbox: k.letterbox, Prompted: prompted, Resumed: k.resumed != "",
 	}))
 	return k.desk.Make(k.files)
 }
@@ -88,6 +92,7 @@ type places struct {
 	Letterbox string `json:"letterbox,omitempty"`
 	// Prompted means that the agent will start a turn by itself.
 	Prompted bool `json:"prompted"`
+	Resumed  bool `json:"resumed"`
 }
 
 // Account is what an agent's own files say.
@@ -97,6 +102,8 @@ type Account struct {
 	Source fleet.Source
 	// Hooks are a lesser word, which misses some changes.
 	Hooks desk.Notes
+	// Loading means that the agent only looks ready.
+	Loading bool
 }
 
 // Seen is what other signals have shown, which helps to find the agent's files.
@@ -107,6 +114,7 @@ type Seen struct {
 	// TurnBegan is when the latest turn did, and Idle that it seems to be over.
 	TurnBegan time.Time
 	Idle      bool
+	Starting  bool
 }
 
 // Reader reads the files of one launch. A nil one has none. Read must not be called concurrently.
@@ -115,6 +123,7 @@ type Reader struct {
 	desk    desk.Desk
 	places  places
 	pid     int
+	deaf    atomic.Bool
 
 	// file is where the agent was last found to write, and searched when that was last looked for.
 	file     string
@@ -122,6 +131,8 @@ type Reader struct {
 	// version tells whether file has changed since it gave notes.
 	version string
 	notes   desk.Notes
+	// loading is set until a resumed conversation is known to be back.
+	loading bool
 }
 
 // NewReader returns nil for a profile with no adapter.
@@ -130,6 +141,7 @@ func NewReader(h home.Home, p *Profile, process fleet.Process) *Reader {
 	if r.adapter == nil || !readJSON(r.desk.Path(placesName), &r.places) {
 		return nil
 	}
+	r.loading = r.places.Resumed
 	return r
 }
 
@@ -158,8 +170,11 @@ func (r *Reader) Letterbox() string {
 // Wake starts a turn through the agent's own channel, which leaves a draft alone. It reports false
 // if the agent has none open.
 func (r *Reader) Wake(ctx context.Context, conversation, message string) bool {
-	return r != nil && r.adapter.wake(ctx, r, conversation, message)
+	return r != nil && !r.deaf.Load() && r.adapter.wake(ctx, r, conversation, message)
 }
+
+// GiveUpWaking is for a channel that takes messages and starts no turn.
+func (r *Reader) GiveUpWaking() { r.deaf.Store(true) }
 
 // reread parses the file only if it has changed.
 func (r *Reader) reread(parse func(path string) desk.Notes) desk.Notes {

@@ -58,7 +58,7 @@ func (codex) equip(k *kit) error {
 	return nil
 }
 
-const sandboxGuide = "Reporting, mail and tasks work inside your sandbox. Commands that start, stop or prompt a session do not: ask to run those outside it."
+const sandboxGuide = "Reporting, mail and tasks work inside your sandbox. Commands that start, stop, prompt, answer or wait for a session do not: ask to run those outside it."
 
 // log finds a thread's log by its id, or the start of that.
 func (codex) log(folder, thread string) string {
@@ -120,5 +120,9 @@ func (c codex) wake(ctx context.Context, r *Reader, conversation, message string
 	queue := exec.CommandContext(ctx, r.places.Program, "queue", "--thread", conversation, "--message", message)
 	queue.Dir = string(r.desk)
 	queue.Env = []string{"CODEX_HOME=" + r.places.Folder, "PATH=" + r.places.Path, "HOME=" + os.Getenv("HOME")}
-	return queue.Run() == nil
+	if queue.Run() != nil {
+		r.GiveUpWaking()
+		return false
+	}
+	return true
 }

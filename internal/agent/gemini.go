@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -55,8 +56,10 @@ func (gemini) policy(k *kit) []string {
 }
 
 func (gemini) log(folder, conversation string) string {
-	if logs := glob(folder, fmt.Sprintf("tmp/*/chats/session-*-%.8s.jsonl", conversation)); len(logs) > 0 {
-		return logs[0]
+	for _, log := range slices.Backward(glob(folder, fmt.Sprintf("tmp/*/chats/session-*-%.8s.jsonl", conversation))) {
+		if readChat(log).Conversation == conversation {
+			return log
+		}
 	}
 	return ""
 }
@@ -71,6 +74,10 @@ func (g gemini) read(r *Reader, seen Seen) Account {
 	}
 	if r.file == "" && seen.Conversation != "" {
 		r.file = g.log(r.places.Folder, seen.Conversation)
+	}
+	// Its input box comes before the history that it resumes, and a prompt would go without that.
+	if r.loading = r.loading && seen.Starting && !readChat(r.file).shownOn(seen.Lines); r.loading {
+		return Account{Loading: true}
 	}
 	if !r.searched.Equal(seen.TurnBegan) && !g.wroteSince(r.file, seen.TurnBegan) {
 		if other := g.logOnScreen(r, seen); other != "" {
@@ -94,11 +101,6 @@ func (g gemini) logOnScreen(r *Reader, seen Seen) (found string) {
 	if seen.TurnBegan.IsZero() {
 		return ""
 	}
-	shown := letters(text.Plain(strings.Join(seen.Lines, "")))
-	onScreen := func(words string) bool {
-		tail := []rune(letters(words))
-		return len(tail) > 0 && strings.Contains(shown, string(tail[max(0, len(tail)-40):]))
-	}
 	logs := glob(filepath.Dir(r.file), "session-*.jsonl")
 	if r.file == "" {
 		logs = glob(r.places.Folder, "tmp/*/chats/session-*.jsonl")
@@ -109,7 +111,7 @@ func (g gemini) logOnScreen(r *Reader, seen Seen) (found string) {
 			continue
 		}
 		chat := readChat(log)
-		if off := chat.prompted.Sub(seen.TurnBegan).Abs(); off < nearest && (onScreen(chat.prompt) || onScreen(chat.Answer)) {
+		if off := chat.prompted.Sub(seen.TurnBegan).Abs(); off < nearest && chat.shownOn(seen.Lines) {
 			found, nearest = log, off
 		}
 	}
@@ -126,6 +128,14 @@ type chat struct {
 	desk.Notes
 	prompt   string
 	prompted time.Time
+}
+
+func (c chat) shownOn(lines []string) bool {
+	shown := letters(text.Plain(strings.Join(lines, "")))
+	return slices.ContainsFunc([]string{c.prompt, c.Answer}, func(words string) bool {
+		tail := []rune(letters(words))
+		return len(tail) > 0 && strings.Contains(shown, string(tail[max(0, len(tail)-40):]))
+	})
 }
 
 func readChat(log string) (c chat) {

@@ -71,7 +71,7 @@ func TestOnlyAKeptConversationIsResumed(t *testing.T) {
 		if args := u.args(program); strings.Contains(args, id) {
 			t.Errorf("resumes what was never kept: %s", args)
 		}
-		u.write(log, `{"type":"user","content":[{"text":"hello"}]}`)
+		u.write(log, `{"sessionId":"`+id+`"}`+"\n"+`{"type":"user","content":[{"text":"hello"}]}`)
 		if args := u.args(program); !strings.Contains(args, "resume "+id) {
 			t.Errorf("does not resume: %s", args)
 		}

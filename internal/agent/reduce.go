@@ -108,7 +108,7 @@ const (
 	repaint = time.Second
 	// lateAnswer is how long after a turn its end may still be written down.
 	lateAnswer = 3 * time.Second
-	// firstTurn is for an agent that is at its prompt, and about to take up the one it was given.
+	// firstTurn is for an agent that is at its prompt, and about to take up a prompt or a conversation that it was given.
 	firstTurn = 20 * time.Second
 	// startUp is for an agent that has not drawn its input box, and blankScreen for one that shows nothing at all.
 	startUp     = 15 * time.Second
@@ -133,14 +133,14 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 		switch {
 		case s.shown == "" && was != fleet.Working:
 			return seen, blankScreen
-		case s.up:
+		case s.up && was != fleet.Starting:
 			return seen, repaint
 		default:
 			return seen, startUp
 		}
 	}
 	switch {
-	case seen.State == fleet.Ready && s.prompted:
+	case seen.State == fleet.Ready && (s.prompted || s.account.Loading):
 		return seen, firstTurn
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:
 		return seen, repaint

@@ -37,6 +37,8 @@ type Signals struct {
 	pending      fleet.State
 	pendingSince time.Time
 	patience     time.Duration
+	// dialog is the question that the screen has shown for the dialog believed to be open.
+	dialog string
 	// The latest turn began at turnBegan, and idleSince is when it was believed to be over.
 	turnBegan, idleSince time.Time
 	// answerAfter tells the latest turn's answer from the one before.
@@ -56,7 +58,7 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 		believed: s.Status, idleSince: s.Since,
 	}
 	if s.State == fleet.Blocked {
-		signals.activity.state = fleet.Waiting
+		signals.activity.state, signals.dialog = fleet.Waiting, unspaced(s.Detail)
 	}
 	if s.State == fleet.Working {
 		signals.turnBegan, signals.answerAfter = s.Since, s.Since
@@ -101,7 +103,10 @@ func (s *Signals) See(lines []string) {
 
 // Seen is what a Reader needs to know.
 func (s *Signals) Seen() Seen {
-	return Seen{Conversation: s.Conversation, Title: s.titleText, TurnBegan: s.turnBegan, Idle: idle(s.weigh().State)}
+	return Seen{
+		Conversation: s.Conversation, Title: s.titleText, TurnBegan: s.turnBegan,
+		Idle: idle(s.weigh().State), Starting: s.turnBegan.IsZero() && !idle(s.believed.State),
+	}
 }
 
 // Read takes in what the agent's own files say.
@@ -172,6 +177,9 @@ func restful(state fleet.State) fleet.State {
 
 func (s *Signals) believe(status fleet.Status, now time.Time) {
 	was := s.believed.State
+	if s.sameDialog(status) {
+		return
+	}
 	switch {
 	case status.State == fleet.Working && was != fleet.Working && (was != fleet.Blocked || s.turnBegan.Before(s.idleSince)):
 		s.turnBegan, s.answerAfter, s.prompted = now, s.idleSince, false
@@ -185,6 +193,23 @@ func (s *Signals) believe(status fleet.Status, now time.Time) {
 	s.up = s.up || status.State != fleet.Blocked && status.State != fleet.Starting
 	s.believed = status
 }
+
+// sameDialog keeps a dialog's description as it was first given, since another would be news to its
+// Supervisor. Only other words on the screen make another dialog, and a new width does not.
+func (s *Signals) sameDialog(status fleet.Status) bool {
+	was, shown := s.dialog, unspaced(detail(s.screen.Question))
+	if status.State != fleet.Blocked || s.believed.State != fleet.Blocked || s.believed.Detail == "" {
+		s.dialog = shown
+		return false
+	}
+	s.dialog = cmp.Or(shown, was)
+	if shown == "" {
+		return was != "" || status.Detail == ""
+	}
+	return was == "" || was == shown
+}
+
+func unspaced(s string) string { return strings.ReplaceAll(s, " ", "") }
 
 func latest(a, b time.Time) time.Time {
 	if a.After(b) {

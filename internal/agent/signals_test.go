@@ -136,6 +136,21 @@ func TestDialogThatLingersAfterARefusal(t *testing.T) {
 	w.went(working, ready)
 }
 
+func TestDialogKeepsItsDescription(t *testing.T) {
+	w := watch(t, "claude", working)
+	w.shows("blocked-permission-200")
+	w.notes(desk.Notes{State: blocked, Kind: fleet.Permission, Detail: "in a hook's words"})
+	first := w.status.Detail
+	for _, name := range []string{"blocked-permission-50", "working-streaming", "blocked-permission-80"} {
+		if w.shows(name); w.status.Detail != first {
+			t.Errorf("%s made %q into %q", name, first, w.status.Detail)
+		}
+	}
+	if w.shows("blocked-write-file"); w.status.Detail != "Create file: x.txt" {
+		t.Errorf("the next dialog is %q", w.status.Detail)
+	}
+}
+
 func TestOnlyAnAgreedQuestionIsOne(t *testing.T) {
 	for _, c := range []struct {
 		said   fleet.Dialog

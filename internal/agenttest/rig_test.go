@@ -6,20 +6,16 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"director/fleet"
-	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/modelstub"
 	"director/internal/sandbox"
-	"director/internal/screen"
 )
 
 // rig is a Director whose user has the four agents, with a record of all that it has shown.
@@ -83,95 +79,6 @@ func (r *rig) history(id fleet.SessionID) []change {
 	return slices.Clone(r.shown[id])
 }
 
-// session is a real agent, and the person at its keyboard.
-type session struct {
-	*rig
-	agent Agent
-	id    fleet.SessionID
-	// checked counts the states that the test has accounted for.
-	checked int
-}
-
-func (r *rig) spawn(a Agent, flags ...string) *session {
-	r.t.Helper()
-	s := r.Spawn(append([]string{r.project, "--agent", string(a.Name)}, flags...)...)
-	return &session{rig: r, agent: a, id: s.ID}
-}
-
-func (s *session) ref() string { return string(s.id) }
-
-// next waits for the first state that the test has not accounted for.
-func (s *session) next() change {
-	s.t.Helper()
-	var all []change
-	deadline := time.Now().Add(sandbox.Patience)
-	for ; len(all) <= s.checked; time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.t.Fatalf("the state does not change\n%s", s.describe())
-		}
-		all = slices.DeleteFunc(s.history(s.id), func(c change) bool { return c.State == fleet.Starting })
-		all = slices.CompactFunc(all, func(a, b change) bool { return a.State == b.State })
-	}
-	return all[s.checked]
-}
-
-// goes waits for the next states, and fails if Director shows any other on the way.
-func (s *session) goes(states ...fleet.State) (last change) {
-	s.t.Helper()
-	for _, want := range states {
-		if last = s.next(); last.State != want {
-			s.t.Fatalf("shown as %s (%s) in place of %s\n%s", last.State, last.Detail, want, s.describe())
-		}
-		s.checked++
-	}
-	return last
-}
-
-func (s *session) describe() string {
-	return s.Try("session", "explain", s.ref()).Stdout + s.Try("session", "buffer", s.ref()).Stdout
-}
-
-func (s *session) tmux(command string, args ...string) string {
-	s.t.Helper()
-	terminal, err := api.FindTerminal.Call(s.t.Context(), s.Client(), api.SessionRef{Session: s.ref()})
-	must(s.t, err)
-	out, err := exec.Command("tmux", append([]string{"-u", "-S", terminal.Socket, command, "-t", terminal.Target}, args...)...).CombinedOutput()
-	if err != nil {
-		s.t.Fatalf("tmux %s: %v: %s", command, err, out)
-	}
-	return string(out)
-}
-
-func (s *session) press(keys ...string) { s.tmux("send-keys", keys...) }
-
-var builtIn = agent.Load(os.DevNull)
-
-// sees waits until the screen passes a test.
-func (s *session) sees(what string, test func(screen.Reading) bool) (reading screen.Reading) {
-	s.t.Helper()
-	sandbox.Eventually(s.t, func() error {
-		lines := strings.Split(s.tmux("capture-pane", "-p", "-e"), "\n")
-		if reading = builtIn.Of(s.agent.Name).Screen.Read(lines); !test(reading) {
-			return fmt.Errorf("the screen does not show %s: %+v\n%s", what, reading, s.describe())
-		}
-		return nil
-	})
-	return reading
-}
-
-// drafts types without submitting.
-func (s *session) drafts(text string) {
-	s.t.Helper()
-	s.sees("an empty input box", func(r screen.Reading) bool { return r.Input && r.Draft == "" })
-	s.press("-l", text)
-	s.holds(text)
-}
-
-func (s *session) holds(draft string) {
-	s.t.Helper()
-	s.sees("the draft "+draft, func(r screen.Reading) bool { return r.Input && r.Draft == draft })
-}
-
 // asked waits until the model has had a request in a turn with the cue.
 func (r *rig) asked(cue string) modelstub.Request {
 	r.t.Helper()
@@ -182,6 +89,21 @@ func (r *rig) asked(cue string) modelstub.Request {
 		return nil
 	})
 	return r.stub.Requests(cue)[0]
+}
+
+// result waits until the model has been told what came of its first tool call in a turn with the cue.
+func (r *rig) result(cue string) (heard string) {
+	r.t.Helper()
+	sandbox.Eventually(r.t, func() error {
+		for _, request := range r.stub.Requests(cue) {
+			if n := len(request.Results); n > 0 {
+				heard = request.Results[n-1]
+				return nil
+			}
+		}
+		return fmt.Errorf("no tool has returned in %s", cue)
+	})
+	return heard
 }
 
 // made reports whether a command has made a file in the project.

@@ -18,7 +18,11 @@ import (
 	"director/internal/tmux"
 )
 
-const dialogPatience = 3 * time.Second
+const (
+	dialogPatience = 5 * time.Second
+	// dialogSettles is how old a dialog must be to be answered. Claude Code drops the keys that come sooner.
+	dialogSettles = time.Second
+)
 
 func (d *daemon) findLive(c call, ref string) (*fleet.Session, *tracker, error) {
 	_, s, err := d.find(c, ref)
@@ -100,9 +104,12 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 	if err := t.choose(c, s, req.Choice); err != nil {
 		return api.Session{}, err
 	}
-	t.awaitSight(c, dialogPatience, func(now sight) bool {
+	closed := t.awaitSight(c, dialogPatience, func(now sight) bool {
 		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since != s.Since
 	})
+	if !closed && s.hasBox && t.stillOpen(c, s) == nil {
+		return api.Session{}, fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
+	}
 	return d.ledger.now().session(s.ID), nil
 }
 
@@ -117,11 +124,44 @@ func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
 	if len(option.Keys) == 0 {
 		return fmt.Errorf("the screen of session %s does not show how to choose that: attach to it", s.Session)
 	}
-	if err := t.daemon.tmux.Press(ctx, t.launch, option.Keys...); err != nil || !typed {
+	opened := s.Since
+	if s.State != fleet.Blocked {
+		opened = time.Now()
+	}
+	pause(ctx, time.Until(opened.Add(dialogSettles)))
+	moves, last := option.Keys[:len(option.Keys)-1], option.Keys[len(option.Keys)-1]
+	for _, move := range moves {
+		if err := t.pressInDialog(ctx, s, move); err != nil {
+			return err
+		}
+	}
+	arrived := func(now sight) bool {
+		return slices.ContainsFunc(now.reading.Options, func(o screen.Option) bool { return o.Selected && o.Number == option.Number })
+	}
+	if len(option.Keys) > 1 && !t.awaitSight(ctx, dialogPatience, arrived) {
+		return fmt.Errorf("the selection in session %s did not move to %q, so nothing was answered: look at it again", s.Session, option.Label)
+	}
+	if err := t.pressInDialog(ctx, s, last); err != nil || !typed {
 		return err
 	}
 	pause(ctx, pasteSettles)
 	return t.typeAnswer(ctx, s, choice)
+}
+
+// stillOpen checks that the dialog on the screen is the one that was asked.
+func (t *tracker) stillOpen(ctx context.Context, asked sight) error {
+	now, err := t.sight(ctx)
+	if err == nil && !now.reading.SameDialog(asked.reading) {
+		err = fmt.Errorf("the dialog of session %s closed meanwhile, so it was not answered: look at it again", asked.Session)
+	}
+	return err
+}
+
+func (t *tracker) pressInDialog(ctx context.Context, asked sight, key string) error {
+	if err := t.stillOpen(ctx, asked); err != nil {
+		return err
+	}
+	return t.daemon.tmux.Press(ctx, t.launch, key)
 }
 
 // pick takes a number, a whole label or a unique part of one. Other words are typed, where they can be.
@@ -133,6 +173,9 @@ func pick(options []screen.Option, choice string) (option screen.Option, typed b
 		func(o screen.Option) bool { return !o.FreeText && strings.HasPrefix(strings.ToLower(o.Label), lower) },
 	} {
 		if found := slices.DeleteFunc(slices.Clone(options), func(o screen.Option) bool { return !matches(o) }); len(found) == 1 && lower != "" {
+			if found[0].FreeText {
+				return option, false, fmt.Errorf("option %d asks for an answer of your own: give its words in place of the number", found[0].Number)
+			}
 			return found[0], false, nil
 		}
 	}

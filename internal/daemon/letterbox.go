@@ -14,10 +14,12 @@ import (
 // sandboxRoutes are all that a sandboxed agent may ask. None starts, stops or types into a process,
 // so Director is no way out of the sandbox.
 var sandboxRoutes = []string{
-	string(api.Fleet), string(api.ShowSession), string(api.ShowMission),
+	string(api.Fleet), string(api.ShowSession), string(api.Explain), string(api.Buffer), string(api.ShowDialog), string(api.ShowGuide),
+	string(api.Report), string(api.Send), string(api.ReadInbox),
+	string(api.ShowMission), string(api.CreateMission), string(api.ChangeMission), string(api.AddTask), string(api.ChangeTask),
 }
 
-var errSandboxed = errors.New("this command acts outside your sandbox: run it again with escalated permissions, which the user approves")
+var errSandboxed = errors.New("this command does not work from inside your sandbox: run it again with escalated permissions, which the user approves")
 
 // openLetterbox serves a session whose sandbox refuses the socket.
 func (t *tracker) openLetterbox() {

@@ -44,9 +44,11 @@ func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
 	}
 	reading.Text, reading.Question = oneLine(above), gist(rule.Question, above)
 	markHighlighted(found)
+	for i := range found {
+		found[i].FreeText = d.FreeText.matches(found[i].Label)
+	}
 	for i, option := range found {
-		option.FreeText = d.FreeText.matches(option.Label)
-		option.Keys = keysFor(found, i, rule.Across)
+		option.Keys = d.keysFor(found, i, rule)
 		reading.Options = append(reading.Options, option.Option)
 	}
 }
@@ -129,19 +131,25 @@ func markHighlighted(menu []shownOption) {
 }
 
 // keysFor prefers the digit, which would do no harm if the dialog closed before it arrived.
-func keysFor(menu []shownOption, wanted int, across bool) []string {
-	if option := menu[wanted]; option.numbered && option.Number <= 9 {
+// It would be text, though, in an option that is open for typing.
+func (d DialogForm) keysFor(menu []shownOption, wanted int, rule Rule) []string {
+	option, at, last := menu[wanted], selected(menu), "Enter"
+	switch typing := at >= 0 && menu[at].FreeText; {
+	case option.FreeText && d.FreeTextKey != "":
+		last = d.FreeTextKey
+	case option.FreeText && typing:
+		last = "End"
+	case option.numbered && option.Number <= 9 && !typing && !rule.Confirm:
 		return []string{strconv.Itoa(option.Number)}
 	}
-	at := selected(menu)
 	if at < 0 {
 		return nil
 	}
 	back, forth := "Up", "Down"
-	if across {
+	if rule.Across {
 		back, forth = "Left", "Right"
 	}
 	moves := slices.Repeat([]string{forth}, max(wanted-at, 0))
 	moves = append(moves, slices.Repeat([]string{back}, max(at-wanted, 0))...)
-	return append(moves, "Enter")
+	return append(moves, last)
 }

@@ -56,6 +56,8 @@ type DialogForm struct {
 	Option Pattern `toml:"option"`
 	// FreeText matches the label of an option that asks for an answer to be typed.
 	FreeText Pattern `toml:"free_text"`
+	// FreeTextKey opens that option for typing once it is selected, where choosing it would submit it.
+	FreeTextKey string `toml:"free_text_key"`
 }
 
 // Region is the part of the terminal that a rule looks at.
@@ -90,6 +92,8 @@ type Rule struct {
 	Option Pattern `toml:"option"`
 	// Across says that the options lie side by side.
 	Across bool `toml:"across"`
+	// Confirm says that an option is chosen by Enter, and not by its digit.
+	Confirm bool `toml:"confirm"`
 }
 
 // Validate names the first thing that is wrong with the rules.
