@@ -25,6 +25,10 @@ tasks:
     desc: Take the docs' pictures of the demo; needs fontconfig and DejaVu Sans Mono
     cmds: [go test -tags picture -run TestPictures -count 1 ./tui/e2e]
 
+  test:ssh:
+    desc: Run the tests of other hosts, against sshd servers of their own on loopback
+    cmds: ["go test -tags ssh ./internal/remote {{.CLI_ARGS}}"]
+
   lint:
     desc: Check the format, and lint and vet all code for Linux and macOS
     cmds:

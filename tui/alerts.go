@@ -21,7 +21,7 @@ type alertMsg api.Alert
 func (m *model) listen(h *host) tea.Cmd {
 	return follow(m.ctx, func(ctx context.Context, heard func()) {
 		// The fleet's own stream reports a broken link.
-		_ = api.Alerts.Follow(ctx, h.Client, api.None{}, func(alert api.Alert) error {
+		_ = api.Alerts.Follow(ctx, h.Client, api.AlertRequest{}, func(alert api.Alert) error {
 			if heard(); len(alert.Sessions) > 0 {
 				m.send(alertMsg(alert))
 			}

@@ -25,7 +25,7 @@ func agentListCommand(a *app) *cobra.Command {
 		Example: "  director agent list",
 		Args:    takes(0, 0),
 		RunE: a.run(func([]string) error {
-			if h, err := home.Find(); err == nil {
+			if h, err := home.Find(); err == nil && a.host == "" {
 				if problems := agent.Load(h.Config).Problems(); problems != nil {
 					warn(strings.Split(problems.Error(), "\n"))
 				}
@@ -55,6 +55,16 @@ The screen may carry colour, which tells a placeholder from a draft. No daemon i
   tmux capture-pane -p -e | director agent detect codex --screen -`,
 		Args: takes(1, 1), ValidArgsFunction: a.completing(agentChoices),
 		RunE: a.run(func(args []string) error {
+			saved, err := readText(file)
+			if err != nil {
+				return err
+			}
+			if len(saved) > fleet.MaxPromptBytes {
+				return fmt.Errorf("%s is over 1 MiB, which is no screen: save only what the terminal shows", file)
+			}
+			if a.host != "" {
+				return a.runOnHost(saved, "agent", "detect", "--screen=-", "--title="+title, "--", args[0])
+			}
 			h, err := home.Find()
 			if err != nil {
 				return err
@@ -62,13 +72,6 @@ The screen may carry colour, which tells a placeholder from a draft. No daemon i
 			profile, err := agent.Load(h.Config).Find(fleet.AgentName(args[0]))
 			if err != nil {
 				return err
-			}
-			saved, err := readText(file)
-			if err != nil {
-				return err
-			}
-			if len(saved) > fleet.MaxPromptBytes {
-				return fmt.Errorf("%s is over 1 MiB, which is no screen: save only what the terminal shows", file)
 			}
 			reading := agent.Detect(profile, strings.Split(saved, "\n"), title)
 			return show(a, reading, readingWords(reading))

@@ -20,6 +20,8 @@ import (
 type app struct {
 	ctx  context.Context
 	json bool
+	// host is the machine whose fleet is meant, or empty for this one.
+	host string
 	// running is set once cobra has accepted the command line.
 	running bool
 	client  *api.Client
@@ -54,7 +56,16 @@ func link() (autostart.Link, error) {
 	return autostart.Link{Home: h}, err
 }
 
+// connect returns a client for the fleet that the command is about.
 func (a *app) connect() (*api.Client, error) {
+	client, err := a.connectHere()
+	if err != nil || a.host == "" {
+		return client, err
+	}
+	return client.On(a.host), nil
+}
+
+func (a *app) connectHere() (*api.Client, error) {
 	if a.client == nil && sandboxed() {
 		a.client = api.Guest(letterboxLink(os.Getenv(agent.LetterboxVariable)))
 	}
@@ -75,7 +86,11 @@ func ask[Request, Answer any](a *app, route api.Route[Request, Answer], request 
 		var none Answer
 		return none, err
 	}
-	return route.Call(a.ctx, client, request)
+	answer, err := route.Call(a.ctx, client, request)
+	if err != nil {
+		err = a.explainTies(err, tiesOf(request))
+	}
+	return answer, err
 }
 
 // relay calls the daemon and prints its answer, as JSON or in words.

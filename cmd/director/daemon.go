@@ -33,7 +33,7 @@ func daemonCommand(a *app) *cobra.Command {
 			Use: "run", Short: "Run the daemon in the foreground, as a service manager wants it",
 			Example: "  director daemon run",
 			Args:    takes(0, 0),
-			RunE: a.run(func([]string) error {
+			RunE: a.runHere(func([]string) error {
 				return runDaemon(func() { fmt.Fprintf(os.Stderr, "The daemon is running as process %d.\n", os.Getpid()) })
 			}),
 		},
@@ -53,6 +53,9 @@ func daemonStatus(a *app, h home.Home) (api.DaemonStatus, error) {
 }
 
 func showDaemon(a *app) error {
+	if a.host != "" {
+		return a.runOnHost("", "daemon", "status")
+	}
 	h, err := home.Find()
 	if err != nil {
 		return err
@@ -74,6 +77,9 @@ func showDaemon(a *app) error {
 }
 
 func stopDaemon(a *app) error {
+	if a.host != "" {
+		return a.runOnHost("", "daemon", "stop")
+	}
 	h, err := home.Find()
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func demoCommand(a *app) *cobra.Command {
 They are real processes under a real daemon, so every key works. Quitting removes them all.`,
 		Example: "  director demo",
 		Args:    takes(0, 0),
-		RunE:    a.run(func([]string) error { return runDemo(a.ctx) }),
+		RunE:    a.runHere(func([]string) error { return runDemo(a.ctx) }),
 	}
 }
 

@@ -17,6 +17,9 @@ func doctorCommand(a *app) *cobra.Command {
 		Example: "  director doctor",
 		Args:    takes(0, 0),
 		RunE: a.run(func([]string) error {
+			if a.host != "" {
+				return a.runOnHost("", "doctor")
+			}
 			h, err := home.Find()
 			if err != nil {
 				return err

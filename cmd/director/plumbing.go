@@ -15,11 +15,13 @@ import (
 	"director/internal/home"
 	"director/internal/keeper"
 	"director/internal/pane"
+	"director/internal/remote"
 )
 
 // plumbing is the commands that only Director itself runs. They skip cobra, to start sooner.
 var plumbing = map[string]func(args []string) error{
 	autostart.DaemonCommand: func([]string) error { return runDaemon(releaseStarter) },
+	remote.BridgeCommand:    taking(0, runBridge),
 	"_await":                taking(1, awaitRing),
 	"_note":                 taking(1, noteHook),
 	"_keep":                 taking(1, func(args []string) error { return keeper.Run(args[0]) }),
@@ -44,6 +46,14 @@ func runDaemon(ready func()) error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
 	return daemon.Run(ctx, h, ready)
+}
+
+func runBridge([]string) error {
+	h, err := home.Find()
+	if err != nil {
+		return err
+	}
+	return remote.Bridge(h)
 }
 
 // releaseStarter closes the standard error that the starting client waits on.

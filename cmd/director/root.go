@@ -26,6 +26,8 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().BoolVarP(&a.json, "json", "j", false, "print JSON")
+	root.PersistentFlags().StringVar(&a.host, "host", "", "act on the fleet of the host with this `name`")
+	a.completeFlag(root, "host", hostChoices)
 	root.AddCommand(
 		railCommand(a),
 		mapCommand(a),
@@ -38,6 +40,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		eventsCommand(a),
 		restoreCommand(a),
 		doctorCommand(a),
+		hostCommand(a),
 		daemonCommand(a),
 		versionCommand(a),
 	)
@@ -97,6 +100,9 @@ func versionCommand(a *app) *cobra.Command {
 		Use: "version", Short: "Print Director's version", Example: "  director version --json",
 		Args: takes(0, 0),
 		RunE: a.run(func([]string) error {
+			if a.host != "" {
+				return a.runOnHost("", "version")
+			}
 			return show(a, map[string]string{"version": build.Version}, "director "+build.Version)
 		}),
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,6 +46,9 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	cmd.RunE = a.run(func(args []string) error {
 		req, err := f.request(atDash(cmd, args))
 		if err != nil {
+			return err
+		}
+		if req.Dir, err = a.folder(req.Dir); err != nil {
 			return err
 		}
 		return relay(a, api.Spawn, req, func(s api.Session) string { return spawned(a, s, req.Mission == "") })
@@ -102,11 +104,8 @@ func (f spawnFlags) request(dirs, rest []string) (req api.SpawnRequest, err erro
 			return req, err
 		}
 	}
-	if err := fleet.CheckPrompt(req.Prompt); err != nil {
-		return req, err
-	}
-	req.Dir, err = filepath.Abs(strings.Join(dirs, ""))
-	return req, err
+	req.Dir = strings.Join(dirs, "")
+	return req, fleet.CheckPrompt(req.Prompt)
 }
 
 func (f spawnFlags) args(rest []string) ([]string, error) {

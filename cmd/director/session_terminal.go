@@ -25,6 +25,9 @@ func attachCommand(a *app) *cobra.Command {
 			if !onTerminal() {
 				return errors.New("attaching needs a terminal: to read the screen, use `director session buffer`")
 			}
+			if a.host != "" {
+				return a.attachOnHost(ref)
+			}
 			if err := inForeground(tmux.Viewer(terminal.Socket, terminal.Target)); err != nil {
 				return fmt.Errorf("tmux could not show the session: %w", err)
 			}

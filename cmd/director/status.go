@@ -20,19 +20,39 @@ func statusLineCommand(a *app) *cobra.Command {
 		RunE: a.run(func([]string) error {
 			// A status bar runs this with the tmux server's oldest environment, which is no new login.
 			_ = os.Unsetenv("SSH_AUTH_SOCK")
-			snapshot, err := ask(a, api.Fleet, api.None{})
+			all, err := countAll(a)
 			if err != nil {
 				return err
 			}
-			tally := api.Count(snapshot.Sessions)
-			return show(a, tally, statusLine(tally, forTmux))
+			return show(a, all, statusLine(all, forTmux))
 		}),
 	}
 	cmd.Flags().BoolVar(&forTmux, "tmux", false, "print glyphs and numbers in tmux's colours, and nothing for a quiet fleet")
 	return cmd
 }
 
-func statusLine(t api.Tally, forTmux bool) string {
+// counts is what the status line says. A host that is out of reach counts as it last was.
+type counts struct {
+	api.Tally
+	UnreachableHosts int `json:"unreachable_hosts"`
+}
+
+func countAll(a *app) (counts, error) {
+	snapshot, err := ask(a, api.Fleet, api.None{})
+	all := counts{Tally: api.Count(snapshot.Sessions)}
+	if err != nil || a.host != "" || sandboxed() {
+		return all, err
+	}
+	hosts, err := a.hosts()
+	for _, h := range hosts {
+		if all.Tally = all.Plus(h.Tally); h.State != api.Connected {
+			all.UnreachableHosts++
+		}
+	}
+	return all, err
+}
+
+func statusLine(t counts, forTmux bool) string {
 	var parts []string
 	for _, count := range []struct {
 		n                        int
@@ -42,6 +62,7 @@ func statusLine(t api.Tally, forTmux bool) string {
 		{t.Crashed, "✕", "#D97706", "crashed", "crashed"},
 		{t.Working, "◐", "#3B82F6", "working", "working"},
 		{t.SubAgents, "○", "#64748B", "sub-agent", "sub-agents"},
+		{t.UnreachableHosts, "?", "#D97706", "host unreachable", "hosts unreachable"},
 	} {
 		switch {
 		case count.n == 0:

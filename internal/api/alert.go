@@ -4,7 +4,14 @@ import "director/fleet"
 
 // Alerts tells a dashboard of the sessions that turn red. While no client follows it, the daemon
 // tells the desktop. Its first item is empty.
-const Alerts Stream[None, Alert] = "/v1/fleet/alerts"
+const Alerts Stream[AlertRequest, Alert] = "/v1/fleet/alerts"
+
+// AlertRequest asks for the alerts of this machine and of its hosts.
+type AlertRequest struct {
+	// Bystander is another machine's daemon. It hears of this machine's sessions only, and the
+	// desktop here is told as if it were not listening.
+	Bystander bool `json:"bystander,omitempty"`
+}
 
 // Alert is the sessions that turned red together.
 type Alert struct {

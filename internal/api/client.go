@@ -41,6 +41,10 @@ type Client struct {
 	caller fleet.SessionID
 	// guest is set once the client has had its one try at replacing an older daemon.
 	guest atomic.Bool
+	// query names the host that the daemon is to pass requests on to.
+	query string
+	// transport, if set, takes the place of the link.
+	transport http.RoundTripper
 }
 
 // NewClient returns a client that speaks for the given session, or for a person if that is empty.
@@ -60,6 +64,8 @@ type Error struct {
 	Message string `json:"error"`
 	// Usage marks a request that could never be right.
 	Usage bool `json:"usage,omitempty"`
+	// Unreachable marks a request for a host whose link is down.
+	Unreachable bool `json:"unreachable,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -132,9 +138,12 @@ func post[Request any](ctx context.Context, c *Client, path string, request Requ
 // exchange uses a connection of its own, so that no request is ever sent down one that a dead
 // daemon left behind, and none is sent twice.
 func (c *Client) exchange(ctx context.Context, path string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://director"+path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://director"+path+c.query, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
+	}
+	if c.transport != nil {
+		return c.transport.RoundTrip(request)
 	}
 	request.Header.Set(CallerHeader, string(c.caller))
 	if !c.guest.Load() {

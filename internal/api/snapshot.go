@@ -25,6 +25,14 @@ type Tally struct {
 	Crashed    int `json:"crashed"`
 }
 
+// Plus is the counts of two fleets together.
+func (t Tally) Plus(u Tally) Tally {
+	return Tally{
+		t.NeedsYou + u.NeedsYou, t.Working + u.Working, t.SubAgents + u.SubAgents, t.Approvals + u.Approvals,
+		t.Unattended + u.Unattended, t.Ready + u.Ready, t.Snoozed + u.Snoozed, t.Exited + u.Exited, t.Crashed + u.Crashed,
+	}
+}
+
 // Count tallies sessions by attention.
 func Count(sessions []Session) Tally {
 	var t Tally

@@ -52,8 +52,12 @@ func (ds *dashboards) join() (alerts <-chan api.Alert, leave func()) {
 	}
 }
 
-func (d *daemon) alerts(c call, _ api.None, send func(api.Alert) error) error {
-	alerts, leave := d.dashboards.join()
+func (d *daemon) alerts(c call, req api.AlertRequest, send func(api.Alert) error) error {
+	audience := &d.dashboards
+	if req.Bystander {
+		audience = &d.bystanders
+	}
+	alerts, leave := audience.join()
 	defer leave()
 	for alert := (api.Alert{}); ; {
 		if err := send(alert); err != nil {
@@ -105,14 +109,18 @@ func (d *daemon) raise(red []api.Session) {
 	defer cancel()
 	inFocus, _ := d.tmux.InFocus(ctx) // In doubt, the person is told.
 	alert, now := api.Alert{Sessions: red}, d.ledger.now()
-	var unseen []api.Session
 	for _, s := range red {
 		if record := now.Sessions[s.ID]; record != nil && inFocus[record.Process.Launch] {
 			alert.Viewed = append(alert.Viewed, s.ID)
-		} else {
-			unseen = append(unseen, s)
 		}
 	}
+	d.bystanders.tell(alert)
+	d.tellPerson(alert)
+}
+
+// tellPerson tells the dashboards, or with none open the desktop.
+func (d *daemon) tellPerson(alert api.Alert) {
+	unseen := slices.DeleteFunc(slices.Clone(alert.Sessions), func(s api.Session) bool { return slices.Contains(alert.Viewed, s.ID) })
 	if d.dashboards.tell(alert) || len(unseen) == 0 {
 		return
 	}

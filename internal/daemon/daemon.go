@@ -42,6 +42,8 @@ type daemon struct {
 
 	settings   settings
 	dashboards dashboards
+	bystanders dashboards
+	hosts      hosts
 	folders    folders
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
@@ -89,6 +91,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 		return err
 	}
 	d.refreshSettings()
+	d.connectHosts()
 	slog.Info("started", "build", build.Current().String(), "pid", os.Getpid())
 	ready()
 

@@ -21,6 +21,7 @@ type topic string
 
 const (
 	aboutDisk     topic = "disk"
+	aboutHosts    topic = "hosts"
 	aboutRecovery topic = "recovery"
 	aboutSettings topic = "settings"
 )

@@ -35,7 +35,7 @@ func (t *tracker) openLetterbox() {
 	context.AfterFunc(t.life, box.Remove)
 	routes := t.daemon.routes()
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !slices.Contains(sandboxRoutes, r.URL.Path) {
+		if host, _ := api.HostOf(r); host != "" || !slices.Contains(sandboxRoutes, r.URL.Path) {
 			refuse(w, errSandboxed)
 			return
 		}

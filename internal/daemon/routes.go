@@ -43,5 +43,10 @@ func (d *daemon) routes() http.Handler {
 	answer(m, api.ChangeMission, d.changeMission)
 	answer(m, api.AddTask, d.addTask)
 	answer(m, api.ChangeTask, d.changeTask)
+
+	answer(m, api.AddHost, d.addHost)
+	answer(m, api.RemoveHost, d.removeHost)
+	answer(m, api.ListHosts, d.listHosts)
+	stream(m, api.HostUpdates, d.hostUpdates)
 	return m
 }

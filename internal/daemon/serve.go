@@ -123,6 +123,10 @@ func (m mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUpgradeRequired)
 		return
 	}
+	if host, _ := api.HostOf(r); host != "" {
+		m.daemon.hosts.ServeHTTP(w, r)
+		return
+	}
 	m.ServeMux.ServeHTTP(w, r)
 }
 

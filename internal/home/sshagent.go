@@ -14,6 +14,14 @@ func (h Home) UseSSHAgent(socket string) {
 	}
 }
 
+// SSHAgent is the socket of the person's latest SSH agent, or empty if that has gone.
+func (h Home) SSHAgent() string {
+	if _, err := os.Stat(h.sshAgentLink()); err != nil {
+		return ""
+	}
+	return h.sshAgentLink()
+}
+
 // LastingSSHAgent returns a name for the socket that follows the person to their next login.
 // An agent that is not the person's keeps its own name.
 func (h Home) LastingSSHAgent(socket string) string {

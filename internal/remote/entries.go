@@ -1,0 +1,91 @@
+package remote
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"director/internal/home"
+	"director/internal/tomlfile"
+)
+
+// entry is one host of hosts.toml.
+type entry struct {
+	Name        string `toml:"name"`
+	Destination string `toml:"destination"`
+}
+
+type hostsFile struct {
+	Hosts []entry `toml:"host"`
+}
+
+var (
+	validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,31}$`)
+	// ssh puts a destination's parts into command lines of its own, for jump hosts and proxies.
+	validDestination = regexp.MustCompile(`^[\pL\pN_.@:/%+\[\]-]{1,255}$`)
+	likeAnOption     = regexp.MustCompile(`(^|[@/\[])-`)
+)
+
+func (e entry) check() error {
+	if !validName.MatchString(e.Name) {
+		return fmt.Errorf("%.40q cannot name a host: use up to 32 letters, digits, dots, dashes and underscores, and begin with a letter or a digit", e.Name)
+	}
+	if !validDestination.MatchString(e.Destination) || likeAnOption.MatchString(e.Destination) {
+		return fmt.Errorf("%.80q is no destination: give HOST, USER@HOST or ssh://USER@HOST:PORT, and put options in ssh's own config", e.Destination)
+	}
+	return nil
+}
+
+func indexOf(entries []entry, name string) int {
+	return slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.Name, name) })
+}
+
+func unknownHost(name string) error {
+	return fmt.Errorf("there is no host %.40q: see `director host list`, or add it with `director host add`", name)
+}
+
+func entriesPath(h home.Home) string { return filepath.Join(h.State, "hosts.toml") }
+
+func readEntries(h home.Home) ([]entry, error) {
+	path := entriesPath(h)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot read the hosts: %w", err)
+	}
+	var file hostsFile
+	if err := tomlfile.Decode(path, data, &file); err != nil {
+		return nil, err
+	}
+	for i, e := range file.Hosts {
+		if err := e.check(); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		} else if indexOf(file.Hosts, e.Name) != i {
+			return nil, fmt.Errorf("%s has two hosts named %s: rename one", path, e.Name)
+		}
+	}
+	return file.Hosts, nil
+}
+
+func writeEntries(h home.Home, entries []entry) error {
+	path := entriesPath(h)
+	data, err := toml.Marshal(hostsFile{entries})
+	if err == nil {
+		err = os.WriteFile(path+".new", data, 0o600)
+	}
+	if err == nil {
+		err = os.Rename(path+".new", path)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the hosts: %w", err)
+	}
+	return nil
+}
