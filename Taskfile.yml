@@ -40,3 +40,7 @@ tasks:
   bench:
     desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux, about 15 minutes)
     cmds: ["go test -tags bench,ssh ./internal/bench -run '^$' -bench . -benchtime 1x -timeout 1h {{.CLI_ARGS}}"]
+
+  soak:
+    desc: Work a fleet while the daemon is killed 1,000 times (Linux; `task soak -- -kills 100 -seed 7` for another run)
+    cmds: ["go test -tags soak ./internal/soak -count 1 -v -timeout 1h {{.CLI_ARGS}}"]

@@ -25,7 +25,7 @@ func ReadTap(tap *os.File, digest func(output []byte)) error {
 		err := raw.Read(func(fd uintptr) bool {
 			buffer := buffers.Get().(*[32 << 10]byte)
 			defer buffers.Put(buffer)
-			n, _, err := unix.Recvfrom(int(fd), buffer[:], unix.MSG_PEEK)
+			n, err := receive(fd, buffer[:], unix.MSG_PEEK)
 			switch {
 			case errors.Is(err, unix.EAGAIN):
 				return false
@@ -34,7 +34,7 @@ func ReadTap(tap *os.File, digest func(output []byte)) error {
 				ended = io.EOF
 			default:
 				digest(buffer[:n])
-				_, _ = unix.Read(int(fd), buffer[:n])
+				_, _ = receive(fd, buffer[:n], 0)
 			}
 			return true
 		})

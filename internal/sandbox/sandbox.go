@@ -115,7 +115,7 @@ func (f *Fleet) dismantle() {
 		f.T.Errorf("the daemon crashed:\n%s", crash)
 	}
 	if log, _ := os.ReadFile(f.Home.Log()); f.T.Failed() {
-		f.T.Logf("the end of the daemon's log:\n%s", log[max(0, len(log)-8000):])
+		f.T.Logf("the end of the daemon's log:\n%s", log[max(0, len(log)-4000):])
 	}
 }
 

@@ -65,7 +65,7 @@ type control struct {
 
 func startControl(process *exec.Cmd, notify func(string)) (*control, error) {
 	c := &control{process: process, outbox: make(chan *call), ended: make(chan struct{})}
-	process.Stderr = &c.complaint
+	process.Stderr, process.SysProcAttr = &c.complaint, endsWithParent()
 	in, err := process.StdinPipe()
 	if err != nil {
 		return nil, err
