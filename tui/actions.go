@@ -46,27 +46,6 @@ var footerOrder = []actionName{
 func actionTable() []section {
 	keys := func(names ...string) []string { return names }
 	return []section{
-		{"Move", []*action{
-			{moveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
-			{moveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
-			{moveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
-			{moveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
-			{pageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
-			{pageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
-			{moveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
-			{moveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
-			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.nextRed(m.board) })},
-		}},
-		{"Look", []*action{
-			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
-			{foldGroup, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
-			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
-			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do((*model).toggleOrder)},
-			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
-			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(m.screen.Height() / 2) }},
-			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(-m.screen.Height() / 2) }},
-			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
-		}},
 		{"Sessions", []*action{
 			{openRow, keys("enter"), "open", "Open; ctrl+] or F12 comes back", needsOpenable, (*model).open},
 			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil) }},
@@ -87,9 +66,30 @@ func actionTable() []section {
 			{"snooze_for", keys("Z"), "snooze for", "Snooze for a time", needsLive, onSession((*model).pickSnooze)},
 			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*model).showInbox)},
 		}},
+		{"Look", []*action{
+			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
+			{foldGroup, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
+			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
+			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do((*model).toggleOrder)},
+			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
+			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(m.screen.Height() / 2) }},
+			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(-m.screen.Height() / 2) }},
+			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
+		}},
 		{"Missions", []*action{
 			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, (*model).openMissionMenu},
 			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.selectedMission()) }},
+		}},
+		{"Move", []*action{
+			{moveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
+			{moveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
+			{moveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
+			{moveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
+			{pageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
+			{pageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
+			{moveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
+			{moveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
+			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.nextRed(m.board) })},
 		}},
 		{"Dashboard", []*action{
 			{showHelp, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},

@@ -87,7 +87,8 @@ func news(s *session) string {
 func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
 	write(g.Row(0), m.groupTitle(gr)...)
 	crew := line{m.Faint.of(plural(len(gr.members), "session"))}
-	write(g.Row(1), joined(gap(3), crew, joined(gap(3), m.needYou(gr.tally), m.counts(gr.tally, true)))...)
+	crew = joined(gap(3), crew, m.needYou(gr.tally))
+	write(g.Row(1), widest(g.Width(), joined(gap(3), crew, m.counts(gr.tally, true)), joined(gap(3), crew, m.counts(gr.tally, false)))...)
 	g.Row(2).Fill(m.Rule.style, "─")
 	return g.Below(detailHeading)
 }

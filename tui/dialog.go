@@ -24,6 +24,8 @@ type dialog interface {
 type (
 	// draft may hold what the person typed. If the daemon refuses that, revive says whether to come back.
 	draft interface{ revive() bool }
+	// replier may be a reply to the previewed session, whose screen it then leaves in sight.
+	replier interface{ replies() bool }
 	// undoer has something to undo when it is cancelled.
 	undoer interface{ undo() }
 	// pointable takes the mouse. wheel is -1, 0 or 1.
@@ -96,7 +98,9 @@ func (m *model) drawDialog(l layout) {
 		d.draw(l.footer.Inset(1, 0))
 	default:
 		area := l.body
-		if l.topRule.Height() == 0 {
+		if r, ok := d.(replier); ok && r.replies() && l.detail.Width() > 0 {
+			area = l.list
+		} else if l.topRule.Height() == 0 {
 			area = m.screen.Part(0, 0, area.Width(), l.header.Height()+area.Height())
 		}
 		// What lies behind keeps its glyphs, and gives up its colours.

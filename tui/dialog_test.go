@@ -62,13 +62,25 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 		r.push(r.newAnswerMenu(r.outline.selected().session, asked, ""))
 		return r
 	}
-	open().hit("enter", "just", "space", "do", "space", "step", "space", "1", "enter").sees("Proceed?", "make migrate", "1 Yes", "takes no text")
+	open().hit("enter", "just", "space", "do", "space", "step", "space", "1", "enter").sees("Proceed?", "make migrate", "1 Yes", "This is a dialog")
 	if len(r.requests.pending) > 0 {
 		t.Fatal("an answer was sent")
 	}
 	r.hit("down", "down", "enter").lacks("Proceed?")
 	if open().hit("1").lacks("Proceed?"); len(r.requests.pending) != 2 {
 		t.Error("the arrows and a number should each answer")
+	}
+}
+
+func TestAnOptionIsNeverCutShort(t *testing.T) {
+	r := billing(t).hit("jjj").showScreen("what it wants to run")
+	r.push(r.newAnswerMenu(r.outline.selected().session, api.Dialog{Question: "Proceed?", Options: []api.Option{
+		{Number: 1, Label: "Yes, and never ask again about any command in this folder"}, {Number: 2, Label: "No"},
+	}}, ""))
+	r.resize(110, 26).sees("what it wants to run", "folder")
+	r.resize(24, 14).sees("Proceed?", "make migrate", "folder", "2 No").mouse("folder", tea.MouseButtonLeft)
+	if r.lacks("Proceed?"); len(r.requests.pending) != 1 {
+		t.Error("a click on the option did not answer")
 	}
 }
 

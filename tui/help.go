@@ -6,8 +6,10 @@ import (
 )
 
 const (
-	helpColumn = 54
-	keysColumn = 15
+	helpColumn = 56
+	keysColumn = 17
+	// A narrow column has only the first key of each action.
+	narrowKeysColumn = 7
 )
 
 func (m *model) openHelp() {
@@ -50,11 +52,11 @@ func (k *kit) helpLines(width int) []line {
 func (k *kit) helpSection(s section, width int) []line {
 	lines := []line{{k.Text.bold().of(s.title)}}
 	for _, a := range s.actions {
-		keys := line{k.Accent.of(strings.Join(a.shownKeys(), " "))}
-		indent := keysColumn
-		if width < 3*keysColumn-5 {
-			indent = 4
+		shown, indent := a.shownKeys(), keysColumn
+		if width < 3*keysColumn {
+			shown, indent = shown[:min(len(shown), 1)], narrowKeysColumn
 		}
+		keys := line{k.Accent.of(strings.Join(shown, " "))}
 		help := wrap(k.Muted.of(a.help), width-indent)
 		if keys.width() >= indent {
 			lines, keys = append(lines, keys), nil

@@ -118,6 +118,7 @@ type editor struct {
 	rows  int
 	verb  string
 	save  func(string) tea.Cmd
+	reply bool
 }
 
 func (k *kit) lineEditor(title, value string, save func(string) tea.Cmd) *editor {
@@ -129,6 +130,8 @@ func (k *kit) textEditor(title, value string, save func(string) tea.Cmd) *editor
 }
 
 func (e *editor) revive() bool { return true }
+
+func (e *editor) replies() bool { return e.reply }
 
 func (e *editor) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if e.keys.is(msg, confirm) {

@@ -7,11 +7,15 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
-
-	"director/internal/grid"
 )
 
-const maxChoices = 12
+const (
+	// minChoices is the rows that the notes must leave.
+	minChoices = 4
+	maxChoices = 12
+	// minRemark is the least of a remark that is worth showing.
+	minRemark = 12
+)
 
 // choice is one entry of a picker.
 type choice struct {
@@ -49,7 +53,7 @@ type picker struct {
 	sent string
 
 	cursor, first int
-	list          image.Rectangle
+	areas         []image.Rectangle
 }
 
 func (k *kit) menu(title string, choices ...choice) *picker {
@@ -133,70 +137,13 @@ func (p *picker) revive() bool {
 }
 
 func (p *picker) point(at image.Point, wheel int, click bool) (tea.Cmd, bool) {
-	if click && at.In(p.list) {
-		return p.pick(p.first + at.Y - p.list.Min.Y)
+	if i := slices.IndexFunc(p.areas, at.In); click && i >= 0 {
+		return p.pick(i)
 	}
 	if wheel != 0 {
 		p.move(wheel)
 	}
 	return nil, false
-}
-
-func (p *picker) draw(area grid.Grid) {
-	matches := p.matches()
-	rows := clamp(len(matches), 1, maxChoices)
-	searchRows := 0
-	if p.query != nil {
-		searchRows = 2
-	}
-	// The notes give way to the choices.
-	var notes []line
-	for _, note := range append(slices.Clip(p.notes), p.optionNote()) {
-		if lines := excerpt(note, innerWidth(area, dialogWidth), area.Height()-2-searchRows-min(rows, 4)-len(notes)-1); len(lines) > 0 {
-			notes = append(append(notes, lines...), nil)
-		}
-	}
-	g := p.panel(area, p.title, dialogWidth, len(notes)+searchRows+rows)
-	writeLines(g.Inset(1, 0), notes)
-	g = g.Below(len(notes))
-	if p.query != nil {
-		p.query.draw(g.Row(0).Inset(1, 0), true)
-		g.Row(1).Fill(p.Rule.style, "─")
-		g = g.Below(searchRows)
-	}
-	if p.cursor = min(p.cursor, max(len(matches)-1, 0)); len(matches) == 0 && p.query != nil && p.query.Value() != "" {
-		write(g.Inset(1, 0), p.Faint.of("Nothing matches"))
-	}
-	p.first, p.list = reveal(p.first, p.cursor, p.cursor, g.Height(), len(matches)), g.Visible()
-	for y := range min(g.Height(), len(matches)-p.first) {
-		p.drawChoice(g.Row(y).Inset(1, 0), matches[p.first+y])
-		if p.first+y == p.cursor {
-			p.highlight(g.Row(y))
-		}
-	}
-	p.scrollbar(g.After(g.Width()-1), p.first, len(matches))
-}
-
-func (p *picker) drawChoice(g grid.Grid, c choice) {
-	label := line{}.and(gap(0), p.Accent.bold().of(c.key)).and(gap(2), c.mark)
-	if len(label) > 0 {
-		label = append(label, gap(1))
-	}
-	rest := g.After(write(g, append(label, p.Text.of(c.label))...) + 2)
-	if width := (line{c.remark}).width(); rest.Width() >= min(width, 8) {
-		write(rest.After(max(rest.Width()-width, 0)), c.remark)
-	}
-}
-
-func (p *picker) optionNote() span {
-	switch {
-	case p.option == nil:
-		return span{}
-	case p.option.on:
-		return p.Accent.of("[x] " + p.option.label)
-	default:
-		return p.Muted.of("[ ] " + p.option.label)
-	}
 }
 
 func (p *picker) hints() []key.Binding {

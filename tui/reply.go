@@ -27,7 +27,7 @@ func (m *model) reply(s *session) tea.Cmd {
 			return nil
 		})
 	})
-	e.note, e.verb = m.Muted.of(s.Detail), "send"
+	e.note, e.verb, e.reply = m.Muted.of(s.Detail), "send", true
 	return m.push(e)
 }
 
@@ -70,7 +70,7 @@ func answerUnread(ctx context.Context, s *session, text string) error {
 
 func (m *model) answerEditor(s *session, question string, send func(string) tea.Cmd) *editor {
 	e := m.lineEditor("Answer "+s.Name, "", send)
-	e.note, e.verb = m.Text.of(question), "answer"
+	e.note, e.verb, e.reply = m.Text.of(question), "answer", true
 	return e
 }
 
@@ -106,6 +106,8 @@ func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 	}
 	return menu
 }
+
+func (a *answerMenu) replies() bool { return true }
 
 func (a *answerMenu) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	text := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace

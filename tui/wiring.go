@@ -82,7 +82,7 @@ func (m *model) pickMission(s *session) tea.Cmd {
 		})
 	}
 	if s.mission != nil {
-		p.choices = append(p.choices, choice{label: "Detach", remark: m.Faint.of("no mission"), pick: func() tea.Cmd { return attach("") }})
+		p.choices = append(p.choices, choice{label: "Detach (none)", pick: func() tea.Cmd { return attach("") }})
 	}
 	p.create = func(name string) choice {
 		return choice{mark: m.Accent.of("+"), label: name, remark: m.Faint.of("new mission"), pick: func() tea.Cmd {

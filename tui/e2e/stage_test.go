@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"director/internal/api"
 	"director/internal/sandbox"
 	"director/internal/termtest"
 )
@@ -135,4 +136,22 @@ func TestKeysTheWheelAndCopyCrossTheStage(t *testing.T) {
 			term.Type("\x1b[13;2u").Await("^[[13;2u").Type("a\n").Await("a$").Mouse(termtest.WheelUp, "listening").Await("^[[<64;1;1M")
 		})
 	}
+}
+
+func TestSmallViewersLeaveSizesAlone(t *testing.T) {
+	f := newFleet(t)
+	wide := f.Puppet("wide")
+	termtest.Open(f, 200, 50, "director", "session", "attach", "wide").Await("F12 back")
+	term := termtest.Open(f, 80, 20, "director").Await("wide · Standalone")
+	wide.Do("echo size $(stty size)")
+	term.Await("size 49 200")
+
+	// A session that is started from a tiny dashboard still gets a terminal that it can use.
+	term.Resize(10, 3).AwaitGone("Standalone").Type("ntiny\r")
+	sandbox.Eventually(t, func() error {
+		_, err := api.ShowSession.Call(t.Context(), f.Client(), api.SessionRef{Session: "tiny"})
+		return err
+	})
+	f.Run("session", "prompt", "tiny", "stty size")
+	f.AwaitScreen("tiny", "36 120")
 }

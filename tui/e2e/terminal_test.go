@@ -44,7 +44,7 @@ func TestAnUnchangedScreenSendsNoBytes(t *testing.T) {
 	hidden.Do("echo unseen")
 	f.AwaitScreen("hidden", "unseen")
 	f.Run("session", "rename", "hidden", "hidden")
-	term.Type("?").AwaitOutput("Select the next row")
+	term.Type("?").AwaitOutput("Start a session")
 	if got := frames() - before; got != 1 {
 		t.Errorf("%d frames were sent", got)
 	}
