@@ -18,7 +18,7 @@ func (p *picker) draw(area grid.Grid) {
 	if p.query != nil {
 		searchRows = 2
 	}
-	notes := p.noteLines(width, area.Height()-2-searchRows-clamp(total, 1, minChoices))
+	notes := p.noteLines(width, area.Height()-2-searchRows-clamp(total, 1, minChoices), area.Height()-2-searchRows-min(total, maxChoices))
 	g := p.panel(area, p.title, dialogWidth, len(notes)+searchRows+clamp(total, 1, maxChoices))
 	writeLines(g.Inset(1, 0), notes)
 	g = g.Below(len(notes))
@@ -40,15 +40,15 @@ func (p *picker) draw(area grid.Grid) {
 	p.scrollbar(g.After(g.Width()-1), p.first, total)
 }
 
-// noteLines gives up the gaps between the notes before any of their words.
-func (p *picker) noteLines(width, room int) []line {
+// noteLines has gaps between the notes only if there are rows to spare, and never more lines than room.
+func (p *picker) noteLines(width, room, spare int) []line {
 	var lines []line
 	for _, note := range append(slices.Clip(p.notes), p.optionNote()) {
 		if paragraph := excerpt(note, width, room); len(paragraph) > 0 {
 			lines = append(append(lines, paragraph...), nil)
 		}
 	}
-	if len(lines) > room {
+	if len(lines) > spare {
 		lines = slices.DeleteFunc(lines, func(l line) bool { return l == nil })
 	}
 	if len(lines) > room {

@@ -74,7 +74,7 @@ func (d *daemon) alerts(c call, req api.AlertRequest, send func(api.Alert) error
 // announce raises one alert for each burst of sessions that turn red after the given moment.
 func (d *daemon) announce(start *moment) {
 	var tracker notify.Tracker
-	tracker.Turned(start.snapshot().Sessions)
+	tracker.Turned(start.red())
 	for range d.ledger.moments(d.life) {
 		if red := d.gather(&tracker); len(red) > 0 {
 			d.raise(red)
@@ -82,12 +82,24 @@ func (d *daemon) announce(start *moment) {
 	}
 }
 
+// red has exact times, so that two turns within one second are told apart.
+func (m *moment) red() []api.Session {
+	var red []api.Session
+	for _, s := range m.snapshot().Sessions {
+		if s.Attention == fleet.NeedsYou {
+			s.Since = m.Sessions[s.ID].Since
+			red = append(red, s)
+		}
+	}
+	return red
+}
+
 // gather returns the sessions that turn red before a lull, and stay so.
 func (d *daemon) gather(tracker *notify.Tracker) []api.Session {
 	turned := map[fleet.SessionID]bool{}
 	for range maxLulls {
 		pause(d.life, lull)
-		more := tracker.Turned(d.ledger.now().snapshot().Sessions)
+		more := tracker.Turned(d.ledger.now().red())
 		if len(more) == 0 {
 			break
 		}

@@ -57,7 +57,7 @@ type Tracker struct {
 }
 
 // Turned returns the sessions that are red now and were not at the last call, or that have been
-// through another state since.
+// through another state since. A dialog that merely closed is no news.
 func (t *Tracker) Turned(sessions []api.Session) []api.Session {
 	var turned []api.Session
 	red := map[fleet.SessionID]api.Session{}
@@ -66,7 +66,8 @@ func (t *Tracker) Turned(sessions []api.Session) []api.Session {
 			continue
 		}
 		red[s.ID] = s
-		if was, ok := t.red[s.ID]; !ok || was.State == s.State && !was.Since.Equal(s.Since) {
+		was, wasRed := t.red[s.ID]
+		if closed := was.State == fleet.Blocked && s.State == fleet.Waiting; !wasRed || !closed && !was.Since.Equal(s.Since) {
 			turned = append(turned, s)
 		}
 	}
