@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -21,12 +20,7 @@ func show[T any](a *app, value T, words string) error {
 	return printText(words)
 }
 
-func printJSON[T any](value T) error {
-	out := json.NewEncoder(os.Stdout)
-	out.SetEscapeHTML(false)
-	out.SetIndent("", "  ")
-	return out.Encode(value)
-}
+func printJSON[T any](value T) error { return api.WriteJSON(os.Stdout, value) }
 
 // printText is the only way that words reach the terminal, so that none can command it.
 func printText(words string) error {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,14 +41,32 @@ func listCommand(a *app) *cobra.Command {
 		Example: `  director session list
   director session list --attention needs-you --json`,
 		Args: takes(0, 0),
-		RunE: a.run(func([]string) error { return listSessions(a, f) }),
 	}
+	cmd.RunE = a.run(func([]string) error {
+		if a.json && cmd.Flags().NFlag() == 1 {
+			return printListing(a)
+		}
+		return listSessions(a, f)
+	})
 	f.states.register(a, cmd, "state")
 	f.attentions.register(a, cmd, "attention")
 	f.roles.register(a, cmd, "role")
 	cmd.Flags().StringVar(&f.mission, "mission", "", "only those on this `mission`, or on none")
 	a.completeFlag(cmd, "mission", missionChoices)
 	return cmd
+}
+
+// printListing is the quick way to what scripts ask for most: every session of this machine, as JSON.
+func printListing(a *app) error {
+	client, err := a.connect()
+	if err != nil {
+		return err
+	}
+	sessions, warnings, err := api.List(a.ctx, client)
+	if warn(warnings); err == nil {
+		_, err = os.Stdout.Write(sessions)
+	}
+	return err
 }
 
 func listSessions(a *app, f sessionFilter) error {

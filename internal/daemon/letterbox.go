@@ -14,7 +14,7 @@ import (
 // sandboxRoutes are all that a sandboxed agent may ask. None starts, stops or types into a process,
 // so Director is no way out of the sandbox.
 var sandboxRoutes = []string{
-	string(api.Fleet), string(api.ShowSession), string(api.Explain), string(api.Buffer), string(api.ShowDialog), string(api.ShowGuide),
+	string(api.Fleet), api.Listing, string(api.ShowSession), string(api.Explain), string(api.Buffer), string(api.ShowDialog), string(api.ShowGuide),
 	string(api.Report), string(api.Send), string(api.ReadInbox),
 	string(api.ShowMission), string(api.CreateMission), string(api.ChangeMission), string(api.AddTask), string(api.ChangeTask),
 }

@@ -10,6 +10,7 @@ func (d *daemon) routes() http.Handler {
 	m := mux{http.NewServeMux(), d}
 	answer(m, api.Status, d.status)
 	answer(m, api.Fleet, d.fleet)
+	accept(m, api.Listing, d.listing)
 	stream(m, api.Updates, d.updates)
 	stream(m, api.Alerts, d.alerts)
 	answer(m, api.ListAgents, d.listAgents)
