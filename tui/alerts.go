@@ -17,11 +17,11 @@ import (
 
 type alertMsg api.Alert
 
-// listen hears of the sessions that turn red. While it does, the daemon leaves the desktop alone.
-func (m *model) listen(h *host) tea.Cmd {
+// listen hears of the sessions that turn red, on any host. While it does, the daemon leaves the desktop alone.
+func (m *model) listen() tea.Cmd {
 	return follow(m.ctx, func(ctx context.Context, heard func()) {
 		// The fleet's own stream reports a broken link.
-		_ = api.Alerts.Follow(ctx, h.Client, api.AlertRequest{}, func(alert api.Alert) error {
+		_ = api.Alerts.Follow(ctx, m.options.Client, api.AlertRequest{}, func(alert api.Alert) error {
 			if heard(); len(alert.Sessions) > 0 {
 				m.send(alertMsg(alert))
 			}

@@ -37,7 +37,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if s.mission != nil {
 		place = line{m.Faint.of(s.mission.Name)}
 	}
-	write(g.Row(1), place.and(dot, m.Faint.of(text.Line(m.around.abbreviate(s.Dir))))...)
+	write(g.Row(1), place.and(dot, m.Faint.of(text.Line(s.host.shown(s.Dir, m.around))))...)
 
 	rule := g.Row(2)
 	rule.Fill(m.Rule.style, "─")
@@ -50,7 +50,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	}
 	screen := g.Below(detailHeading)
 	m.preview.draw(screen)
-	if !s.live() {
+	if !s.live() || s.host.trouble != nil {
 		screen.Restyle(func(style *grid.Style) { *style = m.Faint.style })
 	}
 }
@@ -85,7 +85,7 @@ func news(s *session) string {
 }
 
 func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
-	write(g.Row(0), m.groupTitle(gr)...)
+	write(g.Row(0), m.groupTitle(gr, g.Width())...)
 	crew := line{m.Faint.of(plural(len(gr.members), "session"))}
 	crew = joined(gap(3), crew, m.needYou(gr.tally))
 	write(g.Row(1), widest(g.Width(), joined(gap(3), crew, m.counts(gr.tally, true)), joined(gap(3), crew, m.counts(gr.tally, false)))...)

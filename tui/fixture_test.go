@@ -27,7 +27,7 @@ type rig struct {
 
 func newRig(t testing.TB, adjust ...func(*Options, *surroundings)) *rig {
 	t.Helper()
-	options := Options{View: Cockpit, Hosts: []Host{{}}, Home: home.At(t.TempDir()), Config: config.Default()}
+	options := Options{View: Cockpit, Client: api.Guest(nil), Home: home.At(t.TempDir()), Config: config.Default()}
 	around := surroundings{env: []string{"HOME=/home/me", "TERM=xterm", "COLORTERM=truecolor"}, dir: "/home/me/src", now: func() time.Time { return noon }}
 	for _, change := range adjust {
 		change(&options, &around)

@@ -138,14 +138,16 @@ func (m *model) drawCard(g grid.Grid, c card) {
 	if selected.group == c.group {
 		edge = m.Faint
 	}
-	title := m.groupTitle(c.group)
+	const corners = 9
+	summary := m.summary(c.group, g.Width() >= minRoleNames)
+	title := m.groupTitle(c.group, g.Width()-summary.width()-corners)
 	if c.group.folded {
 		title = title.and(gap(1), m.Faint.of(fmt.Sprintf("+%d", len(c.group.members))))
 	}
 	if selected == (row{group: c.group}) {
 		edge, title = m.Accent, append(line{m.Accent.of("▌")}, title...)
 	}
-	inside := box(g, edge, title, m.summary(c.group, g.Width() >= minRoleNames))
+	inside := box(g, edge, title, summary)
 	m.addRow(g, row{group: c.group}, grid.Grid{})
 	if c.group.folded {
 		return

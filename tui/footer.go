@@ -31,6 +31,11 @@ func (s *status) dismiss() { s.message = "" }
 
 func (m *model) unreadWarnings() []string {
 	var unread []string
+	for _, h := range m.hosts[1:] {
+		if h.trouble != nil && !h.hushed {
+			unread = append(unread, h.complaint())
+		}
+	}
 	for _, h := range m.hosts {
 		for _, warning := range h.snapshot.Warnings {
 			if warning = strings.TrimSpace(at(h) + " " + warning); !m.status.read[warning] {
@@ -49,6 +54,9 @@ func (m *model) unreadWarnings() []string {
 func (m *model) dismissWarnings() tea.Cmd {
 	for _, warning := range m.unreadWarnings() {
 		m.status.read[warning] = true
+	}
+	for _, h := range m.hosts {
+		h.hushed = h.trouble != nil
 	}
 	return nil
 }
@@ -79,9 +87,7 @@ func (m *model) notes(width, most int) []line {
 		add(m.Text.of(m.status.message))
 	}
 	add(m.Muted.of(m.requests.progress(m.around.now())))
-	for _, h := range m.hosts {
-		add(m.Warning.of(h.complaint()))
-	}
+	add(m.Warning.of(m.hosts[0].complaint()))
 	for _, warning := range m.unreadWarnings() {
 		add(m.Warning.of(warning))
 	}

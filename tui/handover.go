@@ -22,6 +22,7 @@ const handoverVariable = "DIRECTOR_HANDOVER"
 type handover struct {
 	Arrangement arrangement
 	View        View
+	Host        string
 	MapOpen     bool
 	Open        fleet.SessionID
 	// Settings is the folder of the settings, which in a demo is not the fleet's.
@@ -31,7 +32,7 @@ type handover struct {
 }
 
 func (m *model) handOver(ctx context.Context) error {
-	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.mapOpen, m.stage.pending, m.options.Home.Config, m.light, m.encoder.Colours})
+	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.options.Host, m.mapOpen, m.stage.pending, m.options.Home.Config, m.light, m.encoder.Colours})
 	if err != nil {
 		return err
 	}
@@ -53,6 +54,6 @@ func takeHandover() *handover {
 
 func (m *model) takeOver(h handover) {
 	m.outline.arrangement, m.outline.wanted = h.Arrangement, rowID{Session: h.Open}
-	m.options.View, m.mapOpen = h.View, h.MapOpen
+	m.options.View, m.options.Host, m.mapOpen = h.View, h.Host, h.MapOpen
 	m.stage.pending, m.stage.framed = h.Open, true
 }

@@ -74,12 +74,10 @@ func newModel(options Options, around surroundings) (*model, error) {
 	m := &model{options: options, around: around, kit: &kit{look, keys}, mapOpen: options.View == Map}
 	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
 	m.stage.pane = stage.New(options.Launch)
-	for _, h := range options.Hosts {
-		m.hosts = append(m.hosts, &host{Host: h})
-	}
 	if around.handover != nil {
 		m.takeOver(*around.handover)
 	}
+	m.hosts = []*host{m.newHost(m.options.Host)}
 	return m, nil
 }
 
@@ -91,11 +89,7 @@ type ageMsg struct{}
 func tickAges() tea.Cmd { return tea.Tick(ageInterval, func(time.Time) tea.Msg { return ageMsg{} }) }
 
 func (m *model) Init() tea.Cmd {
-	cmds := []tea.Cmd{tickAges(), m.readCaptions()}
-	for _, h := range m.hosts {
-		cmds = append(cmds, m.watch(h), m.listen(h))
-	}
-	return tea.Batch(cmds...)
+	return tea.Batch(tickAges(), m.readCaptions(), m.watch(m.hosts[0]), m.watchHosts(), m.listen())
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
@@ -122,6 +116,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.setBackground(msg.Light)
 	case snapshotMsg:
 		return m.receive(msg)
+	case hostsMsg:
+		m.receiveHosts(msg)
 	case troubleMsg:
 		msg.host.lose(msg.err, m.around.now())
 	case screenMsg:

@@ -48,8 +48,13 @@ func (m *model) openSession(s *session) tea.Cmd {
 	if m.stage.opening {
 		return nil
 	}
+	// Waiting for this host would keep every other session from being opened.
+	if s.host.Name != "" && s.host.trouble != nil {
+		m.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
+		return nil
+	}
 	m.stage.opening, m.tooltip.pinned = true, false
-	attach := s.host.command("session", "attach", string(s.ID))
+	attach := s.host.attach(s.ID)
 	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
 	return func() tea.Msg {
 		_, err := api.FindTerminal.Call(m.ctx, s.host.Client, s.ref())

@@ -30,6 +30,8 @@ type run struct {
 	id    fleet.SessionID
 	pid   int
 	ended bool
+	// stale has the screen asked for again as soon as its host is back.
+	stale bool
 }
 
 type screenMsg struct {
@@ -42,7 +44,7 @@ func (m *model) followSelection() tea.Cmd {
 	var wanted run
 	s := m.outline.selected().session
 	if s != nil && m.layout().detail.Width() > 0 {
-		wanted = run{s.ID, s.PID, !s.live()}
+		wanted = run{s.ID, s.PID, !s.live(), s.host.trouble != nil}
 	}
 	was := m.preview
 	if wanted == was.of {

@@ -3,6 +3,9 @@ package tui
 import (
 	"fmt"
 	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
 	"director/internal/grid"
@@ -85,14 +88,27 @@ func (m *model) drawHeading(g grid.Grid, gr *group) {
 	if gr.folded {
 		arrow = "▸ "
 	}
-	write(writeRight(g, right...), append(line{m.Faint.of(arrow)}, m.groupTitle(gr)...)...)
+	g = writeRight(g, right...)
+	write(g, append(line{m.Faint.of(arrow)}, m.groupTitle(gr, g.Width()-2)...)...)
 }
 
-func (m *model) groupTitle(g *group) line {
-	if g.mission == nil || g.mission.State != fleet.Active {
+func (m *model) groupTitle(g *group, room int) line {
+	if g.mission == nil {
 		return line{m.Muted.bold().of(g.title)}
+	} else if g.mission.State != fleet.Active {
+		return m.placed(m.Muted.bold().of(g.title), g.mission.host, room)
 	}
-	return line{m.Text.bold().of(g.title)}.and(gap(1), m.Faint.of(at(g.mission.host)))
+	return m.placed(m.Text.bold().of(g.title), g.mission.host, room)
+}
+
+// placed is a name and its host. A long name gives way, or it would seem to be on this machine.
+func (l *look) placed(name span, h *host, room int) line {
+	if h.Name == "" {
+		return line{name}
+	}
+	place := ansi.Truncate(at(h), max(room/2, room-ansi.StringWidth(name.text)-1), "…")
+	name.text = ansi.Truncate(name.text, room-ansi.StringWidth(place)-1, "…")
+	return line{name, gap(1), l.Faint.of(place)}
 }
 
 // at says where something is, unless it is on this machine.
@@ -155,7 +171,11 @@ func (m *model) drawName(g grid.Grid, r row) {
 	if s.ID == m.stage.showing {
 		name = m.Accent.bold()
 	}
-	g = g.After(write(g, name.of(s.Name)) + 1)
+	title := line{name.of(s.Name)}
+	if r.group.mission == nil {
+		title = m.placed(title[0], s.host, g.Width())
+	}
+	g = g.After(write(g, title...) + 1)
 	for _, aside := range m.asides(r) {
 		const shortest = 6
 		if g.Width() >= min(line{aside}.width(), shortest) {
@@ -176,9 +196,6 @@ func (m *model) asides(r row) []span {
 	}
 	if s.Queued > 0 {
 		asides = append(asides, m.Faint.of(fmt.Sprintf("%d queued", s.Queued)))
-	}
-	if s.host.Name != "" && r.group.mission == nil {
-		asides = append(asides, m.Faint.of(at(s.host)))
 	}
 	switch {
 	case s.supervisor == nil:
@@ -206,7 +223,7 @@ func (l *look) hueOf(s *session) hue {
 func (m *model) stateOf(s *session, word bool) line {
 	ink := m.hueOf(s).ink
 	if s.host.trouble != nil {
-		return line{ink.of("stale"), gap(1), ink.of(age(s.host.lost, m.around.now()))}
+		return line{ink.of("stale"), gap(1), ink.of(strings.Replace(age(s.host.lost, m.around.now()), justNow, "<1m", 1))}
 	}
 	var state line
 	if word {

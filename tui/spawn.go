@@ -69,23 +69,23 @@ func (m *model) openSpawnForm(supervisor *session) tea.Cmd {
 }
 
 func (f *spawnForm) hostSelector(s *selector) *selector {
-	for _, h := range f.m.hosts {
-		s.options = append(s.options, option{value: h.Name, label: cmp.Or(h.Name, "this machine")})
+	hosts := f.m.hosts
+	for _, h := range hosts {
+		o := option{value: h.Name, label: cmp.Or(h.Name, "this machine")}
+		if h.trouble != nil {
+			o.remark = "out of reach"
+		}
+		s.options = append(s.options, o)
 	}
 	s.value = f.host.Name
 	s.changed = func() tea.Cmd {
-		f.host = f.m.hosts[s.index()]
+		f.host = hosts[s.index()]
 		return f.useHost()
 	}
 	return s
 }
 
-func (f *spawnForm) shown(dir string) string {
-	if f.folder.local {
-		return f.m.around.abbreviate(dir)
-	}
-	return dir
-}
+func (f *spawnForm) shown(dir string) string { return f.host.shown(dir, f.m.around) }
 
 // useHost offers what there is on the form's host.
 func (f *spawnForm) useHost() tea.Cmd {

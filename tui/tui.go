@@ -34,18 +34,13 @@ const (
 	Map View = "map"
 )
 
-// Host is one daemon, whose sessions the dashboard shows.
-type Host struct {
-	// Name is empty for this machine.
-	Name   string
-	Client *api.Client
-}
-
 // Options says what to show, and how.
 type Options struct {
 	View View
-	// Hosts begins with the one on which new sessions start.
-	Hosts  []Host
+	// Client reaches this machine's daemon, and through it every host.
+	Client *api.Client
+	// Host, if set, is the only machine whose sessions are shown.
+	Host   string
 	Home   home.Home
 	Config config.Config
 	// Launch runs Director in another pane, on the same fleet.

@@ -10,6 +10,7 @@ import (
 	"director/internal/autostart"
 	"director/internal/config"
 	"director/internal/home"
+	"director/internal/remote"
 	"director/internal/stage"
 	"director/tui"
 )
@@ -26,6 +27,9 @@ func openView(a *app, view tui.View) error {
 		return err
 	}
 	options.View = view
+	if options.Host, err = remote.Name(l.Home, a.host); err != nil {
+		return err
+	}
 	return tui.Run(a.ctx, options)
 }
 
@@ -35,7 +39,7 @@ func dashboardOptions(l autostart.Link, settings home.Home) (tui.Options, error)
 	return tui.Options{
 		View: tui.Cockpit,
 		// Whoever reads a dashboard is a person, even inside a session.
-		Hosts:  []tui.Host{{Client: api.NewClient(l, "")}},
+		Client: api.NewClient(l, ""),
 		Home:   home.Home{Config: settings.Config, State: l.Home.State, Run: l.Home.Run},
 		Config: loaded,
 		Launch: paneLaunch(l.Home),
@@ -78,14 +82,18 @@ func railCommand(a *app) *cobra.Command {
 
 func toggleSidePane(a *app, width int) error {
 	// This installs the copy that the pane runs, and shows an error where it can still be read.
-	if _, err := ask(a, api.Status, api.None{}); err != nil {
-		return err
-	}
-	h, err := home.Find()
+	l, err := link()
 	if err != nil {
 		return err
 	}
-	return stage.ToggleSide(paneLaunch(h), width)
+	if _, err := api.Status.Call(a.ctx, api.NewClient(l, ""), api.None{}); err != nil {
+		return err
+	}
+	host, err := remote.Name(l.Home, a.host)
+	if err != nil {
+		return err
+	}
+	return stage.ToggleSide(paneLaunch(l.Home), width, "rail", "--host="+host)
 }
 
 func mapCommand(a *app) *cobra.Command {

@@ -37,7 +37,7 @@ func (a *app) runOnHost(input string, args ...string) error {
 	if a.json {
 		args = slices.Insert(args, 0, "--json")
 	}
-	outcome, err := ask(a, api.RunCommand, api.Command{Args: args, Input: input})
+	outcome, err := ask(a, api.RunCommand, api.Command{Args: args, Input: input, Term: os.Getenv("TERM")})
 	if err != nil {
 		return err
 	}

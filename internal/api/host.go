@@ -66,10 +66,11 @@ type HostUpdate struct {
 	Update Update `json:"update"`
 }
 
-// Command is Director's arguments, and its standard input.
+// Command is Director's arguments, its standard input and its TERM.
 type Command struct {
 	Args  []string `json:"args"`
 	Input string   `json:"input,omitempty"`
+	Term  string   `json:"term,omitempty"`
 }
 
 // Outcome is how a Command ended.

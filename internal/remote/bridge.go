@@ -106,6 +106,7 @@ func runCommand(w http.ResponseWriter, r *http.Request) {
 	var stdout, stderr bytes.Buffer
 	// By name, since this process's own file may have been replaced.
 	cmd := exec.CommandContext(r.Context(), "director", command.Args...)
+	cmd.Env = append(os.Environ(), "TERM="+command.Term)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(command.Input), &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		refuse(w, err)

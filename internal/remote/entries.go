@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,6 +50,23 @@ func indexOf(entries []entry, name string) int {
 
 func unknownHost(name string) error {
 	return fmt.Errorf("there is no host %.40q: see `director host list`, or add it with `director host add`", name)
+}
+
+// Name returns a host's name in the letter case that it was added in. No name is this machine's.
+func Name(h home.Home, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	e, err := findEntry(h, name)
+	return e.Name, err
+}
+
+func findEntry(h home.Home, name string) (entry, error) {
+	entries, err := readEntries(h)
+	if i := indexOf(entries, name); i >= 0 {
+		return entries[i], nil
+	}
+	return entry{}, cmp.Or(err, unknownHost(name))
 }
 
 func entriesPath(h home.Home) string { return filepath.Join(h.State, "hosts.toml") }

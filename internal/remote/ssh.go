@@ -53,18 +53,14 @@ var validID = regexp.MustCompile(`^[a-z0-9]+$`)
 
 // Viewer is the ssh that shows a host's session to the person, until they press a key to come back.
 func Viewer(h home.Home, host string, id fleet.SessionID) (*exec.Cmd, error) {
-	entries, err := readEntries(h)
+	e, err := findEntry(h, host)
 	if err != nil {
 		return nil, err
-	}
-	i := indexOf(entries, host)
-	if i < 0 {
-		return nil, unknownHost(host)
 	}
 	if !validID.MatchString(string(id)) {
 		return nil, fmt.Errorf("%s gave %.40q as the session's id, which is none: check its Director", host, id)
 	}
-	viewer := ssh(h, "-t", entries[i].Destination, "session attach "+string(id))
+	viewer := ssh(h, "-t", e.Destination, "session attach "+string(id))
 	// Banners and farewells would be left on the screen.
 	viewer.Args = slices.Insert(viewer.Args, 1, "-o", "LogLevel=ERROR")
 	return viewer, nil

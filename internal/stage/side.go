@@ -6,9 +6,9 @@ import (
 	"strconv"
 )
 
-// ToggleSide opens the rail as a pane at the left of the current window, or closes the one that is
-// there, with its stage.
-func ToggleSide(launch Launch, width int) error {
+// ToggleSide runs Director with the given arguments in a pane at the left of the current window, or
+// closes the one that is there, with its stage.
+func ToggleSide(launch Launch, width int, args ...string) error {
 	if os.Getenv("TMUX") == "" {
 		return errors.New("a side pane needs tmux: run this inside tmux, or run `director rail`")
 	}
@@ -30,6 +30,6 @@ func ToggleSide(launch Launch, width int) error {
 		return err
 	}
 	how := []string{"-h", "-b", "-f", "-l", strconv.Itoa(width), "-c", "#{pane_current_path}"}
-	_, err = split(append(how, launch.pane(launch.Executable, "rail")...), sideMark, "1")
+	_, err = split(append(how, launch.pane(append([]string{launch.Executable}, args...)...)...), sideMark, "1")
 	return err
 }
