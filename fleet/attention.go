@@ -15,7 +15,7 @@ const (
 )
 
 // attentionOf is the whole colour rule.
-func (p Policy) attentionOf(s *Session, role Role, unattended bool) Attention {
+func (p Policy) attentionOf(s *Session, role Role, unattended, hushed bool) Attention {
 	switch {
 	case s.State == Exited:
 		return AttentionExited
@@ -23,7 +23,7 @@ func (p Policy) attentionOf(s *Session, role Role, unattended bool) Attention {
 		return AttentionCrashed
 	case s.State == Starting, s.State == Working:
 		return AttentionWorking
-	case s.Snoozed:
+	case s.Snoozed, hushed:
 		return AttentionSnoozed
 	case s.State == Ready:
 		return AttentionReady

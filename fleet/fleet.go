@@ -14,10 +14,14 @@ import (
 // Its methods replace records and never modify them. So a clone is cheap, an old Fleet can be
 // read while a new one is made, and two Fleets differ exactly where their pointers do.
 type Fleet struct {
-	Sessions map[SessionID]*Session
-	Missions map[MissionID]*Mission
-	Inboxes  map[SessionID]*Inbox
-	Queues   map[SessionID]*Queue
+	Sessions  map[SessionID]*Session
+	Missions  map[MissionID]*Mission
+	Inboxes   map[SessionID]*Inbox
+	Queues    map[SessionID]*Queue
+	Runs      map[RunID]*Run
+	Worktrees map[WorktreeID]*Worktree
+	// Trusted is by the path of a repository's git folder.
+	Trusted map[string]*Trust
 	// LastNumber only grows, so that a number in a script never comes to mean another session.
 	LastNumber int
 	Policy     Policy
@@ -41,11 +45,14 @@ func DefaultPolicy() Policy {
 // New returns an empty fleet.
 func New() *Fleet {
 	return &Fleet{
-		Sessions: map[SessionID]*Session{},
-		Missions: map[MissionID]*Mission{},
-		Inboxes:  map[SessionID]*Inbox{},
-		Queues:   map[SessionID]*Queue{},
-		Policy:   DefaultPolicy(),
+		Sessions:  map[SessionID]*Session{},
+		Missions:  map[MissionID]*Mission{},
+		Inboxes:   map[SessionID]*Inbox{},
+		Queues:    map[SessionID]*Queue{},
+		Runs:      map[RunID]*Run{},
+		Worktrees: map[WorktreeID]*Worktree{},
+		Trusted:   map[string]*Trust{},
+		Policy:    DefaultPolicy(),
 	}
 }
 
@@ -56,6 +63,9 @@ func (f *Fleet) Clone() *Fleet {
 	clone.Missions = maps.Clone(f.Missions)
 	clone.Inboxes = maps.Clone(f.Inboxes)
 	clone.Queues = maps.Clone(f.Queues)
+	clone.Runs = maps.Clone(f.Runs)
+	clone.Worktrees = maps.Clone(f.Worktrees)
+	clone.Trusted = maps.Clone(f.Trusted)
 	return &clone
 }
 

@@ -14,6 +14,18 @@ func (r Role) MarshalJSON() ([]byte, error) { return orNull(r) }
 // MarshalJSON writes "not blocked" as null.
 func (d Dialog) MarshalJSON() ([]byte, error) { return orNull(d) }
 
+// MarshalJSON writes an absent link as null.
+func (id RunID) MarshalJSON() ([]byte, error) { return orNull(id) }
+
+// MarshalJSON writes "no seat" as null.
+func (s Seat) MarshalJSON() ([]byte, error) { return orNull(s) }
+
+// MarshalJSON writes "no run" as null.
+func (s Stage) MarshalJSON() ([]byte, error) { return orNull(s) }
+
+// MarshalJSON writes "no verdict" as null.
+func (v Verdict) MarshalJSON() ([]byte, error) { return orNull(v) }
+
 func orNull[S ~string](s S) ([]byte, error) {
 	if s == "" {
 		return []byte("null"), nil

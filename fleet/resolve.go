@@ -1,5 +1,7 @@
 package fleet
 
+import "cmp"
+
 // Standing is all that follows from a session's place in the fleet.
 type Standing struct {
 	Role Role
@@ -35,9 +37,9 @@ func (f *Fleet) Resolve() map[SessionID]Standing {
 			Unattended: s.Declared == Worker && s.State.NeedsInput() && !supervised,
 			Orphaned:   s.Live() && supervisor != nil && !supervised,
 		}
-		st.Attention = f.Policy.attentionOf(s, st.Role, st.Unattended)
+		st.Attention = f.Policy.attentionOf(s, st.Role, st.Unattended, f.hushed(s))
 		st.Explanation = explainRole(s, st, supervisor, liveReports[id])
-		st.AttentionReason = explainAttention(s, st, supervisor)
+		st.AttentionReason = cmp.Or(f.explainSeat(s, st.Attention), explainAttention(s, st, supervisor))
 		standings[id] = st
 	}
 	return standings

@@ -25,6 +25,12 @@ type Session struct {
 	// Depth counts the spawns by sessions that lie between this one and a person.
 	Depth int `json:"depth,omitempty"`
 
+	Run  RunID `json:"run,omitempty"`
+	Seat Seat  `json:"seat,omitempty"`
+	// Worktree is the one that was made for it.
+	Worktree WorktreeID `json:"worktree,omitempty"`
+	Changes  Changes    `json:"changes,omitzero"`
+
 	Program Program `json:"program"`
 	Process Process `json:"process"`
 

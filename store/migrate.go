@@ -13,7 +13,7 @@ type migration func(*bolt.Tx) error
 // migrations[n] leads from format n to n+1, and format 0 is an empty file.
 // A released step is never changed: add another.
 var migrations = []migration{
-	createBuckets(meta, screens, sessions, missions, inboxes, queues),
+	createBuckets(meta, screens, sessions, missions, inboxes, queues, runs, worktrees, trusted),
 }
 
 func createBuckets(buckets ...bucket) migration {

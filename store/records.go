@@ -17,12 +17,15 @@ func (b bucket) in(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte(b)) }
 
 // The buckets. All but meta and screens hold one JSON record for each id.
 const (
-	meta     bucket = "meta"
-	screens  bucket = "screens"
-	sessions bucket = "sessions"
-	missions bucket = "missions"
-	inboxes  bucket = "inboxes"
-	queues   bucket = "queues"
+	meta      bucket = "meta"
+	screens   bucket = "screens"
+	sessions  bucket = "sessions"
+	missions  bucket = "missions"
+	inboxes   bucket = "inboxes"
+	queues    bucket = "queues"
+	runs      bucket = "runs"
+	worktrees bucket = "worktrees"
+	trusted   bucket = "trusted"
 )
 
 // The keys of meta. Both hold a decimal number.
@@ -37,6 +40,9 @@ var tables = []table{
 	records[fleet.MissionID, fleet.Mission]{missions, func(f *fleet.Fleet) map[fleet.MissionID]*fleet.Mission { return f.Missions }},
 	records[fleet.SessionID, fleet.Inbox]{inboxes, func(f *fleet.Fleet) map[fleet.SessionID]*fleet.Inbox { return f.Inboxes }},
 	records[fleet.SessionID, fleet.Queue]{queues, func(f *fleet.Fleet) map[fleet.SessionID]*fleet.Queue { return f.Queues }},
+	records[fleet.RunID, fleet.Run]{runs, func(f *fleet.Fleet) map[fleet.RunID]*fleet.Run { return f.Runs }},
+	records[fleet.WorktreeID, fleet.Worktree]{worktrees, func(f *fleet.Fleet) map[fleet.WorktreeID]*fleet.Worktree { return f.Worktrees }},
+	records[string, fleet.Trust]{trusted, func(f *fleet.Fleet) map[string]*fleet.Trust { return f.Trusted }},
 }
 
 type table interface {

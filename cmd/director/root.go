@@ -35,6 +35,8 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		statusLineCommand(a),
 		sessionCommand(a),
 		missionCommand(a),
+		workflowCommand(a),
+		worktreeCommand(a),
 		agentCommand(a),
 		messageCommand(a),
 		eventsCommand(a),

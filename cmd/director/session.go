@@ -11,6 +11,7 @@ func sessionCommand(a *app) *cobra.Command {
 		whoamiCommand(a),
 		explainCommand(a),
 		bufferCommand(a),
+		diffCommand(a),
 		workersCommand(a),
 		promptCommand(a),
 		waitCommand(a),

@@ -46,12 +46,24 @@ func falloutWords(exposed []api.Session) string {
 }
 
 func removeCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var req api.RemoveRequest
+	cmd := &cobra.Command{
 		Use: "remove [SESSION]", Aliases: []string{"rm"}, Short: "Drop a session that has ended",
+		Long:    "Drop a session that has ended, and delete the worktree that was made for it, which must be clean, merged and unused.",
 		Example: "  director session remove 4",
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			return relay(a, api.Remove, ref, func(s api.Session) string { return "Removed " + label(s) + "." })
+			req.Session = ref.Session
+			return relay(a, api.Remove, req, func(s api.Session) string {
+				if s.Worktree != "" && !req.KeepWorktree {
+					return "Removed " + label(s) + " and its worktree."
+				}
+				return "Removed " + label(s) + "."
+			})
 		}),
 	}
+	cmd.Flags().BoolVar(&req.Force, "force", false, "delete its worktree whatever is in it, though not a branch that is unmerged")
+	cmd.Flags().BoolVar(&req.KeepWorktree, "keep-worktree", false, "leave its worktree as it is")
+	cmd.MarkFlagsMutuallyExclusive("force", "keep-worktree")
+	return cmd
 }

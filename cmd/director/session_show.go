@@ -48,6 +48,9 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"queued", count(s.Queued, "prompt")},
 			{"agent", string(s.Agent)},
 			{"folder", s.Dir},
+			{"branch", branchWords(s)},
+			{"base", s.Base},
+			{"run", seatWords(s)},
 			{"process", process},
 		}
 		return table(slices.DeleteFunc(rows, func(row []string) bool { return row[1] == "" }))

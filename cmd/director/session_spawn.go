@@ -19,6 +19,7 @@ import (
 type spawnFlags struct {
 	name, agent, prompt, promptFile, role, mission, supervisor string
 	standalone                                                 bool
+	worktree                                                   api.WorktreeWish
 	// DevThrottle's spellings.
 	purpose, command, commandArgs string
 }
@@ -63,6 +64,7 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	flags.StringVar(&f.mission, "mission", "", "the `mission` to join, or none (default: the Supervisor's)")
 	flags.StringVar(&f.supervisor, "supervisor", "", "the `session` to answer to, self or none (default: the caller)")
 	flags.BoolVar(&f.standalone, "standalone", false, "answer to the person, and not to the calling session")
+	worktreeFlags(flags, &f.worktree)
 	flags.StringVar(&f.supervisor, "controlled-by", "", "the same as --supervisor `session`")
 	flags.StringVar(&f.purpose, "purpose", "", "`text` to name the session by, if it has no --name")
 	flags.StringVar(&f.command, "command", "", "the `program` to run, in place of an agent")
@@ -86,7 +88,7 @@ func atDash(cmd *cobra.Command, args []string) (before, after []string) {
 func (f spawnFlags) request(dirs, rest []string) (req api.SpawnRequest, err error) {
 	req = api.SpawnRequest{
 		Name: cmp.Or(f.name, text.Clip(text.Line(f.purpose), fleet.MaxNameChars)), Agent: fleet.AgentName(f.agent),
-		Prompt: f.prompt, Supervisor: f.supervisor, Mission: f.mission, Env: os.Environ(),
+		Prompt: f.prompt, Supervisor: f.supervisor, Mission: f.mission, WorktreeWish: f.worktree, Env: os.Environ(),
 	}
 	if f.standalone {
 		req.Supervisor = "none"
@@ -126,7 +128,7 @@ func (f spawnFlags) args(rest []string) ([]string, error) {
 }
 
 func spawned(a *app, s api.Session, inherits bool) string {
-	words := fmt.Sprintf("Started %s, id %s. %s.", label(s), s.ID, s.Explanation)
+	words := fmt.Sprintf("Started %s, id %s. %s.", label(s), s.ID, s.Explanation) + worktreeWords(s)
 	if s.Mission == "" {
 		return words
 	}

@@ -45,6 +45,7 @@ var freeCommands = []string{
 	"director session dialog", "director session explain", "director session guide",
 	"director message inbox", "director message send",
 	"director mission list", "director mission show", "director mission task",
+	"director workflow submit", "director workflow approve", "director workflow reject", "director workflow runs",
 	"director mission create", "director mission attach", "director mission complete",
 }
 

@@ -11,7 +11,7 @@ const (
 	ShowSession   Route[SessionRef, Session]    = "/v1/session/show"
 	ChangeSession Route[SessionChange, Session] = "/v1/session/change"
 	Stop          Route[StopRequest, Session]   = "/v1/session/stop"
-	Remove        Route[SessionRef, Session]    = "/v1/session/remove"
+	Remove        Route[RemoveRequest, Session] = "/v1/session/remove"
 	Buffer        Route[BufferRequest, Screen]  = "/v1/session/buffer"
 	FindTerminal  Route[SessionRef, Terminal]   = "/v1/session/terminal"
 	// Fallout lists the Workers that would lose their slate if the session ended.

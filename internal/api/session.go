@@ -50,6 +50,8 @@ type Session struct {
 	Snoozed bool `json:"snoozed"`
 	// SnoozedUntil is zero, and left out, for a snooze that only the next turn ends.
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+
+	Work
 }
 
 // SessionRef names a session in any way that a person can.
@@ -69,6 +71,7 @@ type SpawnRequest struct {
 	Role       fleet.Role `json:"role,omitempty"`
 	Supervisor string     `json:"supervisor,omitempty"`
 	Mission    string     `json:"mission,omitempty"`
+	WorktreeWish
 	// Size is a wish for the terminal's first size. It is never made too small to use.
 	Size Size `json:"size,omitzero"`
 	// Env is the caller's environment, which the session starts from.

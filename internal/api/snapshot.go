@@ -7,6 +7,8 @@ import "director/fleet"
 type Snapshot struct {
 	Sessions []Session `json:"sessions"`
 	Missions []Mission `json:"missions"`
+	// Runs are those that are still under way, by age.
+	Runs []Run `json:"runs"`
 	// Warnings are sentences about the daemon's own troubles, which the person should see.
 	Warnings []string `json:"warnings"`
 }

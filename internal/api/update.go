@@ -14,8 +14,9 @@ import (
 type Update struct {
 	Changed []Session         `json:"changed,omitempty"`
 	Removed []fleet.SessionID `json:"removed,omitempty"`
-	// Missions and Warnings are all of them, or nil if none changed.
+	// Missions, Runs and Warnings are all of them, or nil if none changed.
 	Missions []Mission `json:"missions,omitzero"`
+	Runs     []Run     `json:"runs,omitzero"`
 	Warnings []string  `json:"warnings,omitzero"`
 }
 
@@ -33,6 +34,9 @@ func Diff(old, next Snapshot) Update {
 	if !reflect.DeepEqual(old.Missions, next.Missions) {
 		u.Missions = next.Missions
 	}
+	if !reflect.DeepEqual(old.Runs, next.Runs) {
+		u.Runs = next.Runs
+	}
 	if !slices.Equal(old.Warnings, next.Warnings) {
 		u.Warnings = next.Warnings
 	}
@@ -41,7 +45,7 @@ func Diff(old, next Snapshot) Update {
 
 // Empty reports whether the update changes nothing.
 func (u Update) Empty() bool {
-	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Warnings == nil
+	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Runs == nil && u.Warnings == nil
 }
 
 // Apply returns the updated snapshot, and leaves s as it was.
@@ -56,6 +60,9 @@ func (s Snapshot) Apply(u Update) Snapshot {
 	s.Sessions = slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return cmp.Compare(a.Number, b.Number) })
 	if u.Missions != nil {
 		s.Missions = u.Missions
+	}
+	if u.Runs != nil {
+		s.Runs = u.Runs
 	}
 	if u.Warnings != nil {
 		s.Warnings = u.Warnings

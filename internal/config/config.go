@@ -20,6 +20,7 @@ type Config struct {
 	Attention   Attention   `toml:"attention"`
 	Supervision Supervision `toml:"supervision"`
 	Limits      Limits      `toml:"limits"`
+	Worktrees   Worktrees   `toml:"worktrees"`
 	Dashboard   Dashboard   `toml:"dashboard"`
 	Notify      Notify      `toml:"notify"`
 	Keys        Keys        `toml:"keys" doc:"Each action's list of keys. docs/keys.md names the actions."`

@@ -47,6 +47,8 @@ type daemon struct {
 	folders    folders
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
+	// landing is held while a run is landed.
+	landing sync.Mutex
 
 	mu       sync.Mutex
 	trackers map[fleet.LaunchID]*tracker
@@ -95,6 +97,8 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	slog.Info("started", "build", build.Current().String(), "pid", os.Getpid())
 	ready()
 
+	go d.sweepWorktrees(d.ledger.now())
+	go d.keepChanges(d.ledger.now())
 	go d.work()
 	select {
 	case <-d.reconciled:
@@ -120,6 +124,7 @@ func (d *daemon) work() {
 	go d.keepSizes()
 	go d.keepBackup()
 	go d.sweepDesks()
+	go d.steward()
 }
 
 func startLog(h home.Home) {

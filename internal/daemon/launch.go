@@ -10,6 +10,7 @@ import (
 	"director/internal/api"
 	"director/internal/guide"
 	"director/internal/proc"
+	"director/internal/worktree"
 )
 
 // launch is one start of a session's program.
@@ -111,6 +112,9 @@ func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Pla
 		return s.Program, agent.Plan{}, err
 	}
 	plan, err := d.agents().Plan(d.home, agent.Request{Session: s, Prompt: l.prompt, Guide: words, Env: l.env})
+	if w := dueSetup(trial, s); w != nil && err == nil {
+		plan.Program = worktree.AfterSetup(w, plan.Program)
+	}
 	return s.Program, plan, err
 }
 

@@ -17,6 +17,8 @@ var sandboxRoutes = []string{
 	string(api.Fleet), api.Listing, string(api.ShowSession), string(api.Explain), string(api.Buffer), string(api.ShowDialog), string(api.ShowGuide),
 	string(api.Report), string(api.Send), string(api.ReadInbox),
 	string(api.ShowMission), string(api.CreateMission), string(api.ChangeMission), string(api.AddTask), string(api.ChangeTask),
+	// A submission has a reviewer started, but only the one that the person chose for the run.
+	string(api.Submit), string(api.Approve), string(api.Reject), string(api.ShowRun),
 }
 
 var errSandboxed = errors.New("this command does not work from inside your sandbox: run it again with escalated permissions, which the user approves")

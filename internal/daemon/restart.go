@@ -23,7 +23,7 @@ func (d *daemon) restart(c call, s *fleet.Session, env []string, size api.Size) 
 	old := s.Process
 	cleared := false
 	m, err := d.launch(c, launch{
-		session: s.ID, env: env, size: size,
+		session: s.ID, prompt: heldPrompt(d.ledger.now().Fleet, s), env: env, size: size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			return f.Restart(s.ID, old.Launch, process, time.Now())
 		},

@@ -3,6 +3,7 @@ package daemon
 import (
 	"net/http"
 
+	"director/fleet"
 	"director/internal/api"
 )
 
@@ -49,5 +50,21 @@ func (d *daemon) routes() http.Handler {
 	answer(m, api.RemoveHost, d.removeHost)
 	answer(m, api.ListHosts, d.listHosts)
 	stream(m, api.HostUpdates, d.hostUpdates)
+
+	answer(m, api.ShowChanges, d.showChanges)
+	answer(m, api.ListWorktrees, d.listWorktrees)
+	answer(m, api.RemoveWorktree, d.removeWorktree)
+	answer(m, api.Trust, d.trust)
+
+	answer(m, api.ListWorkflows, d.listWorkflows)
+	answer(m, api.ShowWorkflow, d.showWorkflow)
+	answer(m, api.StartRun, d.startRun)
+	answer(m, api.ListRuns, d.listRuns)
+	answer(m, api.ShowRun, d.showRun)
+	answer(m, api.Submit, d.submitRun)
+	answer(m, api.Approve, d.judge(fleet.Approve))
+	answer(m, api.Reject, d.judge(fleet.Reject))
+	answer(m, api.Land, d.land)
+	answer(m, api.CancelRun, d.cancelRun)
 	return m
 }

@@ -121,15 +121,6 @@ func (d *daemon) fallout(c call, req api.SessionRef) ([]api.Session, error) {
 	return m.sessions(m.Fallout(s.ID)), nil
 }
 
-func (d *daemon) removeSession(c call, req api.SessionRef) (api.Session, error) {
-	m, s, err := d.find(c, req.Session)
-	if err != nil {
-		return api.Session{}, err
-	}
-	_, err = d.edit(c, string(s.ID), (*fleet.Fleet).Remove)
-	return m.session(s.ID), err
-}
-
 func (d *daemon) findTerminal(c call, req api.SessionRef) (api.Terminal, error) {
 	_, s, err := d.find(c, req.Session)
 	switch {

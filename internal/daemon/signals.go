@@ -18,6 +18,8 @@ type hearing struct {
 	reader *agent.Reader
 	// stirred fires when a look at the screen and the files is due, though nothing was printed.
 	stirred beacon
+	// setup is the session's worktree for as long as its terminal runs the set-up of that.
+	setup *fleet.Worktree
 	// told is what the fleet was last told.
 	told observation
 	// alarm is set for no later than the state would next change by itself.
@@ -36,6 +38,7 @@ func (t *tracker) begin(s *fleet.Session, tap *os.File, heard []byte) {
 	reader := agent.NewReader(t.daemon.home, profile, s.Process)
 	t.mu.Lock()
 	t.reader, t.signals = reader, agent.Listen(profile, s, reader, time.Now())
+	t.setup = dueSetup(t.daemon.ledger.now().Fleet, s)
 	t.told = observation{s.Status, s.Process.Reported, s.Program.Conversation}
 	t.mu.Unlock()
 	if profile.Watched() {
@@ -56,7 +59,7 @@ func (t *tracker) hear(output []byte) {
 	defer t.mu.Unlock()
 	now := time.Now()
 	var course []fleet.Status
-	for _, event := range t.scanner.Scan(output) {
+	for _, event := range t.scanner.Scan(t.afterSetup(output, now)) {
 		t.signals.Hear(event, now)
 		// Text just before a report is no turn of its own.
 		if event.Kind == osc.Reported || event.Kind == osc.Titled && t.signals.Profile.Watched() {
@@ -80,6 +83,9 @@ func (t *tracker) missed() { t.learn((*agent.Signals).Missed) }
 // tell commits the state, after those that it went through on the way, however briefly.
 func (t *tracker) tell(now time.Time, course ...fleet.Status) {
 	passed, until := t.signals.Reduce(now)
+	if t.setup != nil {
+		passed, until = []fleet.Status{settingUp}, time.Time{}
+	}
 	t.setAlarm(now, until)
 	seen := observation{passed[len(passed)-1], t.signals.Reported(), t.signals.Conversation}
 	if course = slices.Compact(append(course, passed...)); len(course) == 1 && seen == t.told {

@@ -23,6 +23,7 @@ func snapshotOf(f *fleet.Fleet, warnings []string) api.Snapshot {
 	for _, m := range f.Agenda() {
 		snapshot.Missions = append(snapshot.Missions, missionView(f, m, crews[m.ID]))
 	}
+	snapshot.Runs = runSummaries(f, fleet.Stage.Open)
 	return snapshot
 }
 
@@ -36,7 +37,7 @@ func sessionView(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) api.Sessio
 		Explanation: st.Explanation, AttentionReason: st.AttentionReason,
 		Supervisor: s.Supervisor, Parent: s.Parent,
 		Unread: len(inbox.Unread), WakeLimited: inbox.Limited, Queued: len(f.Queued(s.ID)), Settled: f.Settled(s.ID),
-		Snoozed: s.Snoozed, SnoozedUntil: stamp(s.SnoozedUntil),
+		Snoozed: s.Snoozed, SnoozedUntil: stamp(s.SnoozedUntil), Work: workView(f, s),
 	}
 	if m := f.Missions[s.Mission]; m != nil && m.State != fleet.Removed {
 		view.Mission = m.ID

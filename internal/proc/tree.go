@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"syscall"
 	"time"
@@ -84,6 +85,17 @@ func (t Tree) members(known []Process) ([]Process, error) {
 	}
 	return members, nil
 }
+
+// Environment is what a process was started with, or nothing once it has ended.
+func (p Process) Environment() []string {
+	if !p.Alive() {
+		return nil
+	}
+	return slices.DeleteFunc(environment(p.PID), func(variable string) bool { return !assignment.MatchString(variable) })
+}
+
+// assignment tells a variable from the arguments that macOS lists before those.
+var assignment = regexp.MustCompile(`^\w+=`)
 
 func (t Tree) marks(pid int) bool {
 	return slices.ContainsFunc(environment(pid), func(variable string) bool { return slices.Contains(t.Markers, variable) })

@@ -21,8 +21,8 @@ const (
 
 // What a field holds, by its name.
 var (
-	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed"}
-	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "dir", "error", "warnings", "explanation", "attention_reason"}
+	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed", "run", "author", "reviewer"}
+	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "outlook"}
 )
 
 // border is all that is done to JSON between this machine and a host.

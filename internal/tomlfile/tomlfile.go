@@ -8,9 +8,18 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// Invalid is an UnmarshalText method's error about its text, to which Decode can add the line.
+func Invalid(text []byte, err error) error {
+	if err == nil {
+		return nil
+	}
+	return unstable.NewParserError(text, "%s", err)
+}
 
 // Decode sets the fields of into that data names, and leaves the rest. An unknown key is an error.
 // Errors begin with the file's name and line.

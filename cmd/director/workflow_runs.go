@@ -1,0 +1,150 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"director/internal/api"
+	"director/internal/text"
+)
+
+func runsCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "runs [RUN]", Short: "List the runs, or describe one with its task and verdicts",
+		Example: "  director workflow runs\n  director workflow runs 4",
+		Args:    takes(0, 1), ValidArgsFunction: a.completing(runChoices),
+		RunE: a.run(func(args []string) error {
+			if len(args) == 1 {
+				return relay(a, api.ShowRun, api.RunRef{Run: args[0]}, func(r api.Run) string { return runDetail(r, a.names()) })
+			}
+			return relay(a, api.ListRuns, api.None{}, func(all []api.Run) string { return runTable(all, a.names()) })
+		}),
+	}
+}
+
+func runTable(all []api.Run, n names) string {
+	if len(all) == 0 {
+		return "No runs. `director workflow run` starts one."
+	}
+	rows := [][]string{{"ID", "WORKFLOW", "STATE", "FOR", "ROUND", "AUTHOR"}}
+	for _, r := range all {
+		state, round := string(r.State), "-"
+		if r.NeedsYou {
+			state += ", needs you"
+		}
+		if len(r.Rounds) > 0 {
+			round = fmt.Sprintf("%d/%d", min(len(r.Rounds), r.MaxRounds), r.MaxRounds)
+		}
+		rows = append(rows, []string{string(r.ID), string(r.Workflow), state, age(r.Since), round, n.session(r.Author)})
+	}
+	return table(rows)
+}
+
+func runDetail(r api.Run, n names) string {
+	words := fmt.Sprintf("%s\nWorkflow: %s. Author: %s.\n\n%s", outlook(r), r.Workflow, n.session(r.Author), r.Task)
+	for i, round := range r.Rounds {
+		verdict := cmp.Or(string(round.Verdict), "no verdict")
+		if round.ByPerson {
+			verdict += " from the person"
+		} else if round.Reviewer != "" {
+			verdict += " from " + n.session(round.Reviewer)
+		}
+		words += "\n\n" + strings.TrimSpace(fmt.Sprintf("Round %d, %s: %s\n%s", i+1, round.Commit.Short(), strings.Replace(verdict, "ed from", "ed by", 1), round.Notes))
+	}
+	return words
+}
+
+func outlook(r api.Run) string { return fmt.Sprintf("Run %q (%s): %s.", r.Name, r.ID, r.Outlook) }
+
+// onRun is a command that takes a RUN and, if rest is 1, a text after it.
+func (a *app) onRun(cmd *cobra.Command, rest int, do func(run string, rest []string) error) *cobra.Command {
+	cmd.Args, cmd.ValidArgsFunction = takes(rest, rest+1), a.completing(runChoices)
+	cmd.RunE = a.run(func(args []string) error {
+		switch {
+		case len(args) > rest:
+			return do(args[0], args[1:])
+		case caller() == "":
+			return usage(fmt.Errorf("this is not running inside a Director session, so name a run to %s: see `director workflow runs`", cmd.Name()))
+		default:
+			return do("self", args)
+		}
+	})
+	return cmd
+}
+
+// lastWord is the outlook, and tells a session that nothing is left for it to do.
+func lastWord(r api.Run) string {
+	if caller() != "" {
+		return fmt.Sprintf("Recorded: the run is now %s. End your turn.", r.State)
+	}
+	return outlook(r)
+}
+
+func submitCommand(a *app) *cobra.Command {
+	return a.onRun(&cobra.Command{
+		Use: "submit [RUN]", Short: "Put the author's last commit up for review", Example: "  director workflow submit",
+	}, 0, func(run string, _ []string) error { return relay(a, api.Submit, api.RunRef{Run: run}, lastWord) })
+}
+
+func approveCommand(a *app) *cobra.Command {
+	var notes string
+	cmd := a.onRun(&cobra.Command{
+		Use: "approve [RUN]", Short: "Approve the commit that is in review, as its reviewer or the person",
+		Example: `  director workflow approve --notes "The tests pass"`,
+	}, 0, func(run string, _ []string) error {
+		return relay(a, api.Approve, api.Judgement{Run: run, Notes: notes}, lastWord)
+	})
+	cmd.Flags().StringVar(&notes, "notes", "", "`text` to keep with the verdict")
+	return cmd
+}
+
+func rejectCommand(a *app) *cobra.Command {
+	return a.onRun(&cobra.Command{
+		Use: "reject [RUN] TEXT|-", Short: "Send the commit that is in review back to its author, with its defects",
+		Example: `  director workflow reject "total.go:41 rounds before it sums"`,
+	}, 1, func(run string, rest []string) error {
+		defects, err := textArgument(rest[0])
+		if err != nil {
+			return err
+		}
+		return relay(a, api.Reject, api.Judgement{Run: run, Notes: defects}, lastWord)
+	})
+}
+
+func landCommand(a *app) *cobra.Command {
+	return a.onRun(&cobra.Command{
+		Use: "land RUN", Short: "Merge exactly the approved commit into the branch that the run started from",
+		Long: `Merge exactly the approved commit into the branch that the run started from. Nothing is pushed.
+New commits since the approval, a conflict or uncommitted changes in the target are refused, with nothing changed.`,
+		Example: "  director workflow land 4",
+	}, 0, func(run string, _ []string) error {
+		return relay(a, api.Land, api.LandRequest{Run: run, Env: os.Environ()}, outlook)
+	})
+}
+
+func cancelCommand(a *app) *cobra.Command {
+	return a.onRun(&cobra.Command{
+		Use: "cancel RUN", Short: "Give a run up: its reviewer is stopped, and its author and worktree stay",
+		Example: "  director workflow cancel 4",
+	}, 0, func(run string, _ []string) error { return relay(a, api.CancelRun, api.RunRef{Run: run}, outlook) })
+}
+
+// seatWords is a session's part in a run, or nothing.
+func seatWords(s api.Session) string {
+	if s.Run == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s of %s, which is %s", cmp.Or(string(s.Seat), "session"), s.Run, s.RunState)
+}
+
+func runChoices(a *app) (all []cobra.Completion) {
+	snapshot, _ := ask(a, api.Fleet, api.None{})
+	for _, r := range snapshot.Runs {
+		all = append(all, cobra.CompletionWithDesc(string(r.ID), text.Line(r.Name)))
+	}
+	return all
+}

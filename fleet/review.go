@@ -1,0 +1,214 @@
+package fleet
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Review is how a run's work is reviewed. The tags are the stored format.
+type Review struct {
+	Agent AgentName `json:"agent"`
+	// Brief is the form of a reviewer's prompt.
+	Brief string `json:"brief"`
+	// Rounds is how many there may be before the person decides.
+	Rounds int `json:"rounds"`
+}
+
+// Verdict is how a round ended. It is empty for one that has not.
+type Verdict string
+
+// The verdicts.
+const (
+	Approve Verdict = "approved"
+	Reject  Verdict = "rejected"
+)
+
+// Round is one commit that was put up for review. The tags are the stored format.
+type Round struct {
+	Commit Commit `json:"commit"`
+	// Reviewer is the latest of the Tries sessions that were started for it.
+	Reviewer SessionID `json:"reviewer,omitempty"`
+	Tries    int       `json:"tries,omitempty"`
+	Verdict  Verdict   `json:"verdict,omitempty"`
+	// ByPerson is a verdict that is not the reviewer's.
+	ByPerson bool   `json:"by_person,omitempty"`
+	Notes    string `json:"notes,omitempty"`
+}
+
+const maxReviewerTries = 3
+
+// Last is the latest round, or nothing.
+func (r *Run) Last() Round {
+	if len(r.Rounds) == 0 {
+		return Round{}
+	}
+	return r.Rounds[len(r.Rounds)-1]
+}
+
+// CheckSubmit says whether a session, or the person, may put a run's work up for review.
+func (f *Fleet) CheckSubmit(r *Run, caller SessionID) error {
+	switch {
+	case r.Review == nil || r.Reached == Landing || !r.Reached.Open():
+		return f.wrongStage(r, "submitted")
+	case caller != "" && caller != r.Author:
+		return fmt.Errorf("only its author or the person submits run %s", r)
+	}
+	return nil
+}
+
+// Submit puts a commit up for review, in place of any that is in review or approved. The same
+// commit again changes nothing, except that the person can so restart a stalled review.
+func (f *Fleet) Submit(id RunID, caller SessionID, commit Commit, now time.Time) error {
+	r := f.Runs[id]
+	if err := f.CheckSubmit(r, caller); err != nil {
+		return err
+	}
+	switch same := commit == r.Last().Commit; {
+	case same && r.Reached == Writing:
+		return fmt.Errorf("%s has been rejected: read why with `director message inbox --all`, and commit a fix", commit.Short())
+	case same && caller == "" && f.Stage(r) == Stalled:
+		r = f.advance(id, Reviewing, now)
+		r.Rounds[len(r.Rounds)-1] = Round{Commit: commit}
+	case same:
+	case len(r.Rounds) < r.Review.Rounds:
+		r = f.advance(id, Reviewing, now)
+		r.Rounds = append(r.Rounds, Round{Commit: commit})
+	default:
+		r = f.advance(id, Undecided, now)
+		if r.Last().Verdict == "" {
+			r.Rounds = r.Rounds[:len(r.Rounds)-1]
+		}
+		r.Rounds = append(r.Rounds, Round{Commit: commit})
+	}
+	return nil
+}
+
+// Judge records the verdict of a run's reviewer, or of the person. A rejection's notes go to the
+// author in the same change, so exactly once.
+func (f *Fleet) Judge(id RunID, caller SessionID, verdict Verdict, notes string, now time.Time) error {
+	if err := f.checkJudge(f.Runs[id], caller, verdict, notes); err != nil {
+		return err
+	}
+	r := f.advance(id, Approved, now)
+	round := &r.Rounds[len(r.Rounds)-1]
+	if round.Verdict != "" { // The person overrules, and the reviewer's word stays on record.
+		r.Rounds = append(r.Rounds, Round{Commit: round.Commit})
+		round = &r.Rounds[len(r.Rounds)-1]
+	}
+	round.Verdict, round.Notes, round.ByPerson = verdict, notes, caller == ""
+	switch {
+	case verdict == Approve:
+	case caller != "" && len(r.Rounds) >= r.Review.Rounds:
+		r.Reached = Undecided
+	default:
+		review := *r.Review
+		review.Rounds = max(review.Rounds, len(r.Rounds)+1)
+		r.Reached, r.Review = Writing, &review
+		f.sendBack(r, caller, now)
+	}
+	return nil
+}
+
+func (f *Fleet) checkJudge(r *Run, caller SessionID, verdict Verdict, notes string) error {
+	overrulable := r.Reached == Undecided || r.Reached == Approved && verdict == Reject
+	switch {
+	case caller == r.Author:
+		return errors.New("an author never judges its own work: run `director workflow submit`, and wait for the reviewer")
+	case caller != "" && caller != r.Last().Reviewer:
+		return fmt.Errorf("only the reviewer of its latest commit, or the person, judges run %s", r)
+	case r.Reached != Reviewing && (caller != "" || !overrulable):
+		return f.wrongStage(r, string(verdict))
+	case verdict == Reject && strings.TrimSpace(notes) == "":
+		return errors.New("a rejection must name the defects")
+	}
+	return checkText("verdict", notes)
+}
+
+func (f *Fleet) sendBack(r *Run, from SessionID, now time.Time) {
+	author := f.Sessions[r.Author]
+	if author == nil {
+		return
+	}
+	f.post(author.ID, from, Message, fmt.Sprintf("Commit %s was rejected. Fix this, commit, and run `director workflow submit` again.\n\n%s",
+		r.Last().Commit.Short(), r.Last().Notes), now)
+	if !r.Unwoken && !author.Snoozed && author.State != Blocked {
+		// It is about to be woken, and should not turn red on the way.
+		_ = f.Snooze(author.ID, now.Add(turnPatience))
+	}
+}
+
+// stall says why a run in review has no reviewer and will get none, or nothing. Only one that
+// crashed is replaced: other ends were somebody's wish, or a reboot.
+func (f *Fleet) stall(r *Run) string {
+	last := r.Last()
+	switch s := f.Sessions[last.Reviewer]; {
+	case s != nil && s.Live():
+		return ""
+	case r.Trouble != "":
+		return "no reviewer could be started (" + r.Trouble + ")"
+	case last.Reviewer == "":
+		return ""
+	case s == nil || s.State == Exited || s.Lost:
+		return "its reviewer ended with no verdict"
+	case last.Tries >= maxReviewerTries:
+		return fmt.Sprintf("%d reviewers have crashed", last.Tries)
+	default:
+		return ""
+	}
+}
+
+// WantsReviewer reports whether a reviewer should be started now.
+func (f *Fleet) WantsReviewer(r *Run) bool {
+	s := f.Sessions[r.Last().Reviewer]
+	return f.Stage(r) == Reviewing && (s == nil || !s.Live())
+}
+
+// ReviewerName is a name for the run's next reviewer that no session has.
+func (f *Fleet) ReviewerName(r *Run) string {
+	name := []rune("review: " + r.Name)
+	return f.unusedName(string(name[:min(len(name), MaxNameChars-10)]))
+}
+
+// SeatReviewer makes a session that has just been spawned the reviewer of a commit, unless the run
+// has moved on. A brief that cannot be its prompt is mailed to it.
+func (f *Fleet) SeatReviewer(id RunID, reviewer SessionID, commit Commit, mailed string, now time.Time) error {
+	if r := f.Runs[id]; r == nil || !f.WantsReviewer(r) || r.Last().Commit != commit {
+		return errors.New("the run no longer wants this reviewer")
+	}
+	r := f.advance(id, Reviewing, f.Runs[id].Since)
+	round := &r.Rounds[len(r.Rounds)-1]
+	round.Reviewer, round.Tries = reviewer, round.Tries+1
+	f.seat(reviewer, id, Reviewer)
+	if mailed != "" {
+		f.post(reviewer, "", Message, mailed, now)
+	}
+	return nil
+}
+
+// Stall records why no reviewer could be started for a commit, if that is still in review.
+func (f *Fleet) Stall(id RunID, commit Commit, cause string, now time.Time) {
+	if r := f.Runs[id]; r != nil && r.Reached == Reviewing && r.Last().Commit == commit {
+		f.advance(id, Reviewing, now).Trouble = cause
+	}
+}
+
+// Spent reports whether a session is a reviewer whose verdict is given, or no longer wanted.
+func (f *Fleet) Spent(s *Session) bool {
+	r := f.Runs[s.Run]
+	return s.Seat == Reviewer && r != nil && (r.Reached != Reviewing || r.Last().Reviewer != s.ID)
+}
+
+// HasJudged reports whether a reviewer has given its verdict.
+func (f *Fleet) HasJudged(s *Session) bool {
+	r := f.Runs[s.Run]
+	return r != nil && slices.ContainsFunc(r.Rounds, func(round Round) bool { return round.Reviewer == s.ID && round.Verdict != "" && !round.ByPerson })
+}
+
+// Leftover reports whether a worktree is the copy of a reviewer that has ended for good.
+func (f *Fleet) Leftover(w *Worktree) bool {
+	s := f.Sessions[w.Session]
+	return w.Scratch && s != nil && !s.Live() && f.Spent(s)
+}

@@ -1,0 +1,250 @@
+package fleet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// RunID names a run for good. The empty id is "no run".
+type RunID string
+
+// WorkflowName names an entry in the catalog of workflows.
+type WorkflowName string
+
+// Seat is a session's part in a run. It is no role, and gives no badge.
+type Seat string
+
+// The seats.
+const (
+	Author   Seat = "author"
+	Reviewer Seat = "reviewer"
+)
+
+// Stage is how far a run has come.
+type Stage string
+
+// The stages. A run with no review is Running and then Over.
+const (
+	Running   Stage = "running"
+	Over      Stage = "done"
+	Writing   Stage = "writing"
+	Reviewing Stage = "reviewing"
+	// Stalled is a review that has no reviewer, and will get none by itself.
+	Stalled Stage = "stalled"
+	// Undecided is work that has used up its rounds.
+	Undecided Stage = "undecided"
+	Approved  Stage = "approved"
+	Landing   Stage = "landing"
+	Landed    Stage = "landed"
+	Cancelled Stage = "cancelled"
+)
+
+// Open reports whether the run is still under way.
+func (s Stage) Open() bool { return s != Over && s != Landed && s != Cancelled }
+
+// NeedsYou reports whether only the person can take the run further.
+func (s Stage) NeedsYou() bool { return s == Stalled || s == Undecided || s == Approved }
+
+// Run is one use of a workflow. It has its own copy of all that it needs from the workflow's file.
+// The tags are the stored format.
+type Run struct {
+	ID       RunID        `json:"id"`
+	Name     string       `json:"name"`
+	Workflow WorkflowName `json:"workflow"`
+	Task     string       `json:"task"`
+	Created  time.Time    `json:"created"`
+
+	Author SessionID `json:"author"`
+	// Unwoken is an author that is a shell or a plain command, which no mail wakes.
+	Unwoken  bool       `json:"unwoken,omitempty"`
+	Worktree WorktreeID `json:"worktree,omitempty"`
+	Branch   string     `json:"branch,omitempty"`
+	Target   string     `json:"target,omitempty"`
+	Review   *Review    `json:"review,omitempty"`
+
+	// Reached is the stage as stored. Fleet.Stage adds what follows from the run's sessions.
+	Reached Stage     `json:"reached"`
+	Since   time.Time `json:"since"`
+	Rounds  []Round   `json:"rounds,omitempty"`
+	// Trouble says why the last try to start a reviewer, or to land, failed.
+	Trouble string `json:"trouble,omitempty"`
+}
+
+// maxClosedRuns bounds the history.
+const maxClosedRuns = 100
+
+// String names the run in a message.
+func (r *Run) String() string    { return fmt.Sprintf("%q (%s)", r.Name, r.ID) }
+func (r *Run) candidate() string { return r.String() }
+
+// StartRun adds a run, whose author has just been spawned and gives it its name.
+func (f *Fleet) StartRun(r Run, now time.Time) error {
+	author := f.Sessions[r.Author]
+	r.Name, r.Worktree, r.Created, r.Since, r.Reached = author.Name, author.Worktree, now, now, Running
+	if w := f.Worktrees[r.Worktree]; w != nil {
+		r.Branch, r.Target = w.Branch, w.Target()
+	}
+	if strings.TrimSpace(r.Task) == "" {
+		return errors.New("a run needs a task: give it with --prompt")
+	}
+	if r.Review != nil {
+		if r.Reached = Writing; r.Target == "" || r.Target == r.Branch {
+			return errors.New("reviewed work lands on a local branch other than its own: name that with --base")
+		}
+	}
+	closed := slices.DeleteFunc(f.History(), func(r *Run) bool { return f.Stage(r).Open() })
+	for _, old := range closed[:max(0, len(closed)-maxClosedRuns)] {
+		delete(f.Runs, old.ID)
+	}
+	f.Runs[r.ID] = &r
+	if edit(f.Sessions, r.Author).Run = r.ID; r.Review != nil {
+		f.seat(r.Author, r.ID, Author)
+	}
+	return nil
+}
+
+// Undertake makes a mission of a session's task, under the session's name, and puts it on that.
+func (f *Fleet) Undertake(mission MissionID, id SessionID, task string, by SessionID, now time.Time) error {
+	why := strings.ToValidUTF8(task[:min(len(task), maxTextBytes)], "")
+	if err := f.CreateMission(mission, f.Sessions[id].Name, why, by, now); err != nil {
+		return err
+	}
+	return f.Attach(id, mission, now)
+}
+
+func (f *Fleet) seat(id SessionID, run RunID, seat Seat) {
+	s := edit(f.Sessions, id)
+	s.Run, s.Seat = run, seat
+}
+
+// History returns the runs in the order in which they were started.
+func (f *Fleet) History() []*Run {
+	return slices.SortedFunc(maps.Values(f.Runs), func(a, b *Run) int {
+		return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// FindRun reads a reference: an id, one of the run's sessions, a name or a unique id prefix.
+func (f *Fleet) FindRun(ref string, caller SessionID) (*Run, error) {
+	s, _ := f.FindSession(ref, caller)
+	lower := strings.ToLower(ref)
+	if lower == "self" && (s == nil || f.Runs[s.Run] == nil) {
+		return nil, errors.New("this is not running in a session of a workflow: name a run from `director workflow runs`")
+	}
+	found := firstMatches(f.History(),
+		func(r *Run) bool { return string(r.ID) == lower },
+		func(r *Run) bool { return s != nil && s.Run == r.ID },
+		func(r *Run) bool { return strings.EqualFold(r.Name, ref) },
+		func(r *Run) bool { return ref != "" && strings.HasPrefix(string(r.ID), lower) },
+	)
+	return only(found, "run", ref, "director workflow runs")
+}
+
+// Stage is how far a run has come.
+func (f *Fleet) Stage(r *Run) Stage {
+	switch author := f.Sessions[r.Author]; {
+	case r.Reached == Running && (author == nil || !author.Live()):
+		return Over
+	case r.Reached == Reviewing && f.stall(r) != "":
+		return Stalled
+	default:
+		return r.Reached
+	}
+}
+
+// MissionOf is the run's mission, which is its author's.
+func (f *Fleet) MissionOf(r *Run) MissionID {
+	if author := f.Sessions[r.Author]; author != nil && author.Mission != "" && f.Missions[author.Mission].State == Active {
+		return author.Mission
+	}
+	return ""
+}
+
+func (f *Fleet) advance(id RunID, to Stage, now time.Time) *Run {
+	r := edit(f.Runs, id)
+	r.Reached, r.Since, r.Trouble, r.Rounds = to, now, "", slices.Clone(r.Rounds)
+	return r
+}
+
+// CancelRun gives a run up. Its author, its worktree and its branch stay.
+func (f *Fleet) CancelRun(id RunID, caller SessionID, now time.Time) error {
+	switch r := f.Runs[id]; {
+	case caller != "" && f.Sessions[caller].Run == id:
+		return fmt.Errorf("a session cannot cancel its own run %s: ask the person", r)
+	case r.Reached == Landing || r.Reached == Landed:
+		return f.wrongStage(r, "cancelled")
+	case r.Reached != Cancelled:
+		f.advance(id, Cancelled, now)
+	}
+	return nil
+}
+
+func (f *Fleet) wrongStage(r *Run, verb string) error {
+	return fmt.Errorf("run %s cannot be %s now: %s", r, verb, f.Outlook(r))
+}
+
+// Outlook says where a run stands and what comes next, to follow "it" or the run's name.
+func (f *Fleet) Outlook(r *Run) string {
+	last, rounds := r.Last(), len(r.Rounds)
+	switch f.Stage(r) {
+	case Running:
+		return "its session is running, and its workflow has no review"
+	case Over:
+		return "its session has ended"
+	case Writing:
+		if author := f.Sessions[r.Author]; author == nil || !author.Live() {
+			return fmt.Sprintf("its author has ended, so restart that or run `director workflow submit %s`", r.ID)
+		} else if rounds > 0 {
+			return fmt.Sprintf("%s was rejected, and is back with its author", last.Commit.Short())
+		}
+		return "its author has not submitted yet"
+	case Reviewing:
+		return fmt.Sprintf("%s is in review, round %d of %d", last.Commit.Short(), rounds, r.Review.Rounds)
+	case Stalled:
+		return fmt.Sprintf("%s, and `director workflow submit %s` starts another", f.stall(r), r.ID)
+	case Undecided:
+		return fmt.Sprintf("its rounds of review are used up, so the person decides with `director workflow approve %s`, `reject` or `cancel`", r.ID)
+	case Approved:
+		if r.Trouble != "" {
+			return fmt.Sprintf("%s is approved, but did not land (%s)", last.Commit.Short(), r.Trouble)
+		}
+		return fmt.Sprintf("%s is approved, and `director workflow land %s` merges it into %s", last.Commit.Short(), r.ID, r.Target)
+	case Landing:
+		return fmt.Sprintf("%s is being merged into %s", last.Commit.Short(), r.Target)
+	case Landed:
+		return fmt.Sprintf("%s has landed on %s", last.Commit.Short(), r.Target)
+	default:
+		return "it was cancelled"
+	}
+}
+
+// hushed reports whether a session's run snoozes it: an author while its work is in review, and a
+// reviewer that has had its say. A dialog is never hushed.
+func (f *Fleet) hushed(s *Session) bool {
+	r := f.Runs[s.Run]
+	if r == nil || s.State == Blocked {
+		return false
+	}
+	return s.Seat == Author && f.Stage(r) == Reviewing || f.Spent(s)
+}
+
+// explainSeat is the reason for a session's colour, where that lies with its run.
+func (f *Fleet) explainSeat(s *Session, attention Attention) string {
+	switch r := f.Runs[s.Run]; {
+	case attention == AttentionSnoozed && f.Spent(s):
+		return "Its review is over."
+	case attention == AttentionSnoozed && f.hushed(s):
+		return "Its run has snoozed it: " + f.Outlook(r) + "."
+	case attention == NeedsYou && r != nil && s.State == Waiting && s.Seat == Reviewer:
+		return "It ended its turn with no verdict."
+	case attention == NeedsYou && r != nil && s.State == Waiting && f.Stage(r).NeedsYou():
+		return "Its run needs you: " + f.Outlook(r) + "."
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,203 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"director/fleet"
+	"director/internal/api"
+)
+
+const (
+	// maxFile is the largest file whose lines are compared.
+	maxFile  = 1 << 20
+	maxPatch = 2 << 20
+	// maxListed is how many files a diff names. It counts them all.
+	maxListed = 2000
+)
+
+// Diff compares a checkout, untracked files included, with where it forked from a base: a
+// revision, or empty for its own HEAD. The patch is made only if asked for.
+func (g Git) Diff(ctx context.Context, dir, base string, withPatch bool) (api.Changes, error) {
+	checkout, err := g.Find(ctx, dir)
+	if err != nil {
+		return api.Changes{}, err
+	}
+	c := comparison{Git: g, root: checkout.Root, withPatch: withPatch, changes: api.Changes{Files: []api.FileChange{}}}
+	if c.changes.Commit, err = g.forkPoint(ctx, c.root, base); err != nil {
+		return api.Changes{}, err
+	}
+	if c.changes.Branch, _ = g.run(ctx, c.root, "branch", "--show-current"); c.changes.Branch == "" {
+		c.changes.Branch = g.commit(ctx, c.root, "HEAD").Short()
+	}
+	scratch, err := os.MkdirTemp("", "director-diff")
+	if err != nil {
+		return api.Changes{}, err
+	}
+	defer os.RemoveAll(scratch)
+	c.index = filepath.Join(scratch, "index")
+	if err = copyIndex(checkout.index, c.index); err == nil {
+		err = c.tracked(ctx)
+	}
+	if err == nil {
+		err = c.untracked(ctx)
+	}
+	if ctx.Err() != nil {
+		err = fmt.Errorf("git takes too long to compare %s", c.root)
+	}
+	c.changes.Patch = c.patch.String()
+	return c.changes, err
+}
+
+// Base is what a worktree is compared with: its base, or where it started if that has been deleted.
+func (g Git) Base(ctx context.Context, w *fleet.Worktree) string {
+	return string(cmp.Or(g.commit(ctx, w.GitDir, w.Base), w.Start))
+}
+
+// forkPoint is the commit to compare with, or the empty tree before the first commit.
+func (g Git) forkPoint(ctx context.Context, root, base string) (string, error) {
+	if base == "" {
+		if head := g.commit(ctx, root, "HEAD"); head != "" {
+			return string(head), nil
+		}
+		return g.run(ctx, root, "hash-object", "-t", "tree", os.DevNull)
+	}
+	commit := g.commit(ctx, root, base)
+	if commit == "" {
+		return "", fmt.Errorf("%q names no commit in %s", base, root)
+	}
+	fork, _ := g.run(ctx, root, "merge-base", string(commit), "HEAD")
+	return cmp.Or(fork, string(commit)), nil
+}
+
+// copyIndex is for git diff, which would otherwise lock the index to refresh it. Git tells by the
+// index's own time which entries to doubt.
+func copyIndex(from, to string) error {
+	info, err := os.Stat(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	data, err := os.ReadFile(from)
+	if err != nil || info == nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// comparison is a diff while it is made.
+type comparison struct {
+	Git
+	root, index string
+	withPatch   bool
+	changes     api.Changes
+	patch       strings.Builder
+}
+
+func (c *comparison) diff(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := c.command(ctx, c.root, append([]string{
+		"-c", "core.bigFileThreshold=" + strconv.Itoa(maxFile), "-c", "core.splitIndex=false", "-c", "diff.autoRefreshIndex=true",
+		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames", "-l200", "--src-prefix=a/", "--dst-prefix=b/", c.changes.Commit,
+	}, args...)...)
+	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	return cmd
+}
+
+func (c *comparison) add(file api.FileChange) {
+	c.changes.FilesChanged++
+	c.changes.Added += file.Added
+	c.changes.Removed += file.Removed
+	if len(c.changes.Files) < maxListed {
+		c.changes.Files = append(c.changes.Files, file)
+	} else {
+		c.changes.Truncated = true
+	}
+}
+
+// write adds whole lines to the patch, as far as they fit.
+func (c *comparison) write(lines string) {
+	if room := maxPatch - c.patch.Len(); c.withPatch && len(lines) > room {
+		c.patch.WriteString(lines[:strings.LastIndexByte(lines[:room], '\n')+1])
+		c.changes.Truncated, c.withPatch = true, false
+	} else if c.withPatch {
+		c.patch.WriteString(lines)
+	}
+}
+
+func (c *comparison) tracked(ctx context.Context) error {
+	pathspecs, err := c.setLargeAside(ctx)
+	if err != nil || pathspecs == nil {
+		return err
+	}
+	printed, err := output(c.diff(ctx, append([]string{"--numstat", "-z"}, pathspecs...)...))
+	if err != nil {
+		return err
+	}
+	for rest := entries(printed); len(rest) > 0; rest = rest[1:] {
+		fields := strings.SplitN(rest[0], "\t", 3)
+		file := api.FileChange{Path: fields[2], Binary: fields[0] == "-"}
+		if file.Path == "" {
+			file.Was, file.Path, rest = rest[1], rest[2], rest[2:]
+		}
+		file.Added, _ = strconv.Atoi(fields[0])
+		file.Removed, _ = strconv.Atoi(fields[1])
+		c.add(file)
+	}
+	if !c.withPatch {
+		return nil
+	}
+	return c.readPatch(ctx, pathspecs)
+}
+
+// setLargeAside only names the large files that have changed, of which git would read every byte.
+// It returns the arguments that pick the rest, or nil if nothing has changed.
+func (c *comparison) setLargeAside(ctx context.Context) ([]string, error) {
+	printed, err := output(c.diff(ctx, "--name-only", "--no-renames", "-z", "--"))
+	if err != nil || printed == "" {
+		return nil, err
+	}
+	pathspecs := []string{"--", "."}
+	for _, path := range entries(printed) {
+		if c.isLarge(path) && len(pathspecs) < maxListed {
+			pathspecs = append(pathspecs, ":(exclude,literal)"+path)
+			c.add(api.FileChange{Path: path, Binary: true})
+			c.write(header(path) + tooLarge)
+		}
+	}
+	return pathspecs, nil
+}
+
+func (c *comparison) isLarge(path string) bool {
+	info, err := os.Lstat(filepath.Join(c.root, path))
+	return err == nil && info.Size() > maxFile
+}
+
+// readPatch stops git once the patch is full.
+func (c *comparison) readPatch(ctx context.Context, pathspecs []string) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := c.diff(ctx, pathspecs...)
+	pipe, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return err
+	}
+	patch, _ := io.ReadAll(io.LimitReader(pipe, maxPatch+1))
+	if c.write(string(patch)); !c.withPatch {
+		stop()
+	}
+	if err := cmd.Wait(); err != nil && c.withPatch {
+		return fmt.Errorf("git diff: %w", err)
+	}
+	return nil
+}
