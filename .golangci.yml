@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, bench, soak, ssh]
+  build-tags: [agents, bench, root, soak, ssh]
 
 linters:
   default: standard

@@ -34,7 +34,7 @@ tasks:
     cmds:
       - test -z "$(gofmt -l assets cmd fleet internal store tui | tee /dev/stderr)"
       - golangci-lint run
-      - go vet -tags agents,bench,picture,soak,ssh ./...
+      - go vet -tags agents,bench,picture,root,soak,ssh ./...
       - GOOS=darwin GOARCH=arm64 go vet ./...
 
   bench:
@@ -44,3 +44,39 @@ tasks:
   soak:
     desc: Work a fleet while the daemon is killed 1,000 times (Linux; `task soak -- -kills 100 -seed 7` for another run)
     cmds: ["go test -tags soak ./internal/soak -count 1 -v -timeout 1h {{.CLI_ARGS}}"]
+
+  test:race:
+    desc: Run the tests, and the binary that they drive, with the race detector
+    env: { CGO_ENABLED: "1", DIRECTOR_TEST_BINARY: "{{.ROOT_DIR}}/.cache/race/director" }
+    cmds:
+      - go build -race -o "$DIRECTOR_TEST_BINARY" ./cmd/director
+      - go test -race -count 1 -timeout 30m ./... {{.CLI_ARGS}}
+
+  test:root:
+    desc: Run the tests that need root (a really full disk, another user), and all others as the user nobody
+    env: { DIRECTOR_TEST_BINARY: "{{.ROOT_DIR}}/director" }
+    deps: [build]
+    cmds:
+      - go test -tags root -count 1 -run AsRoot ./internal/daemon
+      - go test -exec "{{.ROOT_DIR}}/.ci/as-nobody" -count 1 ./...
+
+  fuzz:
+    desc: Fuzz each parser for 10 s (`task fuzz -- -fuzztime 5m` for longer)
+    cmds:
+      - |
+        for file in $(git grep -l '^func Fuzz' -- '*_test.go'); do
+          for name in $(grep -o '^func Fuzz[A-Za-z]*' "$file" | cut -c6-); do
+            go test "./$(dirname "$file")" -run '^$' -fuzz "^$name\$" -fuzztime 10s {{.CLI_ARGS}} || exit
+          done
+        done
+
+  docs:
+    desc: Rewrite the references of commands, settings and keys
+    cmds:
+      - go run ./cmd/director _reference commands >docs/commands.md
+      - go run ./cmd/director _reference config >docs/config.md
+      - go test ./tui -run KeyReference -update
+
+  dist:
+    desc: Build the archives and Debian packages in dist/ (needs dpkg-deb)
+    cmds: [.ci/dist]

@@ -45,6 +45,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		hostCommand(a),
 		daemonCommand(a),
 		versionCommand(a),
+		referenceCommand(),
 	)
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

@@ -97,7 +97,7 @@ func In(t testing.TB, root, directorHome string) *Fleet {
 	}
 	f.Env = agent.Env{
 		"PATH=" + tools + ":/usr/bin:/bin", "HOME=" + f.Dir, "TMPDIR=" + temp, "TMUX_TMPDIR=" + temp, home.Variable + "=" + directorHome,
-		"SHELL=/bin/sh", "LANG=C.UTF-8", "TERM=xterm-256color",
+		"SHELL=/bin/sh", "LANG=C.UTF-8", "TERM=xterm-256color", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(temp, "race"),
 	}
 	// An agent that this machine has must never become the default.
 	f.Configure("")
@@ -113,6 +113,11 @@ func (f *Fleet) dismantle() {
 	}
 	if crash, _ := os.ReadFile(filepath.Join(f.Home.State, "crash.log")); len(crash) > 0 {
 		f.T.Errorf("the daemon crashed:\n%s", crash)
+	}
+	races, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "race.*"))
+	for _, path := range races {
+		race, _ := os.ReadFile(path)
+		f.T.Errorf("%s", race)
 	}
 	if log, _ := os.ReadFile(f.Home.Log()); f.T.Failed() {
 		f.T.Logf("the end of the daemon's log:\n%s", log[max(0, len(log)-4000):])
