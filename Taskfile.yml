@@ -29,6 +29,14 @@ tasks:
     desc: Run the tests of other hosts, against sshd servers of their own on loopback
     cmds: ["go test -tags ssh ./internal/remote {{.CLI_ARGS}}"]
 
+  test:agents:
+    desc: Run the four real agents, from npm, against a model stub with no network (Linux)
+    cmds: ["go test -tags agents -count 1 -parallel 2 -timeout 30m ./internal/agenttest {{.CLI_ARGS}}"]
+
+  screens:
+    desc: Capture the real agents' screens again, for the screen rules' tests
+    cmds: ["go test -tags agents -count 1 -timeout 30m ./internal/agenttest -run TestCaptureScreens -capture {{shellQuote .ROOT_DIR}}/internal/screen/testdata"]
+
   lint:
     desc: Check the format, and lint and vet all code for Linux and macOS
     cmds:

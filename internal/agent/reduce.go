@@ -142,6 +142,9 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 	switch {
 	case seen.State == fleet.Ready && (s.prompted || s.account.Loading):
 		return seen, firstTurn
+	// Gemini CLI draws its box before it takes pastes, and would take each line for a prompt.
+	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
+		return seen, firstTurn
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:
 		return seen, repaint
 	// A dialog that was refused can still be on the screen when the turn is over.

@@ -28,7 +28,8 @@ type Signals struct {
 	// shown is the text of a screen that no rule knows.
 	shown string
 	// up is set once the agent has started.
-	up bool
+	up          bool
+	takesPastes bool
 	// prompted is set until the agent takes up the prompt that it was launched with.
 	prompted bool
 
@@ -77,6 +78,8 @@ func (s *Signals) Hear(event osc.Event, now time.Time) {
 		s.doubted = false
 	case osc.Titled:
 		s.SeeTitle(event.Title)
+	case osc.TookPastes, osc.RefusedPastes:
+		s.takesPastes = event.Kind == osc.TookPastes
 	default:
 	}
 	s.activity.hear(event.Kind, now)
@@ -95,7 +98,7 @@ func (s *Signals) See(lines []string) {
 		s.shown = text.Line(strings.Join(lines, " "))
 	}
 	// The wait for a start-up that has stuck counts from its last sign of life.
-	if s.shown != was && (!s.up || was == "") {
+	if s.shown != was && (!s.up || was == "") || !s.up && s.screen.Input {
 		s.pending = ""
 	}
 	s.up = s.up || s.screen.Input

@@ -220,8 +220,10 @@ func TestSlowStartIsNoTurn(t *testing.T) {
 	w.reduce()
 	w.pass(20 * time.Second)
 	w.shows("waiting-start")
-	w.pass(time.Second)
-	w.went(blocked, starting, ready)
+	w.pass(5 * time.Second)
+	w.went(blocked, starting)
+	w.prints("\x1b[?2004h")
+	w.went(ready)
 }
 
 func TestFirstPromptIsNeverReady(t *testing.T) {

@@ -9,20 +9,22 @@ import (
 	"director/internal/termtest"
 )
 
-func TestClaudeCodeFromTheDashboard(t *testing.T) {
+func TestClaudeCodeOnTheRail(t *testing.T) {
 	t.Parallel()
-	r := newRig(t)
-	gate := modelstub.NewGate()
-	cue := r.stub.On("DELEGATE",
-		modelstub.Shell("director session spawn --name helper --agent claude").After(gate), modelstub.Say("I have a helper now."))
-	term := termtest.Open(r.Fleet, 140, 40, "director").Await("No sessions yet")
+	r, gate := newRig(t), modelstub.NewGate()
+	r.Configure(`default_agent = "claude"`)
+	term := termtest.Open(r.With("COLORTERM=truecolor"), 140, 40, "director").Await("No sessions yet")
 
-	term.Type("n").Await("Agent shell").Type("lead\t" + r.project + "\t").Await("▌Agent").Type("claude\r").Await("‹ claude ›")
-	term.Press("BTab", "BTab", "BTab").Await("▌Prompt").Type(cue+"\r").AwaitColour("◐ 1 lead", termtest.Blue)
-	r.asked(cue)
+	term.Type("nlead\t\x15~/project\r").AwaitColour("◇ 1 lead", termtest.Green)
+	term.Type("p" + r.stub.On("HELLO", modelstub.Say("At your service.").After(gate)) + "\r")
+	r.asked("HELLO")
+	term.AwaitColour("◐ 1 lead", termtest.Blue)
 	gate.Open()
+	term.AwaitColour("● 1 lead", termtest.Red).Await("At your service.")
 
-	term.AwaitColour("● 1 lead approval", termtest.Red).Type("p").Await("Answer lead", "1 Yes").Type("1")
-	term.AwaitColour("● M 1 lead", termtest.Red).Await("W 2 └ helper", "I have a helper now.")
-	term.Type("p").Await("Prompt for lead").Type(r.stub.On("THANKS", modelstub.Say("You are welcome.")) + "\r").Await("You are welcome.")
+	spawn := modelstub.Shell("director session spawn --name helper --prompt " + r.stub.On("HELP", modelstub.Say("Helped.")))
+	term.Type("p" + r.stub.On("DELEGATE", spawn) + "\r")
+	r.AwaitState("lead", blocked)
+	term.Await("p answer").Type("p").Await("Answer lead", "Yes").Type("1\r")
+	term.Await("M 1 lead").AwaitColour("○ W 2 └ helper", termtest.Slate).AwaitColour("● M 1 lead", termtest.Red)
 }

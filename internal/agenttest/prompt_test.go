@@ -28,6 +28,7 @@ func (s *session) queues(cue, reason string) {
 // gets waits until a prompt has had its turn, and checks that it came alone and once.
 func (s *session) gets(cue, text string) {
 	s.t.Helper()
+	s.Await(s.ref(), func(api.Session) bool { return len(s.stub.Requests(cue)) > 0 })
 	got := s.asked(cue).Prompt
 	s.Run("session", "wait", s.ref())
 	if !strings.Contains(got, text) || strings.Count(got, cue) != 1 || strings.Contains(got, "half") || len(s.stub.Requests(cue)) != 1 {
@@ -49,13 +50,13 @@ func TestPromptWaitsForDialogsDraftsAndCopyMode(t *testing.T) {
 		}
 
 		s.drafts("half a line")
-		s.queues("PATIENT", "draft")
+		s.queues("PATIENT", "half typed")
 		s.holds("half a line")
 		s.press("C-u")
 		s.gets("PATIENT", "")
 
 		s.tmux("copy-mode")
-		s.queues("SCROLLED", "")
+		s.queues("SCROLLED", "scrolled")
 		s.press("-X", "cancel")
 		s.gets("SCROLLED", "")
 
@@ -64,6 +65,9 @@ func TestPromptWaitsForDialogsDraftsAndCopyMode(t *testing.T) {
 		r.stub.On("ODD")
 		s.prompt(odd)
 		s.gets("ODD", odd)
+		r.touch("notes.txt")
+		s.prompt(r.stub.On("MENTION") + " @notes")
+		s.gets("MENTION", "")
 	})
 }
 

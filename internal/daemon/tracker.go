@@ -27,6 +27,9 @@ type tracker struct {
 	courier   atomic.Bool
 	answering sync.Mutex
 
+	// swallowed is a prompt that a dialog opened over as it was pasted. Only the courier uses it.
+	swallowed fleet.PromptID
+
 	// mu orders all that is heard, and is held while that is committed.
 	mu sync.Mutex
 	hearing

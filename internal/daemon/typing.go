@@ -33,6 +33,8 @@ const (
 const (
 	// pasteSettles is how long a program is given to take a paste in, and to open a dialog over it.
 	pasteSettles = 250 * time.Millisecond
+	// pastePatience is how long an agent is given to show a paste. A long one takes Gemini CLI many seconds.
+	pastePatience = time.Minute
 	// enterPatience is how long an agent is given to empty its box before Enter is pressed again.
 	enterPatience = 1500 * time.Millisecond
 )
@@ -114,6 +116,16 @@ func (t *tracker) obstacle(ctx context.Context) (obstacle, error) {
 	return "", nil
 }
 
+// openEnding would make Enter mean something else to an agent: a new line, or a name to complete.
+var openEnding = regexp.MustCompile(`(\\|(^|\s)[@$]\S*)$`)
+
+func (t *tracker) pasteOf(p fleet.Prompt) string {
+	if t.profile().Kind == "" && openEnding.MatchString(p.Text) {
+		return p.Text + " "
+	}
+	return p.Text
+}
+
 func buffersOf(p fleet.PromptID) (words, enter tmux.Buffer) {
 	return tmux.Buffer(p), tmux.Buffer(p + "-enter")
 }
@@ -127,7 +139,7 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 		if held, err := t.obstacle(ctx); held != "" {
 			return held, err
 		}
-		if err := server.Load(ctx, words, p.Text); err != nil {
+		if err := server.Load(ctx, words, t.pasteOf(p)); err != nil {
 			return "", err
 		}
 		if err := server.LoadEnter(ctx, enter); err != nil {
@@ -149,7 +161,12 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 		if err := server.Paste(ctx, t.launch, words); err != nil {
 			return "", err
 		}
-		t.awaitSight(ctx, enterPatience, func(s sight) bool { return !s.hasBox || s.hasDraft() })
+		t.awaitSight(ctx, pastePatience, func(s sight) bool {
+			if s.hasBox && s.unsafe() == dialogOpen {
+				t.swallowed = p.ID
+			}
+			return !s.hasBox || s.hasDraft() || t.swallowed == p.ID
+		})
 		pause(ctx, pasteSettles)
 	}
 	if held, err := t.enter(ctx, p, enter); held != "" || err != nil {
@@ -174,6 +191,10 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 		return "", nil
 	case s.unsafe() != "":
 		return s.unsafe(), nil
+	case s.hasBox && !s.hasDraft() && t.swallowed == p.ID:
+		t.swallowed = ""
+		words, _ := buffersOf(p.ID)
+		return inHand, server.Load(ctx, words, t.pasteOf(p))
 	case s.hasBox && !s.hasDraft():
 		// The person has submitted it, or rubbed it out.
 		server.Discard(ctx, enter)
@@ -202,8 +223,8 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 	return "", nil
 }
 
-// foldedPaste is what agents show in place of a long paste.
-var foldedPaste = regexp.MustCompile(`^\[Pasted[^\]]*\]$`)
+// foldedPaste is what agents show in place of a long paste, or of a picture's path.
+var foldedPaste = regexp.MustCompile(`^\[(Pasted|Image)[^\]]*\]$`)
 
 // shows reports whether the input box holds the prompt, or as much of it as fits, and nothing else.
 func (s sight) shows(prompt string) bool {
@@ -214,7 +235,7 @@ func (s sight) shows(prompt string) bool {
 
 // awaitSight reports whether the session came to look as wanted within the time.
 func (t *tracker) awaitSight(ctx context.Context, limit time.Duration, wanted func(sight) bool) bool {
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline) && ctx.Err() == nil; pause(ctx, 20*time.Millisecond) {
+	for begun := time.Now(); time.Since(begun) < limit && ctx.Err() == nil; pause(ctx, min(20*time.Millisecond+time.Since(begun)/20, lookAgain)) {
 		if s, err := t.sight(ctx); err == nil && wanted(s) {
 			return true
 		}

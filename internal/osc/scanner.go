@@ -16,6 +16,9 @@ const (
 	Rang
 	Titled
 	Reported
+	// TookPastes and RefusedPastes turn bracketed paste on and off.
+	TookPastes
+	RefusedPastes
 )
 
 // Event is one thing that a program did.
@@ -34,6 +37,8 @@ const (
 	sub = 0x1a
 	esc = 0x1b
 )
+
+const pasteMode = "?2004"
 
 type place int
 
@@ -76,6 +81,12 @@ func (s *Scanner) Scan(output []byte) []Event {
 			emit(s.finish(2)...)
 		case s.place == inOSC && b == esc:
 			s.place = inOSCAfterEscape
+		case s.place == inCSI && b == 'h' && string(s.body) == pasteMode:
+			s.place = inText
+			emit(Event{Kind: TookPastes})
+		case s.place == inCSI && b == 'l' && string(s.body) == pasteMode:
+			s.place = inText
+			emit(Event{Kind: RefusedPastes})
 		case b == esc:
 			s.place = afterEscape
 		case b == can || b == sub:
@@ -99,7 +110,7 @@ func (s *Scanner) advance(b byte) {
 		case b == ']':
 			s.place, s.body = inOSC, s.body[:0]
 		case b == '[':
-			s.place = inCSI
+			s.place, s.body = inCSI, s.body[:0]
 		case b == 'P' || b == '_' || b == '^' || b == 'X' || b == 'k':
 			s.place = inString
 		case b >= ' ' && b < '0':
@@ -112,6 +123,8 @@ func (s *Scanner) advance(b byte) {
 	case inCSI:
 		if b >= '@' {
 			s.place = inText
+		} else if len(s.body) <= len(pasteMode) {
+			s.body = append(s.body, b)
 		}
 	case inOSC:
 		// As in tmux, controls are skipped: base64(1) wraps a long message with newlines.

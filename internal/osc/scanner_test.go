@@ -18,9 +18,10 @@ func signals(pieces ...string) (events []Event) {
 }
 
 func TestOutputMayBeSplitAnywhere(t *testing.T) {
-	output := "a\x1b[1m\x1b]7501;state=working\x1b\\\x1b]0;✦ Working\a\a\x1b]8;;http://a\a\x1bPq\a\x1b\\" +
+	output := "a\x1b[?2004h\x1b[?20040l\x1b[1m\x1b]7501;state=working\x1b\\\x1b]0;✦ Working\a\a\x1b]8;;http://a\a\x1bPq\a\x1b\\" +
 		"\x1b]7501;state=blocked:kind=permission:msg=V2hp\r\nY2g/\a"
 	want := []Event{
+		{Kind: TookPastes},
 		{Kind: Reported, Report: Report{State: Working}},
 		{Kind: Titled, Title: "✦ Working"},
 		{Kind: Rang},
