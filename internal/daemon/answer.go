@@ -64,7 +64,7 @@ func (s sight) dialog() api.Dialog {
 		d.Options = append(d.Options, api.Option{Number: o.Number, Label: text.Line(o.Label), Detail: text.Line(o.Detail)})
 		d.FreeText = d.FreeText || o.FreeText
 	}
-	d.ID = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.Process.Launch, s.reading.Text, d)))
+	d.ID = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.Process.Launch, s.reading.Wording(), d.Kind, strings.Join(strings.Fields(d.Question), ""))))
 	return d
 }
 
@@ -148,13 +148,12 @@ func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
 	return t.typeAnswer(ctx, s, choice)
 }
 
-// stillOpen checks that the dialog on the screen is the one that was asked.
+// stillOpen checks that the dialog on the screen is the one that was asked. It allows for a repaint.
 func (t *tracker) stillOpen(ctx context.Context, asked sight) error {
-	now, err := t.sight(ctx)
-	if err == nil && !now.reading.SameDialog(asked.reading) {
-		err = fmt.Errorf("the dialog of session %s closed meanwhile, so it was not answered: look at it again", asked.Session)
+	if t.awaitSight(ctx, time.Second, func(now sight) bool { return now.reading.SameDialog(asked.reading) }) {
+		return nil
 	}
-	return err
+	return fmt.Errorf("the dialog of session %s closed meanwhile, so it was not answered: look at it again", asked.Session)
 }
 
 func (t *tracker) pressInDialog(ctx context.Context, asked sight, key string) error {

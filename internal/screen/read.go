@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -29,10 +28,18 @@ type Reading struct {
 	Draft string `json:"draft,omitempty"`
 }
 
-// SameDialog reports whether both show one dialog, wherever the selection is in it.
+// Wording is a dialog's words, whatever the width and wherever the selection.
+func (r Reading) Wording() string {
+	words := []string{r.Rule, r.Text}
+	for _, option := range r.Options {
+		words = append(words, "|", option.Label, option.Detail)
+	}
+	return strings.ReplaceAll(strings.Join(words, ""), " ", "")
+}
+
+// SameDialog reports whether both show one dialog.
 func (r Reading) SameDialog(other Reading) bool {
-	return r.State == fleet.Blocked && r.Rule == other.Rule && r.Text == other.Text &&
-		slices.EqualFunc(r.Options, other.Options, func(a, b Option) bool { return a.Label == b.Label })
+	return r.State == fleet.Blocked && r.Wording() == other.Wording()
 }
 
 // Read applies the rules to a screen's lines, which may carry colour.

@@ -135,6 +135,11 @@ func TestSameDialog(t *testing.T) {
 	if !edited().SameDialog(edited("❯ 1.", "  1.", "  4.", "❯ 4.")) {
 		t.Error("moving the selection made another dialog")
 	}
+	for _, name := range []string{"claude/blocked-permission", "claude/blocked-question", "codex/blocked-permission", "opencode/blocked-question"} {
+		if narrow, wide := read(t, name+"-50"), read(t, name+"-200"); !narrow.SameDialog(wide) {
+			t.Errorf("another width made %q into %q", narrow.Wording(), wide.Wording())
+		}
+	}
 	if edited().SameDialog(edited("touch a", "rm -r a")) {
 		t.Error("another command is the same dialog")
 	}
