@@ -1,0 +1,27 @@
+//go:build ssh
+
+package e2e
+
+import (
+	"testing"
+
+	"director/fleet"
+	"director/internal/sshtest"
+	"director/internal/termtest"
+)
+
+func TestTheDashboardOverSSH(t *testing.T) {
+	laptop := sshtest.NewLaptop(newFleet(t))
+	box := laptop.NewBox("box")
+	login := func() *termtest.Terminal { return termtest.Open(laptop.Fleet, 120, 30, "ssh", "-t", "box", "director") }
+
+	// This login starts the daemon and tmux, and both outlive it.
+	term := login().Await("No sessions yet").Type("nwork\r").Await("▌◇ 1 work")
+	term.Press("Enter").Await("F12 back").Type("kept=yes; echo $kept$kept\r").Await("yesyes")
+	box.Puppet("asker").Become(fleet.Blocked, "Which branch?")
+	term.AwaitOutput("\x1b]9;Director: asker needs you: Which branch?")
+	term.Close()
+
+	term = login().Await("▌", "1 work", "yesyes").Press("Enter").Await("F12 back").Type("echo still $kept\r").Await("still yes")
+	term.Press("F12").Await("close stage").Type("q").AwaitExit()
+}
