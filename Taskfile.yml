@@ -27,7 +27,9 @@ tasks:
 
   test:ssh:
     desc: Run the tests of other hosts, against sshd servers of their own on loopback
-    cmds: ["go test -tags ssh ./internal/remote {{.CLI_ARGS}}"]
+    cmds:
+      - "go test -tags ssh ./internal/remote {{.CLI_ARGS}}"
+      - go test -tags ssh -run SSH ./tui/e2e
 
   test:agents:
     desc: Run the four real agents, from npm, against a model stub with no network (Linux)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -82,6 +83,18 @@ func TestAnOptionIsNeverCutShort(t *testing.T) {
 	if r.lacks("Proceed?"); len(r.requests.pending) != 1 {
 		t.Error("a click on the option did not answer")
 	}
+}
+
+func TestALargePasteIsKeptWhole(t *testing.T) {
+	pasted := strings.Repeat("\tone of many lines\r", 12000)
+	r := billing(t).hit("j", "p", "Read:").hear(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}).hit("!")
+	if got := r.sees("Read:[paste 1: 12000 lines]!").dialog().(*editor).input.Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
+		t.Errorf("got %d bytes of %d", len(got), len(pasted))
+	}
+}
+
+func TestKeysMeantForASessionThatIsOpeningAreNoCommands(t *testing.T) {
+	billing(t).hit("enter", "fix").lacks("Stop design?", "It has a question")
 }
 
 func TestTheFormStartsFromTheSupervisor(t *testing.T) {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -54,10 +55,15 @@ func (in *lineInput) draw(g grid.Grid, focused bool) {
 type textInput struct {
 	textarea.Model
 	keys keymap
+	// pastes is each large paste, after the token that stands for it. The text area would be slow
+	// with them, drop their tabs and cut them short.
+	pastes []string
 }
 
+const largePaste = 1000
+
 func (k *kit) newTextInput(value, placeholder string) *textInput {
-	in := &textInput{textarea.New(), k.keys}
+	in := &textInput{Model: textarea.New(), keys: k.keys}
 	in.Prompt, in.Placeholder, in.ShowLineNumbers, in.MaxHeight = "", placeholder, false, 0
 	in.FocusedStyle = textarea.Style{Placeholder: k.Faint.lipgloss()}
 	in.BlurredStyle = in.FocusedStyle
@@ -72,10 +78,19 @@ func (in *textInput) press(msg tea.KeyMsg) {
 	case in.keys.is(msg, newLine):
 		msg = tea.KeyMsg{Type: tea.KeyEnter}
 	case msg.Paste:
-		msg.Runes = []rune(strings.ReplaceAll(string(msg.Runes), "\r\n", "\n"))
+		pasted := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(msg.Runes))
+		if len(pasted) > largePaste || strings.Contains(pasted, "\t") {
+			token := fmt.Sprintf("[paste %d: %s]", len(in.pastes)/2+1, plural(strings.Count(strings.TrimSpace(pasted), "\n")+1, "line"))
+			in.pastes, pasted = append(in.pastes, token, pasted), token
+		}
+		msg.Runes = []rune(pasted)
 	}
 	in.Focus()
 	in.Model, _ = in.Update(msg)
+}
+
+func (in *textInput) Value() string {
+	return strings.NewReplacer(in.pastes...).Replace(in.Model.Value())
 }
 
 func (in *textInput) draw(g grid.Grid, focused bool) {
@@ -99,60 +114,4 @@ func editsWords(msg tea.KeyMsg) bool {
 	return slices.ContainsFunc(
 		[]key.Binding{keys.WordForward, keys.WordBackward, keys.DeleteWordForward, keys.DeleteWordBackward},
 		func(binding key.Binding) bool { return key.Matches(msg, binding) })
-}
-
-// input is either kind.
-type input interface {
-	Value() string
-	press(tea.KeyMsg)
-	draw(g grid.Grid, focused bool)
-}
-
-// editor asks for one piece of text.
-type editor struct {
-	*kit
-	title string
-	// note is shown above the text.
-	note  span
-	input input
-	rows  int
-	verb  string
-	save  func(string) tea.Cmd
-	reply bool
-}
-
-func (k *kit) lineEditor(title, value string, save func(string) tea.Cmd) *editor {
-	return &editor{kit: k, title: title, input: k.newLineInput(value, ""), rows: 1, verb: "save", save: save}
-}
-
-func (k *kit) textEditor(title, value string, save func(string) tea.Cmd) *editor {
-	return &editor{kit: k, title: title, input: k.newTextInput(value, ""), rows: 5, verb: "save", save: save}
-}
-
-func (e *editor) revive() bool { return true }
-
-func (e *editor) replies() bool { return e.reply }
-
-func (e *editor) press(msg tea.KeyMsg) (tea.Cmd, bool) {
-	if e.keys.is(msg, confirm) {
-		return e.save(e.input.Value()), true
-	}
-	e.input.press(msg)
-	return nil, false
-}
-
-func (e *editor) draw(area grid.Grid) {
-	note := excerpt(e.note, innerWidth(area, dialogWidth), min(area.Height()-2-e.rows-1, 8))
-	if len(note) > 0 {
-		note = append(note, nil)
-	}
-	e.input.draw(writeLines(e.panel(area, e.title, dialogWidth, len(note)+e.rows).Inset(1, 0), note), true)
-}
-
-func (e *editor) hints() []key.Binding {
-	hints := []key.Binding{e.keys.hint(confirm, e.verb)}
-	if e.rows > 1 {
-		hints = append(hints, e.keys.hint(newLine, "new line"))
-	}
-	return append(hints, e.keys.hint(cancel, "cancel"))
 }

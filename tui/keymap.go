@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -72,10 +75,20 @@ func newKeymap(custom config.Keys, file string) (keymap, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(custom)) {
 		if err := k.rebind(name, custom); err != nil {
-			return k, fmt.Errorf("%s: keys.%s: %w", file, name, err)
+			return k, fmt.Errorf("%s: keys.%s: %w", placeOf(name, file), name, err)
 		}
 	}
 	return k, nil
+}
+
+// placeOf names the file, with the line that sets an action's keys.
+func placeOf(name, file string) string {
+	settings, _ := os.ReadFile(file)
+	setting := regexp.MustCompile(`(?m)^[^#\n]*?\b` + regexp.QuoteMeta(name) + `["']?\s*=\s*\[`)
+	if found := setting.FindIndex(settings); found != nil {
+		return fmt.Sprintf("%s, line %d", file, 1+bytes.Count(settings[:found[0]], []byte("\n")))
+	}
+	return file
 }
 
 func (k keymap) rebind(name string, custom config.Keys) error {

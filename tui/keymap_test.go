@@ -63,7 +63,7 @@ stop = []
 A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
 The list replaces the action's keys, and takes each key from any action that had it. The footer and the help follow.
 
-Two kinds of key are fixed: the letters that a menu shows beside its choices, and 'ctrl+]' and 'F12', which leave a session.
+Three kinds of key are fixed: those that edit a field, the letters that a menu shows beside its choices, and 'ctrl+]' and 'F12', which leave a session.
 `
 
 func TestKeyReference(t *testing.T) {

@@ -140,6 +140,9 @@ func (m *model) touch() {
 
 // typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
 func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
+	if m.stage.takesKeys(m.around.now()) {
+		return nil
+	}
 	m.touch()
 	if _, bound := m.keys.find(msg, onRail); msg.Alt && !bound && !m.keys.is(msg, newLine) && !editsWords(msg) {
 		// Escape and the key after it came in one read.

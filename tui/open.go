@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -26,10 +27,18 @@ type stageState struct {
 	showing, fullScreen fleet.SessionID
 	// opening holds off a second request while one is under way.
 	opening bool
+	// asked is when the person last asked to open a session.
+	asked time.Time
 	// pending is a session to open as soon as it is heard of.
 	pending fleet.SessionID
 	// wantsFrame means that the dashboard quit to go on inside a tmux of its own. framed means that it has.
 	wantsFrame, framed bool
+}
+
+// takesKeys reports whether what is typed now was meant for a session that is about to open. A
+// host that is slow to answer does not hold the keys for long.
+func (s *stageState) takesKeys(now time.Time) bool {
+	return (s.opening && s.fullScreen == "" || s.pending != "") && now.Sub(s.asked) < time.Second
 }
 
 func (m *model) open() tea.Cmd {
@@ -53,7 +62,7 @@ func (m *model) openSession(s *session) tea.Cmd {
 		m.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
 		return nil
 	}
-	m.stage.opening, m.tooltip.pinned = true, false
+	m.stage.opening, m.stage.asked, m.tooltip.pinned = true, m.around.now(), false
 	attach := s.host.attach(s.ID)
 	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
 	return func() tea.Msg {

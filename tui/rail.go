@@ -17,6 +17,9 @@ const (
 	minStateWords = 34
 )
 
+// maxRow keeps a state near enough to its name to be read with it.
+const maxRow = 80
+
 // railLines is the rows with a blank one between groups, if the rail is high enough to afford it.
 func (o *outline) railLines(height int) (lines []row, cursor int) {
 	lines = make([]row, 0, len(o.rows)+len(o.groups))
@@ -49,7 +52,7 @@ func (m *model) drawRail(g, divider grid.Grid) {
 		digits = max(len(strconv.Itoa(highest)), 2)
 	}
 	for y := range min(g.Height(), len(lines)-m.scroll) {
-		r, area := lines[m.scroll+y], g.Row(y)
+		r, area := lines[m.scroll+y], g.Part(0, y, min(g.Width(), maxRow), 1)
 		switch {
 		case r.group == nil:
 			continue

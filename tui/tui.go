@@ -74,6 +74,12 @@ func Run(ctx context.Context, options Options) (err error) {
 	return m.handOver(ctx)
 }
 
+// Check reports what in the settings would keep the dashboard from opening: a theme or a key.
+func Check(h home.Home, settings config.Config) error {
+	_, err := newModel(Options{Home: h, Config: settings}, surroundings{})
+	return err
+}
+
 func show(ctx context.Context, m *model, terminal *tty.TTY) error {
 	if err := terminal.Take(); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/autostart"
 	"director/internal/config"
@@ -48,11 +49,14 @@ func dashboardOptions(l autostart.Link, settings home.Home) (tui.Options, error)
 
 // paneLaunch runs the fleet's own copy of Director, which outlasts `go run` and a move.
 func paneLaunch(h home.Home) stage.Launch {
-	launch := stage.Launch{Executable: h.Executable()}
+	launch, env := stage.Launch{Executable: h.Executable()}, agent.Env(os.Environ()).With(h.Variables()...)
 	for _, name := range []string{"PATH", "HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", home.Variable} {
-		launch.Env = append(launch.Env, name+"="+os.Getenv(name))
+		if value := env.Get(name); value != "" {
+			launch.Env = append(launch.Env, name+"="+value)
+		} else {
+			launch.Unset = append(launch.Unset, name)
+		}
 	}
-	launch.Env = append(launch.Env, h.Variables()...)
 	return launch
 }
 

@@ -35,8 +35,7 @@ func Frame(ctx context.Context, launch Launch, socket string, trueColor bool) er
 		commands = append(commands, []string{"set-option", "-g", option[0], option[1]})
 	}
 	commands = append(commands,
-		// tmux would hand a command of one word to a shell.
-		append([]string{"new-session"}, launch.pane("env", launch.Executable)...),
+		append([]string{"new-session"}, launch.pane(launch.Executable)...),
 		[]string{"set-option", "-g", "destroy-unattached", "on"},
 	)
 	features := "title,clipboard,extkeys,focus"

@@ -29,6 +29,8 @@ type Launch struct {
 	Executable string
 	// Env is the variables to carry over, as NAME=VALUE.
 	Env []string
+	// Unset names the variables that must not be there. Each is a plain word.
+	Unset []string
 }
 
 // pane returns the end of a tmux command that makes a pane run argv.
@@ -37,7 +39,11 @@ func (l Launch) pane(argv ...string) []string {
 	for _, variable := range l.Env {
 		args = append(args, "-e", variable)
 	}
-	return slices.Concat(args, []string{"--"}, argv)
+	var unset strings.Builder
+	for _, name := range l.Unset {
+		unset.WriteString("unset " + name + "; ")
+	}
+	return slices.Concat(args, []string{"--", "/bin/sh", "-c", unset.String() + `exec "$@"`, "sh"}, argv)
 }
 
 // script joins commands into tmux's arguments, in which a final semicolon would end a command.

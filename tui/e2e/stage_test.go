@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -154,4 +155,12 @@ func TestSmallViewersLeaveSizesAlone(t *testing.T) {
 	})
 	f.Run("session", "prompt", "tiny", "stty size")
 	f.AwaitScreen("tiny", "36 120")
+}
+
+func TestTheStageWithAnAwkwardHome(t *testing.T) {
+	t.Parallel()
+	root := t.TempDir()
+	f := sandbox.In(t, root, filepath.Join(root, "it's a=b #S 家;"))
+	echo(f, "one")
+	cockpit(f).Await("1 one").Press("Enter").Await("F12 back").Type("hello\r").Await("one heard hello")
 }

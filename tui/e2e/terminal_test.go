@@ -71,7 +71,7 @@ func TestBadSettingsAreNamedBeforeAnythingIsDrawn(t *testing.T) {
 		"[dashboard]\ncolors = \"many\"": `line 3: "many" is not one of`,
 		"[dashboard]\nmuose = false":     `line 3: unknown key "dashboard.muose"`,
 		"[dashboard]\ntheme = \"neon\"":  `there is no theme "neon"`,
-		"[keys]\nrolle = [\"r\"]":        "keys.rolle: there is no such action",
+		"[keys]\nrolle = [\"r\"]":        "line 3: keys.rolle: there is no such action",
 	} {
 		f.Configure(settings)
 		f.Refused(want)
