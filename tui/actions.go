@@ -25,6 +25,7 @@ const (
 	restore     actionName = "restore"
 	missionMenu actionName = "missions"
 	showTasks   actionName = "tasks"
+	workflows   actionName = "workflows"
 	switchView  actionName = "map"
 	showHelp    actionName = "help"
 	quit        actionName = "quit"
@@ -40,7 +41,7 @@ const (
 
 // footerOrder is the actions that the footer offers, for as far as it has room.
 var footerOrder = []actionName{
-	goBack, restore, openRow, restart, nextRed, newSession, reply, showTasks, "role", "mission", switchView, "filter", "explain", stopRow, quit,
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, quit,
 }
 
 func actionTable() []section {
@@ -48,8 +49,8 @@ func actionTable() []section {
 	return []section{
 		{"Sessions", []*action{
 			{openRow, keys("enter"), "open", "Open; ctrl+] or F12 comes back", needsOpenable, (*model).open},
-			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil) }},
-			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession((*model).openSpawnForm)},
+			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil, false) }},
+			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession(func(m *model, s *session) tea.Cmd { return m.openSpawnForm(s, false) })},
 			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*model).pickRole)},
 			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*model).pickMission)},
 			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*model).pickSupervisor)},
@@ -79,6 +80,10 @@ func actionTable() []section {
 		{"Missions", []*action{
 			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, (*model).openMissionMenu},
 			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.selectedMission()) }},
+		}},
+		{"Review", []*action{
+			{"diff", keys("d"), "diff", "Show the changes against the base", needsSession, onSession((*model).showDiff)},
+			{workflows, keys("w"), "workflow", "Run a workflow, review or land", nil, (*model).openWorkflows},
 		}},
 		{"Move", []*action{
 			{moveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},

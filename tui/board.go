@@ -13,6 +13,8 @@ type session struct {
 	host       *host
 	supervisor *session
 	mission    *mission
+	// run is nil unless the session is in one that is under way.
+	run *run
 }
 
 func (s *session) live() bool { return !s.State.Ended() }
@@ -45,10 +47,17 @@ func (m *mission) progress() (done, total int) {
 	return done, len(m.Tasks)
 }
 
+// run is one use of a workflow.
+type run struct {
+	*api.Run
+	host *host
+}
+
 // board is every host's fleet as one.
 type board struct {
 	sessions []*session
 	missions []*mission
+	runs     []*run
 	byID     map[fleet.SessionID]*session
 	tally    api.Tally
 	// lost is what a reboot took.
@@ -63,11 +72,16 @@ func newBoard(hosts []*host) board {
 			m := &mission{&h.snapshot.Missions[i], h}
 			b.missions, missions[m.ID] = append(b.missions, m), m
 		}
+		runs := map[fleet.RunID]*run{}
+		for i := range h.snapshot.Runs {
+			r := &run{&h.snapshot.Runs[i], h}
+			b.runs, runs[r.ID] = append(b.runs, r), r
+		}
 		sessions := make([]session, len(h.snapshot.Sessions))
 		for i := range sessions {
 			s := &sessions[i]
 			s.Session, s.host = &h.snapshot.Sessions[i], h
-			s.mission = missions[s.Mission]
+			s.mission, s.run = missions[s.Mission], runs[s.Run]
 			b.sessions, b.byID[s.ID] = append(b.sessions, s), s
 		}
 		for i := range sessions {

@@ -10,8 +10,11 @@ import (
 	"director/internal/text"
 )
 
-// detailHeading is the rows above a session's screen.
-const detailHeading = 3
+const (
+	// detailHeading is the rows above a session's screen.
+	detailHeading = 3
+	minFolder     = 12
+)
 
 // drawDetail fills the cockpit's right side with whatever is selected.
 func (m *model) drawDetail(g grid.Grid) {
@@ -31,13 +34,19 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Text.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
+	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Text.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Seat))).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
 
 	var place line
 	if s.mission != nil {
 		place = line{m.Faint.of(s.mission.Name)}
 	}
-	write(g.Row(1), place.and(dot, m.Faint.of(text.Line(s.host.shown(s.Dir, m.around))))...)
+	// The folder gives way to the branch.
+	git := joined(gap(1), line{}.and(dot, m.Faint.of(text.Line(s.Branch))), m.changedLines(s.Added, s.Removed))
+	room := g.Width() - joined(dot, place, git).width() - len(" - ")
+	if room >= minFolder {
+		place = place.and(dot, m.Faint.of(tail(text.Line(s.host.shown(s.Dir, m.around)), room)))
+	}
+	write(g.Row(1), joined(dot, place, git)...)
 
 	rule := g.Row(2)
 	rule.Fill(m.Rule.style, "─")
@@ -61,6 +70,9 @@ func (m *model) pendingOf(s *session) string {
 	if s.Unread > 0 {
 		parts = append(parts, fmt.Sprintf("%d unread", s.Unread))
 	}
+	if s.Untrusted {
+		parts = append(parts, "repository not trusted")
+	}
 	if s.Snoozed && !s.SnoozedUntil.IsZero() {
 		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(m.around.now().Location()).Format("15:04"))
 	}
@@ -71,7 +83,7 @@ func (m *model) pendingOf(s *session) string {
 func news(s *session) string {
 	detail := text.Line(s.Detail)
 	switch {
-	case s.State == fleet.Blocked && detail != "":
+	case s.State == fleet.Blocked && detail != "", s.State == fleet.Starting && detail != "":
 		return stateWord(s.Session) + ": " + detail
 	case s.live():
 		return ""

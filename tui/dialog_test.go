@@ -104,7 +104,7 @@ func TestTheFormStartsFromTheSupervisor(t *testing.T) {
 	if _, second := r.find("two"); second != first+1 {
 		t.Fatalf("the prompt should have two lines:\n%s", r.text())
 	}
-	r.hit("shift+tab", "tri", "enter").sees("Supervisor ‹ triage ›", "Mission Flaky tests from triage")
+	r.hit("shift+tab", "shift+tab", "tri", "enter").sees("Supervisor ‹ triage ›", "Mission Flaky tests from triage")
 }
 
 func TestFolderCompletion(t *testing.T) {
@@ -120,4 +120,34 @@ func TestFolderCompletion(t *testing.T) {
 	r.hit("ctrl+u", "~").finish(r.route(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("/")})).sees("~/project-api", "~/project-web").lacks(".private")
 	r.hit("p", "tab").sees("Folder ~/project- ").hit("a").finish(r.route(tea.KeyMsg{Type: tea.KeyTab})).sees("Folder ~/project-api/ ", "~/project-api/docs")
 	r.hit("tab").sees("▌Agent")
+}
+
+func TestADiffIsShownWholeAndAsText(t *testing.T) {
+	r := billing(t).resize(40, 12)
+	changes := api.Changes{FilesChanged: 2, Patch: "diff --git a/one b/one\nindex 1..2\n--- a/one\n+++ b/one\n@@ -1 +1 @@\n--- a comment\n" +
+		"+\x1b[31m" + strings.Repeat("x", 40) + "end\n" + strings.Repeat(" same\n", 30) + "diff --git a/t wo b/t wo\n@@ -0,0 +1 @@\n+new\n"}
+	p := r.newPager("Diff", diffWidth, nil)
+	p.content = func(width int) (lines []line) {
+		lines, p.stops = r.diffLines(changes, width)
+		return lines
+	}
+	r.push(p)
+	r.hit("j", "l").sees("│ one", "--- a comment", "xend").lacks("a/one", "index")
+	if r.styleOf("+x").Fg != r.Added.style.Fg || r.styleOf("xxx").Fg != r.Added.style.Fg || r.styleOf("--- a").Fg != r.Removed.style.Fg {
+		t.Error("a file's own bytes chose a colour")
+	}
+	r.hit("l").sees("t wo", "+new").hit("h").sees("--- a comment")
+}
+
+func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
+	r := billing(t)
+	inReview := func(commit fleet.Commit) snapshotMsg {
+		msg := snapshotMsg{r.hosts[0], r.snapshot()}
+		msg.snapshot.Runs = []api.Run{{ID: "run", Name: "fix", State: fleet.Reviewing, Commit: commit, Outlook: string(commit) + " is in review"}}
+		return msg
+	}
+	r.hear(inReview("first")).hit("w", "down", "enter").sees("first is in review").hear(inReview("second")).hit("a")
+	if r.sees("second is in review", "Nothing was done"); len(r.requests.pending) > 0 {
+		t.Error("it was approved")
+	}
 }

@@ -207,7 +207,7 @@ func (m *model) drawCrewMember(area grid.Grid, r row) {
 	if area.Width()+2 >= minRoleNames {
 		writeRight(g, m.stateOf(s, true)...)
 		role = g.Part(g.Width()-roleColumn-stateColumn, 0, roleColumn, 1)
-		write(role, m.Muted.of(s.Role.Title()))
+		write(role, m.Muted.of(standing(s)))
 		g = g.Part(0, 0, g.Width()-roleColumn-stateColumn-1, 1)
 	} else {
 		role = g.After(g.Width() - 1)
@@ -215,6 +215,14 @@ func (m *model) drawCrewMember(area grid.Grid, r row) {
 	}
 	m.drawName(g.After(write(g, m.Faint.of(shorten(r.branch, g.Width()/2)), m.hueOf(s).mark(), gap(1))), r)
 	m.addRow(area, r, role)
+}
+
+// standing is a session's role, or its seat in a workflow where the role says nothing.
+func standing(s *session) string {
+	if s.Seat != "" && s.Role == fleet.Standalone {
+		return string(s.Seat)
+	}
+	return s.Role.Title()
 }
 
 // taskLine is a task's mark and title, and who is on it.

@@ -43,6 +43,13 @@ func (m *model) unreadWarnings() []string {
 			}
 		}
 	}
+	// A run asks through its author's row, unless that has ended.
+	for _, r := range m.board.runs {
+		author, news := m.board.byID[r.Author], r.Name+" is "+string(r.State)+": "+m.keys.key(workflows)+" shows the run."
+		if r.NeedsYou && (author == nil || !author.live()) && !m.status.read[news] {
+			unread = append(unread, news)
+		}
+	}
 	if n := len(m.board.lost); n > 0 && m.dialog() == nil {
 		if offer := lostSessions(n) + " " + m.keys.key(restore) + " restores."; !m.status.read[offer] {
 			unread = append(unread, offer)
@@ -139,8 +146,11 @@ func (m *model) footerLabel(a *action) string {
 		return "remove"
 	case a.name == reply && s.State == fleet.Blocked:
 		return "answer"
-	case a.name == restart && s.live(), a.name == showTasks && s != nil:
+	case a.name == restart && s.live(), a.name == showTasks && s != nil,
+		a.name == "diff" && s.FilesChanged == 0, a.name == workflows && (s == nil || s.run == nil):
 		return ""
+	case a.name == workflows && s.run.State == fleet.Approved:
+		return "land"
 	default:
 		return a.label
 	}

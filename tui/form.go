@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	formWidth  = 72
+	formWidth  = 76
 	labelWidth = len("Supervisor  ")
 )
 
@@ -33,8 +33,9 @@ type control interface {
 type form struct {
 	*kit
 	title, verb string
-	fields      []field
-	submit      func() tea.Cmd
+	// fields may change with what is chosen.
+	fields func() []field
+	submit func() tea.Cmd
 
 	focus, first int
 	areas        []image.Rectangle
@@ -46,13 +47,15 @@ func (f *form) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if f.keys.is(msg, confirm) {
 		return f.submit(), true
 	}
-	cmd, used := f.fields[f.focus].control.press(msg)
+	fields := f.fields()
+	f.focus = min(f.focus, len(fields)-1)
+	cmd, used := fields[f.focus].control.press(msg)
 	switch {
 	case used:
 	case f.keys.is(msg, nextField), f.keys.is(msg, nextChoice):
-		f.focus = (f.focus + 1) % len(f.fields)
+		f.focus = (f.focus + 1) % len(fields)
 	case f.keys.is(msg, previousField), f.keys.is(msg, priorChoice):
-		f.focus = (f.focus + len(f.fields) - 1) % len(f.fields)
+		f.focus = (f.focus + len(fields) - 1) % len(fields)
 	}
 	return cmd, false
 }
@@ -65,16 +68,17 @@ func (f *form) point(at image.Point, _ int, click bool) (tea.Cmd, bool) {
 }
 
 func (f *form) draw(area grid.Grid) {
-	tops := []int{0}
-	for i, field := range f.fields {
+	fields, tops := f.fields(), []int{0}
+	f.focus = min(f.focus, len(fields)-1)
+	for i, field := range fields {
 		tops = append(tops, tops[i]+field.control.rows(i == f.focus))
 	}
-	total := tops[len(f.fields)]
+	total := tops[len(fields)]
 	g := f.panel(area, f.title, formWidth, total)
 	f.first = reveal(f.first, tops[f.focus], min(tops[f.focus+1], tops[f.focus]+g.Height())-1, g.Height(), total)
 	f.areas = f.areas[:0]
 	labels := min(labelWidth, g.Width()*2/7)
-	for i, field := range f.fields {
+	for i, field := range fields {
 		part, ink := g.Part(0, tops[i]-f.first, g.Width()-1, min(tops[i+1]-tops[i], g.Height())), f.Muted
 		if i == f.focus {
 			ink = f.Text.bold()
@@ -88,7 +92,7 @@ func (f *form) draw(area grid.Grid) {
 
 func (f *form) hints() []key.Binding {
 	hints := []key.Binding{f.keys.hint(confirm, f.verb), f.keys.hint(nextField, "next")}
-	switch f.fields[f.focus].control.(type) {
+	switch fields := f.fields(); fields[min(f.focus, len(fields)-1)].control.(type) {
 	case *selector:
 		hints = append(hints, key.NewBinding(key.WithKeys("left", "right"), key.WithHelp("← →", "change, or type to search")))
 	case *folderControl:
@@ -187,5 +191,7 @@ func (s *selector) draw(g grid.Grid, focused bool) {
 	if focused {
 		shown = line{s.Accent.of("‹ "), s.Text.bold().of(o.label), s.Accent.of(" ›")}
 	}
-	write(g, widest(g.Width(), shown.and(gap(2), s.Faint.of(o.remark)), shown)...)
+	if rest := g.After(write(g, shown...) + 2); rest.Width() >= minRemark {
+		write(rest, s.Faint.of(o.remark))
+	}
 }

@@ -13,7 +13,7 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 	for name, keys := range map[string][]string{
 		"rail": {"G", "i"}, "map": {"v", "jjj", "i"}, "mission": {"g"}, "order": {"o"}, "help": {"?", "G"},
 		"form": {"N", "名前", "tab"}, "prompt": {"n", "shift+tab", "漢字 text", "ctrl+j"}, "search": {"s"}, "stop": {"x"},
-		"rename": {"e"}, "reply": {"p", "漢字"}, "tasks": {"t", "🚀"}, "attach": {"m", "tab"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
+		"rename": {"e"}, "workflow": {"w", "n"}, "reply": {"p", "漢字"}, "tasks": {"t", "🚀"}, "attach": {"m", "tab"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -96,7 +96,13 @@ func (s hue) count(n int, words string) span { return s.of(fmt.Sprintf("%s %d%s"
 
 // stateWord says in one word what a session is doing or wants.
 func stateWord(s *api.Session) string {
+	// An author that only waits on its run is where the run is.
+	idleAuthor := s.Seat == fleet.Author && s.State != fleet.Working && s.State != fleet.Blocked
 	switch {
+	case idleAuthor && s.RunState == fleet.Reviewing:
+		return "in review"
+	case idleAuthor && s.RunState.NeedsYou():
+		return string(s.RunState)
 	case s.Attention == fleet.AttentionSnoozed:
 		return "snoozed"
 	case s.Lost:

@@ -90,7 +90,7 @@ func (m *model) newMission(h *host) tea.Cmd {
 	name, why := m.newLineInput("", ""), m.newTextInput("", "what it is for, which its agents are told")
 	return m.push(&form{
 		kit: m.kit, title: "New mission", verb: "create",
-		fields: []field{{"Name", lineControl{name, m.keys}}, {"Why", textControl{why}}},
+		fields: func() []field { return []field{{"Name", lineControl{name, m.keys}}, {"Why", textControl{why}}} },
 		submit: func() tea.Cmd {
 			return call(m, h, "Creating "+name.Value(), api.CreateMission, api.MissionRequest{Name: name.Value(), Why: why.Value()}, func(made api.Mission) tea.Cmd {
 				m.outline.wanted = rowID{Group: groupID(made.ID)}

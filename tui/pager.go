@@ -2,6 +2,7 @@ package tui
 
 import (
 	"image"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -21,6 +22,8 @@ type pager struct {
 	// lines is the content at the width that it was last drawn at. view scrolls over as many rows.
 	lines []line
 	view  viewport.Model
+	// stops is the lines that the sideways keys go to, in order.
+	stops []int
 }
 
 func (k *kit) newPager(title string, maxWidth int, content func(width int) []line) *pager {
@@ -38,6 +41,13 @@ func (p *pager) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 		p.view.HalfPageDown()
 	case is(pageUp):
 		p.view.HalfPageUp()
+	case is(moveRight), is(nextField):
+		if i, _ := slices.BinarySearch(p.stops, p.view.YOffset+1); i < len(p.stops) {
+			p.view.SetYOffset(p.stops[i])
+		}
+	case is(moveLeft), is(previousField):
+		i, _ := slices.BinarySearch(p.stops, p.view.YOffset)
+		p.view.SetYOffset(append([]int{0}, p.stops...)[i])
 	case is(moveTop):
 		p.view.GotoTop()
 	case is(moveBottom):
@@ -64,5 +74,9 @@ func (p *pager) draw(area grid.Grid) {
 }
 
 func (p *pager) hints() []key.Binding {
-	return []key.Binding{p.keys.hint(moveDown, "down"), p.keys.hint(moveUp, "up"), p.keys.hint(cancel, "close")}
+	hints := []key.Binding{p.keys.hint(moveDown, "down"), p.keys.hint(moveUp, "up"), p.keys.hint(foldGroup, "page")}
+	if len(p.stops) > 1 {
+		hints = append(hints, p.keys.hint(moveRight, "next file"), p.keys.hint(moveLeft, "previous file"))
+	}
+	return append(hints, p.keys.hint(cancel, "close"))
 }

@@ -17,7 +17,7 @@ const previewHistory = 2000
 
 // preview is the selected session's live screen. It only reads, so it never resizes a session.
 type preview struct {
-	of   run
+	of   launch
 	stop context.CancelFunc
 	live []string
 	// history is the screen with its scrollback, held still while the person is back lines up in it.
@@ -25,8 +25,8 @@ type preview struct {
 	back    int
 }
 
-// run is one run of a session's program, or the end of it.
-type run struct {
+// launch is one run of a session's program, or the end of it.
+type launch struct {
 	id    fleet.SessionID
 	pid   int
 	ended bool
@@ -35,16 +35,16 @@ type run struct {
 }
 
 type screenMsg struct {
-	of    run
+	of    launch
 	lines []string
 }
 
 // followSelection streams the screen that is in sight, and no other.
 func (m *model) followSelection() tea.Cmd {
-	var wanted run
+	var wanted launch
 	s := m.outline.selected().session
 	if s != nil && m.layout().detail.Width() > 0 {
-		wanted = run{s.ID, s.PID, !s.live(), s.host.trouble != nil}
+		wanted = launch{s.ID, s.PID, !s.live(), s.host.trouble != nil}
 	}
 	was := m.preview
 	if wanted == was.of {

@@ -12,7 +12,7 @@ import (
 	"director/internal/api"
 )
 
-// spawnForm is the form for a new session.
+// spawnForm is the form for a new session, or for the first session of a workflow.
 type spawnForm struct {
 	m    *model
 	host *host
@@ -21,10 +21,16 @@ type spawnForm struct {
 	folder                           *folderControl
 	agent, role, mission, supervisor *selector
 	prompt                           *textInput
+	// hosts is nil where there is only one, and workflow in the form for a plain session.
+	hosts, workflow, reviewer *selector
+	workflows                 []api.Workflow
+
+	worktree     *selector
+	branch, base *lineInput
 }
 
 // openSpawnForm starts from the Supervisor's folder and mission, if there is one.
-func (m *model) openSpawnForm(supervisor *session) tea.Cmd {
+func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	choose := func(title string, options ...option) *selector {
 		return &selector{kit: m.kit, title: title, options: options, open: m.push}
 	}
@@ -35,6 +41,10 @@ func (m *model) openSpawnForm(supervisor *session) tea.Cmd {
 		agent:  choose("Agent"), mission: choose("Mission"), supervisor: choose("Supervisor"),
 		role:   choose("Role", option{"", none, "follows the wiring"}),
 		prompt: m.newTextInput("", "optional"),
+
+		reviewer: choose("Reviewer"),
+		worktree: choose("Worktree", option{"", "no", "it works in the folder"}, option{"yes", "yes", "a checkout and a branch of its own"}),
+		branch:   m.newLineInput("", "named after the session"), base: m.newLineInput("", "the current branch"),
 	}
 	for _, role := range declarableRoles {
 		f.role.options = append(f.role.options, option{value: string(role), label: role.Title()})
@@ -42,6 +52,9 @@ func (m *model) openSpawnForm(supervisor *session) tea.Cmd {
 	f.supervisor.changed = f.inherit
 
 	title, selected := "New session", m.outline.selected()
+	if workflow {
+		title, f.workflow, f.prompt.Placeholder = "Run a workflow", choose("Workflow"), "what is to be done"
+	}
 	onHeading := selected.group != nil && selected.session == nil && selected.group.mission != nil
 	if supervisor != nil {
 		title, f.host = title+" under "+supervisor.Name, supervisor.host
@@ -57,15 +70,44 @@ func (m *model) openSpawnForm(supervisor *session) tea.Cmd {
 		f.mission.value = string(selected.group.mission.ID)
 	}
 
-	fields := []field{
-		{"Name", lineControl{f.name, m.keys}}, {"Folder", f.folder}, {"Agent", f.agent}, {"Role", f.role},
-		{"Mission", f.mission}, {"Supervisor", f.supervisor}, {"Prompt", textControl{f.prompt}},
-	}
 	if len(m.hosts) > 1 {
-		fields = slices.Insert(fields, 1, field{"Host", f.hostSelector(choose("Host"))})
+		f.hosts = f.hostSelector(choose("Host"))
 	}
-	m.push(&form{kit: m.kit, title: title, verb: "start", fields: fields, submit: f.submit})
+	m.push(&form{kit: m.kit, title: title, verb: "start", fields: f.fields, submit: f.submit})
 	return cmd
+}
+
+func (f *spawnForm) fields() []field {
+	var fields []field
+	add := func(when bool, label string, c control) {
+		if when {
+			fields = append(fields, field{label, c})
+		}
+	}
+	keys, plain, chosen := f.m.keys, f.workflow == nil, f.chosenWorkflow()
+	isolated := f.worktree.value != "" || chosen.Worktree
+	add(!plain, "Workflow", f.workflow)
+	add(true, "Name", lineControl{f.name, keys})
+	add(f.hosts != nil, "Host", f.hosts)
+	add(true, "Folder", f.folder)
+	add(true, "Agent", f.agent)
+	add(chosen.Rounds > 0, "Reviewer", f.reviewer)
+	add(plain, "Role", f.role)
+	add(!chosen.NewMission, "Mission", f.mission)
+	add(plain, "Supervisor", f.supervisor)
+	add(!chosen.Worktree, "Worktree", f.worktree)
+	add(isolated, "Branch", lineControl{f.branch, keys})
+	add(isolated, "Base", lineControl{f.base, keys})
+	add(true, "Prompt", textControl{f.prompt})
+	return fields
+}
+
+// chosenWorkflow is the zero one for a plain session, and until the catalog has come.
+func (f *spawnForm) chosenWorkflow() api.Workflow {
+	if len(f.workflows) == 0 {
+		return api.Workflow{}
+	}
+	return f.workflows[f.workflow.index()]
 }
 
 func (f *spawnForm) hostSelector(s *selector) *selector {
@@ -113,9 +155,30 @@ func (f *spawnForm) useHost() tea.Cmd {
 	} else {
 		f.folder.set(append(f.folder.recent, "~")[0])
 	}
-	return ask(m, h, api.ListAgents, api.Environment{Env: h.env(m.around)}, func(agents []api.Agent) tea.Cmd {
+	f.reviewer.options, f.reviewer.value = []option{{label: "default"}}, ""
+	return tea.Batch(f.loadWorkflows(), ask(m, h, api.ListAgents, api.Environment{Env: h.env(m.around)}, func(agents []api.Agent) tea.Cmd {
 		if f.host == h {
 			f.offer(agents)
+		}
+		return nil
+	}))
+}
+
+// loadWorkflows puts those with a review first.
+func (f *spawnForm) loadWorkflows() tea.Cmd {
+	if f.workflow == nil {
+		return nil
+	}
+	h := f.host
+	f.workflows, f.workflow.options, f.workflow.value = nil, []option{{label: "…"}}, ""
+	return ask(f.m, h, api.ListWorkflows, api.None{}, func(catalog []api.Workflow) tea.Cmd {
+		if f.host != h || len(catalog) == 0 {
+			return nil
+		}
+		slices.SortStableFunc(catalog, func(a, b api.Workflow) int { return min(b.Rounds, 1) - min(a.Rounds, 1) })
+		f.workflows, f.workflow.options = catalog, nil
+		for _, w := range catalog {
+			f.workflow.options = append(f.workflow.options, option{string(w.Name), string(w.Name), cmp.Or(w.Error, w.Description)})
 		}
 		return nil
 	})
@@ -123,7 +186,11 @@ func (f *spawnForm) useHost() tea.Cmd {
 
 func (f *spawnForm) offer(agents []api.Agent) {
 	for _, agent := range agents {
-		switch o := (option{string(agent.Name), string(agent.Name), agent.Title}); {
+		o := option{string(agent.Name), string(agent.Name), agent.Title}
+		if agent.Installed {
+			f.reviewer.options = append(f.reviewer.options, o)
+		}
+		switch {
 		case agent.Default:
 			o.value = ""
 			f.agent.options[0] = o
@@ -154,8 +221,31 @@ func (f *spawnForm) submit() tea.Cmd {
 	if f.folder.local {
 		request.Dir = filepath.Clean(m.around.expand(request.Dir))
 	}
+	chosen := f.chosenWorkflow()
+	if f.worktree.value != "" || chosen.Worktree {
+		request.WorktreeWish = api.WorktreeWish{Worktree: true, Branch: strings.TrimSpace(f.branch.Value()), Base: strings.TrimSpace(f.base.Value())}
+	}
+	if f.workflow != nil {
+		return f.startRun(chosen, request)
+	}
 	return call(m, f.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
-		m.outline.show(s.ID, m.board)
+		if m.outline.show(s.ID, m.board); s.Untrusted {
+			m.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
+		}
+		return nil
+	})
+}
+
+func (f *spawnForm) startRun(workflow api.Workflow, author api.SpawnRequest) tea.Cmd {
+	m, request := f.m, api.RunRequest{Workflow: workflow.Name, SpawnRequest: author}
+	if workflow.NewMission {
+		request.Mission = ""
+	}
+	if workflow.Rounds > 0 {
+		request.Reviewer = fleet.AgentName(f.reviewer.value)
+	}
+	return call(m, f.host, "Starting "+string(workflow.Name), api.StartRun, request, func(r api.Run) tea.Cmd {
+		m.outline.show(r.Author, m.board)
 		return nil
 	})
 }

@@ -14,11 +14,7 @@ var keepAsItIs = choice{key: "n", label: "Cancel"}
 
 func (m *model) stopOrRemove(s *session) tea.Cmd {
 	if !s.live() {
-		p := m.menu("Remove "+s.Name+"?", choice{key: "y", label: "Remove", pick: func() tea.Cmd {
-			return call(m, s.host, "Removing "+s.Name, api.Remove, api.RemoveRequest{Session: s.ref().Session}, nil)
-		}}, keepAsItIs)
-		p.notes = []span{m.Muted.of("Its row and its last screen go, and it cannot be restarted.")}
-		return m.push(p)
+		return m.remove(s)
 	}
 	stop := func(request api.StopRequest) tea.Cmd {
 		request.Session = string(s.ID)
