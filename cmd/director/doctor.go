@@ -8,6 +8,7 @@ import (
 
 	"director/internal/doctor"
 	"director/internal/home"
+	"director/tui"
 )
 
 func doctorCommand(a *app) *cobra.Command {
@@ -24,7 +25,7 @@ func doctorCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			findings := doctor.Examine(a.ctx, h)
+			findings := doctor.Examine(a.ctx, h, tui.Check)
 			var rows [][]string
 			for _, f := range findings {
 				if rows = append(rows, []string{string(f.Verdict), f.Check, f.Detail}); f.Fix != "" {

@@ -2,6 +2,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -38,11 +39,12 @@ type Finding struct {
 	Fix     string  `json:"fix"`
 }
 
-// Examine runs every check. It starts the daemon, and changes no setting.
-func Examine(ctx context.Context, h home.Home) []Finding {
+// Examine runs every check, with the dashboard's own of its theme and keys. It starts the daemon,
+// and changes no setting.
+func Examine(ctx context.Context, h home.Home, checkLooks func(home.Home, config.Config) error) []Finding {
 	engine := checkTmux()
 	settings, err := config.Load(h.ConfigFile())
-	findings := slices.Concat([]Finding{engine, checkConfig(h, err)}, checkAgents(h, settings), checkTerminal(), checkLogout())
+	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), checkTerminal(), checkLogout())
 	if engine.Verdict == OK {
 		findings = append(findings, checkDaemon(ctx, h)...)
 	}
@@ -70,7 +72,7 @@ func checkTmux() Finding {
 
 func checkConfig(h home.Home, err error) Finding {
 	if err != nil {
-		return Finding{"config", Problem, err.Error(), "Mend that line. Director never rewrites the file."}
+		return Finding{"config", Problem, err.Error(), "Mend that. Director never rewrites the file."}
 	}
 	if _, err := os.Stat(h.ConfigFile()); err != nil {
 		return Finding{"config", OK, "the defaults, as there is no " + h.ConfigFile(), ""}
