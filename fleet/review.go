@@ -48,6 +48,22 @@ func (r *Run) Last() Round {
 	return r.Rounds[len(r.Rounds)-1]
 }
 
+// Defects is all that was said against the commit that was last rejected: the reviewer's notes, and
+// the person's.
+func (r *Run) Defects() string {
+	var commit Commit
+	var notes []string
+	for _, round := range r.Rounds {
+		if round.Verdict == Reject {
+			if round.Commit != commit {
+				commit, notes = round.Commit, nil
+			}
+			notes = append(notes, round.Notes)
+		}
+	}
+	return strings.Join(notes, "\n\n")
+}
+
 // CheckSubmit says whether a session, or the person, may put a run's work up for review.
 func (f *Fleet) CheckSubmit(r *Run, caller SessionID) error {
 	switch {
@@ -133,7 +149,7 @@ func (f *Fleet) sendBack(r *Run, from SessionID, now time.Time) {
 		return
 	}
 	f.post(author.ID, from, Message, fmt.Sprintf("Commit %s was rejected. Fix this, commit, and run `director workflow submit` again.\n\n%s",
-		r.Last().Commit.Short(), r.Last().Notes), now)
+		r.Last().Commit.Short(), r.Defects()), now)
 	if !r.Unwoken && !author.Snoozed && author.State != Blocked {
 		// It is about to be woken, and should not turn red on the way.
 		_ = f.Snooze(author.ID, now.Add(turnPatience))

@@ -23,14 +23,8 @@ func (f *Form) UnmarshalText(text []byte) error {
 // Fill makes the prompt for a run as it stands. The worktree is the author's, or nil.
 func (f Form) Fill(r *fleet.Run, w *fleet.Worktree) string {
 	w = cmp.Or(w, &fleet.Worktree{})
-	defects := "None."
-	for _, round := range r.Rounds {
-		if round.Verdict == fleet.Reject {
-			defects = round.Notes
-		}
-	}
 	return strings.NewReplacer(
 		"{task}", r.Task, "{run}", string(r.ID), "{branch}", w.Branch, "{base}", w.BaseName(),
-		"{commit}", string(r.Last().Commit), "{defects}", defects,
+		"{commit}", string(r.Last().Commit), "{defects}", cmp.Or(r.Defects(), "None."),
 	).Replace(f.Text)
 }
