@@ -40,6 +40,7 @@ func (d *daemon) loadHosts() error {
 }
 
 func (d *daemon) addHost(c call, req api.HostRequest) (api.Host, error) {
+	defer d.hosts.Look()()
 	if err := d.hosts.Add(req.Name, req.Destination); err != nil {
 		return api.Host{}, err
 	}

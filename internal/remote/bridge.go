@@ -40,7 +40,9 @@ func Bridge(h home.Home) error {
 	h.UseSSHAgent(os.Getenv("SSH_AUTH_SOCK"))
 	// Like any command here, this starts the daemon or replaces an older one. If that fails, each
 	// request will say why.
-	_, _ = api.Status.Call(life, api.NewClient(autostart.Link{Home: h}, ""), api.None{})
+	starting, cancel := context.WithTimeout(life, loginPatience/2)
+	defer cancel()
+	_, _ = api.Status.Call(starting, api.NewClient(autostart.Link{Home: h}, ""), api.None{})
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST "+string(api.RunCommand), runCommand)

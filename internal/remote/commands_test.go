@@ -4,11 +4,14 @@ package remote_test
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -210,6 +213,55 @@ func TestStatusNotificationsAndEventsSpanTheHosts(t *testing.T) {
 	big.Mend()
 	lines.Scan()
 	contains(t, lines.Text(), `"name":"tables"`)
+}
+
+func TestThePersonsConfigAgentAndJumpHostAreUsed(t *testing.T) {
+	laptop := newLaptop(t)
+	gate, big := laptop.NewBox("gate"), laptop.NewBox("big")
+	laptop.ConfigureSSH("IdentityAgent SSH_AUTH_SOCK\nHost big\nProxyJump gate\nRequestTTY force\nRemoteCommand tmux attach\n")
+	// The daemon is older than this login's agent.
+	laptop.Run("session", "list")
+	socket := filepath.Join(laptop.Dir, "agent")
+	agent := exec.Command("ssh-agent", "-D", "-a", socket)
+	if err := agent.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = agent.Process.Kill(), agent.Wait() }()
+	sandbox.Eventually(t, func() error {
+		add := exec.Command("ssh-add", laptop.Key())
+		add.Env = []string{"SSH_AUTH_SOCK=" + socket}
+		return add.Run()
+	})
+	_ = os.Remove(laptop.Key())
+
+	laptop.With("SSH_AUTH_SOCK="+socket).Run("host", "add", "big", "big")
+	big.Puppet("schema")
+	contains(t, laptop.Run("--host", "big", "session", "list"), "schema")
+	if gate.Connections() == 0 {
+		t.Error("the jump host was not used")
+	}
+}
+
+func TestADaemonThereThatStopsOrFreezes(t *testing.T) {
+	laptop := newLaptop(t)
+	big := laptop.AddBox("big")
+	big.Puppet("schema")
+	daemon := big.Home.DaemonPID()
+	_ = syscall.Kill(daemon, syscall.SIGSTOP)
+	awaitOutput(laptop.Fleet, "its daemon does not answer", "host", "list")
+	_ = syscall.Kill(daemon, syscall.SIGCONT)
+	awaitOutput(laptop.Fleet, " connected ", "host", "list")
+
+	laptop.Run("--host", "big", "daemon", "stop")
+	sandbox.Eventually(t, func() error {
+		if !strings.Contains(laptop.Run("host", "list"), " connected ") || big.Home.DaemonPID() == 0 {
+			return errors.New("the daemon was not started again")
+		}
+		return nil
+	})
+	if n := big.Connections(); n != 1 || big.Home.DaemonPID() == daemon {
+		t.Errorf("there were %d connections, and the daemon %d is now %d", n, daemon, big.Home.DaemonPID())
+	}
 }
 
 func TestANewerLaptopLeavesTheDaemonThereAlone(t *testing.T) {

@@ -66,14 +66,10 @@ func (p *peer) rest() time.Duration {
 	}
 }
 
-// unreachable is the failure of a link, as against the refusal of a host's daemon.
-type unreachable struct {
-	host  string
-	cause error
+// unreachable is the failure of the link, as against a refusal by the host's daemon.
+func (p *peer) unreachable(cause error) error {
+	return &api.Error{Message: fmt.Sprintf("cannot reach %s: %s", p.Name, cause), Unreachable: true}
 }
-
-func (u unreachable) Error() string { return fmt.Sprintf("cannot reach %s: %s", u.host, u.cause) }
-func (u unreachable) Unwrap() error { return &api.Error{Message: u.Error(), Unreachable: true} }
 
 // crossing takes requests to a peer's daemon.
 type crossing struct {
@@ -94,11 +90,11 @@ func (c crossing) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	l, err := c.peer.connection(r.Context(), !slices.Contains(unattended, r.URL.Path))
 	if err != nil {
-		return nil, unreachable{b.host, err}
+		return nil, c.peer.unreachable(err)
 	}
 	response, err := l.transport.RoundTrip(request)
 	if err != nil {
-		return nil, unreachable{b.host, fmt.Errorf("%w: check whether the change was made, then try again", errDropped)}
+		return nil, c.peer.unreachable(fmt.Errorf("%w: check whether the change was made, then try again", errDropped))
 	}
 	// Only this machine's daemon may ask to be replaced.
 	if response.StatusCode == http.StatusUpgradeRequired {

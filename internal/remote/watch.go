@@ -1,6 +1,8 @@
 package remote
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -9,34 +11,23 @@ import (
 )
 
 const (
-	retryInterval = 500 * time.Millisecond
+	retryInterval = time.Second
+	probeInterval = 5 * time.Second
 	// alertInterval keeps a broken host from flooding the desktop.
 	alertInterval = 200 * time.Millisecond
 	// maxSessions is far more than a daemon holds, and bounds what a broken one can make this one hold.
 	maxSessions = 20_000
 )
 
-var errTooMany = fmt.Errorf("it tells of more than %d sessions: remove those that have ended", maxSessions)
+var (
+	errTooMany = fmt.Errorf("it tells of more than %d sessions: remove those that have ended", maxSessions)
+	errSilent  = errors.New("its daemon does not answer, and may be suspended or short of memory")
+)
 
 // watch keeps a peer's fleet up to date, for as long as it is a host.
 func (hs *Hosts) watch(p *peer) {
 	for {
-		// A daemon that was stopped there stays stopped, until somebody here looks at it.
-		client := api.Through(crossing{peer: p, merged: true, passive: hs.onlookers.Load() == 0})
-		heard := false
-		err := api.Watch(p.life, client, func(snapshot api.Snapshot) error {
-			if len(snapshot.Sessions) > maxSessions {
-				return errTooMany
-			}
-			if !heard {
-				heard = true
-				go hs.listen(p, client)
-			}
-			p.hear(snapshot)
-			hs.events.Changed()
-			return nil
-		})
-		if p.lose(err) {
+		if p.lose(hs.follow(p)) {
 			hs.events.Changed()
 		}
 		select {
@@ -48,9 +39,53 @@ func (hs *Hosts) watch(p *peer) {
 	}
 }
 
-// listen passes a peer's alerts on. It ends when the watch does, with the link or the daemon there.
-func (hs *Hosts) listen(p *peer, client *api.Client) {
-	_ = api.Alerts.Follow(p.life, client, api.AlertRequest{Bystander: true}, func(alert api.Alert) error {
+// follow returns once what is known of the peer is no longer current, with the reason.
+func (hs *Hosts) follow(p *peer) error {
+	l, err := p.connection(p.life, false)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancelCause(p.life)
+	defer stop(nil)
+	// A daemon that was stopped there stays stopped, until somebody here looks at it.
+	client := api.Through(crossing{peer: p, merged: true, passive: hs.onlookers.Load() == 0})
+	go func() { stop(probe(ctx, p)) }()
+	go hs.listen(ctx, p, client)
+	err = api.Watch(ctx, client, func(snapshot api.Snapshot) error {
+		if len(snapshot.Sessions) > maxSessions {
+			return errTooMany
+		}
+		p.hear(l.version, snapshot)
+		hs.events.Changed()
+		return nil
+	})
+	if errors.Is(err, api.ErrDisconnected) {
+		err = errDropped
+	}
+	return cmp.Or(context.Cause(ctx), context.Cause(l.life), err)
+}
+
+// probe tells a quiet daemon from one that has frozen behind a sound link.
+func probe(ctx context.Context, p *peer) error {
+	client := api.Through(crossing{peer: p, passive: true})
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(probeInterval):
+		}
+		// Past the link's own patience, so that a dead link is named as one.
+		soon, cancel := context.WithTimeout(ctx, quietLimit+pingPatience+time.Second)
+		_, _ = api.Status.Call(soon, client, api.None{})
+		if cancel(); errors.Is(soon.Err(), context.DeadlineExceeded) {
+			return errSilent
+		}
+	}
+}
+
+func (hs *Hosts) listen(ctx context.Context, p *peer, client *api.Client) {
+	// The fleet's own stream reports a broken link.
+	_ = api.Alerts.Follow(ctx, client, api.AlertRequest{Bystander: true}, func(alert api.Alert) error {
 		for i := range alert.Sessions {
 			alert.Sessions[i].Name += " @" + p.Name
 		}
@@ -62,25 +97,18 @@ func (hs *Hosts) listen(p *peer, client *api.Client) {
 	})
 }
 
-func (p *peer) hear(snapshot api.Snapshot) {
+func (p *peer) hear(version string, snapshot api.Snapshot) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.fleet.State != api.Connected {
-		p.fleet.State, p.fleet.Since, p.fleet.Error, p.fleet.Version = api.Connected, now(), "", p.link.version
+		p.fleet.Since = now()
 	}
-	p.checking = false
+	p.fleet.State, p.fleet.Error, p.fleet.Version, p.checking = api.Connected, "", version, false
 	p.fleet.Snapshot, p.fleet.Sessions, p.fleet.Tally = snapshot, len(snapshot.Sessions), api.Count(snapshot.Sessions)
 }
 
 // lose keeps the last snapshot, and reports whether there is anything new to tell.
 func (p *peer) lose(err error) bool {
-	var away unreachable
-	if errors.As(err, &away) {
-		err = away.cause
-	}
-	if errors.Is(err, api.ErrDisconnected) || errors.Is(err, errDropped) {
-		err = errDropped
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	news := p.checking || p.fleet.Error != err.Error()

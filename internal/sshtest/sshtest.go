@@ -26,7 +26,7 @@ type Laptop struct {
 func NewLaptop(f *sandbox.Fleet) *Laptop {
 	f.T.Helper()
 	l := &Laptop{f, filepath.Join(f.Dir, "ssh")}
-	l.Write(l.path("config"), fmt.Sprintf(`Include %[1]s/*.host
+	l.Write(l.path("config"), fmt.Sprintf(`Include %[1]s/mine %[1]s/*.host
 IdentityFile %[1]s/key
 IdentitiesOnly yes
 IdentityAgent none
@@ -37,7 +37,7 @@ UpdateHostKeys no
 HostName 127.0.0.1
 ProxyCommand false
 `, l.dir))
-	makeKey(f, l.path("key"))
+	makeKey(f, l.Key())
 	ssh, err := exec.LookPath("ssh")
 	must(f, err)
 	l.Write(filepath.Join(Tools(f), "ssh"), fmt.Sprintf("#!/bin/sh\nexec '%s' -F '%s' \"$@\"\n", ssh, l.path("config")))
@@ -45,6 +45,12 @@ ProxyCommand false
 }
 
 func (l *Laptop) path(name string) string { return filepath.Join(l.dir, name) }
+
+// ConfigureSSH puts settings before all others in the laptop's ssh config.
+func (l *Laptop) ConfigureSSH(settings string) { l.Write(l.path("mine"), settings) }
+
+// Key is the file of the laptop's private key.
+func (l *Laptop) Key() string { return l.path("key") }
 
 // Tools is the folder in which a fleet finds Director.
 func Tools(f *sandbox.Fleet) string { return filepath.SplitList(f.Env.Get("PATH"))[0] }
@@ -80,7 +86,7 @@ func (l *Laptop) NewBox(name string) *Box {
 	dir := filepath.Join(f.Dir, "sshd")
 	b := &Box{Fleet: f, Name: name, AuthorizedKeys: filepath.Join(dir, "authorized_keys"), KnownHosts: l.path(name + ".known")}
 	f.Write(filepath.Join(dir, "banner"), "Authorised use only.\n")
-	f.Write(b.AuthorizedKeys, publicKey(f, l.path("key")))
+	f.Write(b.AuthorizedKeys, publicKey(f, l.Key()))
 	// The system's profile may replace the PATH.
 	f.Write(".profile", fmt.Sprintf("export PATH='%s' BOX=%s\n", f.Env.Get("PATH"), name))
 	makeKey(f, filepath.Join(dir, "key"))

@@ -23,8 +23,8 @@ var (
 )
 
 // keep is the stage's program. The key that leaves a session ends its client, so this hands the
-// focus back to the rail and attaches again, until there is nothing to attach to.
-const keep = `while "$@"; do tmux if-shell -F -t "$TMUX_PANE" '#{pane_active}' "select-pane -t $0" || break; done`
+// focus back to the rail and attaches again, until that fails. It leaves time to read why.
+const keep = `while "$@" || { sleep 4; false; }; do tmux if-shell -F -t "$TMUX_PANE" '#{pane_active}' "select-pane -t $0" || break; done`
 
 // Stage is the pane beside a dashboard in which sessions are shown. It is safe for concurrent use.
 type Stage struct {
