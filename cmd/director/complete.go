@@ -1,8 +1,10 @@
 package main
 
 import (
+	"context"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +14,9 @@ import (
 	"director/internal/home"
 	"director/internal/text"
 )
+
+// completionPatience keeps a host that is out of reach from hanging the shell.
+const completionPatience = 3 * time.Second
 
 // choices lists what an argument or a flag can be.
 type choices func(*app) []cobra.Completion
@@ -34,7 +39,10 @@ func (a *app) completeFlag(cmd *cobra.Command, flag string, c choices) {
 
 // offer starts no daemon: pressing tab should leave nothing running.
 func (a *app) offer(c choices) ([]cobra.Completion, cobra.ShellCompDirective) {
+	ctx, cancel := context.WithTimeout(a.ctx, completionPatience)
+	defer cancel()
 	h, _ := home.Find()
+	a.ctx = ctx
 	a.client = api.Guest(autostart.Link{Home: h, Passive: true})
 	return c(a), cobra.ShellCompDirectiveNoFileComp
 }

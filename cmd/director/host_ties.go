@@ -35,6 +35,8 @@ func tiesOf[Request any](request Request) []tie {
 		case r.Supervisor != nil, r.Heir != nil:
 			return []tie{supervisor(cmp.Or(r.Supervisor, r.Heir)), supervisor(&r.Session)}
 		}
+	case api.RunRequest:
+		return tiesOf(r.SpawnRequest)
 	case api.StopRequest:
 		return []tie{supervisor(&r.Heir)}
 	case api.TaskRequest:

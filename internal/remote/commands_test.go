@@ -102,6 +102,18 @@ func TestASessionStartsFromTheLoginThere(t *testing.T) {
 	big.AwaitScreen("1", "[big||")
 }
 
+func TestAWorktreeAndItsDiffAreOnTheHost(t *testing.T) {
+	laptop := newLaptop(t)
+	big := laptop.AddBox("big")
+	repository := exec.Command("sh", "-c", "git init -q src && git -C src -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m first")
+	if repository.Dir, repository.Env = big.Dir, big.Env; repository.Run() != nil {
+		t.Fatal("git failed")
+	}
+	laptop.Run("--host", "big", "session", "spawn", "src", "--worktree", "--", "sh", "-c", `printf '\033]unclosed\nlast line\n' >new; exec cat`)
+	awaitOutput(laptop.Fleet, "+last line", "--host", "big", "session", "diff", "1")
+	contains(t, laptop.Run("--host", "big", "worktree", "list"), big.Home.State)
+}
+
 func TestTiesAcrossHostsAreRefused(t *testing.T) {
 	laptop := newLaptop(t)
 	big, lab := laptop.AddBox("big"), laptop.AddBox("lab")

@@ -7,9 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -27,18 +28,22 @@ type hostsFile struct {
 	Hosts []entry `toml:"host"`
 }
 
-var (
-	validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]{0,31}$`)
-	// ssh puts a destination's parts into command lines of its own, for jump hosts and proxies.
-	validDestination = regexp.MustCompile(`^[\pL\pN_.@:/%+\[\]-]{1,255}$`)
-	likeAnOption     = regexp.MustCompile(`(^|[@/\[])-`)
-)
+const maxName = 32
+
+// spelled reports whether s is letters, digits and the given marks, and has any.
+func spelled(s, marks string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(marks, r)
+	})
+}
 
 func (e entry) check() error {
-	if !validName.MatchString(e.Name) {
-		return fmt.Errorf("%.40q cannot name a host: use up to 32 letters, digits, dots, dashes and underscores, and begin with a letter or a digit", e.Name)
+	if !spelled(e.Name, "._-") || e.Name[0] == '-' || utf8.RuneCountInString(e.Name) > maxName {
+		return fmt.Errorf("%.40q cannot name a host: use up to %d letters, digits, dots, underscores and dashes, with no dash first", e.Name, maxName)
 	}
-	if !validDestination.MatchString(e.Destination) || likeAnOption.MatchString(e.Destination) {
+	// ssh puts a destination's parts into command lines of its own, for jump hosts and proxies.
+	parts := strings.FieldsFunc(e.Destination, func(r rune) bool { return strings.ContainsRune("@/[", r) })
+	if !spelled(e.Destination, "._-@:/%+[]") || slices.ContainsFunc(parts, func(part string) bool { return part[0] == '-' }) {
 		return fmt.Errorf("%.80q is no destination: give HOST, USER@HOST or ssh://USER@HOST:PORT, and put options in ssh's own config", e.Destination)
 	}
 	return nil

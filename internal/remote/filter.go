@@ -22,7 +22,7 @@ const (
 // What a field holds, by its name.
 var (
 	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed", "run", "author", "reviewer"}
-	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "outlook"}
+	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "base", "path", "outlook"}
 )
 
 // border is all that is done to JSON between this machine and a host.
@@ -75,7 +75,12 @@ func (b border) words(field, s string) string {
 	case field == "lines":
 		return strings.Join(text.Screen([]string{strings.ReplaceAll(s, "\n", " ")}), "")
 	case !isID && !slices.Contains(labelFields, field):
-		return text.Plain(s)
+		// Line by line, so that an unclosed escape sequence in a diff hides no line after it.
+		lines := strings.Split(s, "\n")
+		for i, line := range lines {
+			lines[i] = text.Plain(line)
+		}
+		return strings.Join(lines, "\n")
 	}
 	if s = text.Clip(oneLine.Replace(text.Plain(s)), maxLabel); isID && b.merged && s != "" {
 		s += "@" + b.host

@@ -16,7 +16,7 @@ func receive[T any](b border, sent string) (value T, err error) {
 
 func TestWhatArrivesIsText(t *testing.T) {
 	s, err := receive[api.Session](border{host: "big"},
-		`{"id": "k3", "number": 4, "name": "a\u001b]0;title\u0007\nb\u202e", "detail": "one\n\u001b[2Jtwo\u009b", "DIR": "\n"}`)
+		`{"id": "k3", "number": 4, "name": "a\u001b]0;title\u0007\nb\u202e", "detail": "one\u001b]unclosed\n\u001b[2Jtwo\u009b", "DIR": "\n"}`)
 	if want := (api.Session{ID: "k3", Number: 4, Name: "a b", Detail: "one\ntwo"}); err != nil || s != want {
 		t.Errorf("got %+v, %v", s, err)
 	}

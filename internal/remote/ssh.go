@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -49,15 +48,13 @@ func ssh(h home.Home, terminalFlag, destination, words string) *exec.Cmd {
 	return cmd
 }
 
-var validID = regexp.MustCompile(`^[a-z0-9]+$`)
-
 // Viewer is the ssh that shows a host's session to the person, until they press a key to come back.
 func Viewer(h home.Home, host string, id fleet.SessionID) (*exec.Cmd, error) {
 	e, err := findEntry(h, host)
 	if err != nil {
 		return nil, err
 	}
-	if !validID.MatchString(string(id)) {
+	if !spelled(string(id), "") {
 		return nil, fmt.Errorf("%s gave %.40q as the session's id, which is none: check its Director", host, id)
 	}
 	viewer := ssh(h, "-t", e.Destination, "session attach "+string(id))
