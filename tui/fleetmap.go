@@ -220,7 +220,7 @@ func (m *model) drawCrewMember(area grid.Grid, r row) {
 // standing is a session's role, or its seat in a workflow where the role says nothing.
 func standing(s *session) string {
 	if s.Seat != "" && s.Role == fleet.Standalone {
-		return string(s.Seat)
+		return capital(string(s.Seat))
 	}
 	return s.Role.Title()
 }

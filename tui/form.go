@@ -174,7 +174,7 @@ func (s *selector) press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	case msg.Type == tea.KeyLeft:
 		return s.choose(s.options[(s.index()+n-1)%n]), true
 	case msg.Type == tea.KeyRunes:
-		p := s.search(s.title, "", nil)
+		p := s.search(s.title, "")
 		for _, o := range s.options {
 			p.choices = append(p.choices, choice{label: o.label, remark: s.Faint.of(o.remark), pick: func() tea.Cmd { return s.choose(o) }})
 		}

@@ -47,8 +47,8 @@ func (m *model) showEvents(title string, events []event) tea.Cmd {
 		const indent = 5
 		var lines []line
 		for _, e := range slices.Backward(events) {
-			when := line{m.Faint.of(age(e.at, m.around.now()))}
-			heading := append(when, gap(indent-when.width()), m.Text.bold().of(cmp.Or(e.who, "you")), m.Muted.of(" "+e.what))
+			when := age(e.at, m.around.now())
+			heading := line{m.Faint.of(when), gap(indent - len(when)), m.Text.bold().of(cmp.Or(e.who, "you")), m.Muted.of(" " + e.what)}
 			if e.unread {
 				heading = append(heading, m.Accent.of("  unread"))
 			}

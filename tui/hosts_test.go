@@ -9,7 +9,8 @@ import (
 )
 
 // farHost is a host with one red session.
-func farHost(name, session string, state api.HostState) api.HostFleet {
+func farHost(session string, state api.HostState) api.HostFleet {
+	const name = "big"
 	s := api.Session{
 		ID: fleet.SessionID("k3f9x2ab@" + name), Number: 1, Name: session,
 		State: fleet.Waiting, Attention: fleet.NeedsYou, Since: noon.Add(-time.Hour),
@@ -21,21 +22,21 @@ func farHost(name, session string, state api.HostState) api.HostFleet {
 }
 
 func TestTheRedCountAndTheJumpKeySpanTheHosts(t *testing.T) {
-	r := billing(t).hear(hostsMsg{farHost("big", "indexer", api.Connected)}).sees("3 need you")
+	r := billing(t).hear(hostsMsg{farHost("indexer", api.Connected)}).sees("3 need you")
 	r.hit("tab").sees("▌● 1 indexer @big").hear(hostsMsg{}).sees("2 need you").lacks("indexer")
 }
 
 func TestALongNameGivesWayToItsHost(t *testing.T) {
-	newRig(t, railAlone).resize(28, 20).hear(hostsMsg{farHost("big", "a name too long for any rail", api.Connected)}).sees("… @big")
+	newRig(t, railAlone).resize(28, 20).hear(hostsMsg{farHost("a name too long for any rail", api.Connected)}).sees("… @big")
 }
 
 func TestAHostOutOfReachIsStaleAndCanBePutAway(t *testing.T) {
-	away := farHost("big", "indexer", api.Unreachable)
+	away := farHost("indexer", api.Unreachable)
 	r := billing(t).hear(hostsMsg{away}).sees("indexer @big stale 7m", "Cannot reach big: no route", "3 need you").lacks("design stale")
 	away.Error = "refused"
 	r.hit("esc").hear(hostsMsg{away}).lacks("Cannot reach").sees("stale 7m")
 
 	justStarted := api.HostFleet{Host: api.Host{Name: "big", State: api.Connecting, Since: noon}}
 	r.hear(hostsMsg{justStarted}).sees("indexer @big stale 7m")
-	r.hear(hostsMsg{farHost("big", "indexer", api.Connected)}).lacks("stale").hear(hostsMsg{away}).sees("Cannot reach big: refused")
+	r.hear(hostsMsg{farHost("indexer", api.Connected)}).lacks("stale").hear(hostsMsg{away}).sees("Cannot reach big: refused")
 }

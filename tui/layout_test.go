@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+	"pgregory.net/rapid"
 )
 
 func TestNoSizePanicsOrOverflows(t *testing.T) {
@@ -61,4 +63,34 @@ func BenchmarkPreviewFrame(b *testing.B) {
 	for b.Loop() {
 		r.encoder.Encode(r.showScreen(lines...).screen)
 	}
+}
+
+func TestNoOrderOfEventsPanics(t *testing.T) {
+	keys := []string{"漢", "y", "1", "backspace", "enter", "enter", "esc"}
+	for _, s := range actionTable() {
+		for _, a := range s.actions {
+			keys = append(keys, a.keys[0])
+		}
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		r := billing(t)
+		rt.Repeat(map[string]func(*rapid.T){
+			"keys": func(rt *rapid.T) { r.hit(rapid.SliceOfN(rapid.SampledFrom(keys), 1, 4).Draw(rt, "keys")...) },
+			"mouse": func(rt *rapid.T) {
+				r.hear(tea.MouseMsg{
+					X: rapid.IntRange(0, r.screen.Width()).Draw(rt, "x"), Y: rapid.IntRange(0, r.screen.Height()).Draw(rt, "y"),
+					Button: rapid.SampledFrom([]tea.MouseButton{tea.MouseButtonNone, tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}).Draw(rt, "button"),
+				})
+			},
+			"resize": func(rt *rapid.T) {
+				r.resize(rapid.IntRange(1, 130).Draw(rt, "width"), rapid.IntRange(1, 30).Draw(rt, "height"))
+			},
+			"fleet": func(rt *rapid.T) {
+				msg := snapshotMsg{r.hosts[0], r.snapshot()}
+				msg.snapshot.Sessions = msg.snapshot.Sessions[rapid.IntRange(0, 8).Draw(rt, "sessions gone"):]
+				msg.snapshot.Missions = msg.snapshot.Missions[rapid.IntRange(0, 2).Draw(rt, "missions gone"):]
+				r.hear(msg).stage.opening = false
+			},
+		})
+	})
 }

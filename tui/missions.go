@@ -76,7 +76,7 @@ func (m *model) removeMission(mission *mission) tea.Cmd {
 }
 
 func (m *model) pickReopen(closed []*mission) tea.Cmd {
-	p := m.search("Reopen a mission", "type to filter", nil)
+	p := m.search("Reopen a mission", "type to filter")
 	for _, mission := range slices.Backward(closed) {
 		p.choices = append(p.choices, choice{label: mission.Name, remark: m.Faint.of(string(mission.State)), pick: func() tea.Cmd {
 			m.outline.wanted = rowID{Group: groupID(mission.ID)}

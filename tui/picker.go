@@ -60,8 +60,8 @@ func (k *kit) menu(title string, choices ...choice) *picker {
 	return &picker{kit: k, title: title, choices: choices}
 }
 
-func (k *kit) search(title, placeholder string, choices []choice) *picker {
-	return &picker{kit: k, title: title, choices: choices, query: k.newLineInput("", placeholder)}
+func (k *kit) search(title, placeholder string) *picker {
+	return &picker{kit: k, title: title, query: k.newLineInput("", placeholder)}
 }
 
 // matches is the choices that fit what was typed, an exact one first.

@@ -81,6 +81,9 @@ func (p *preview) receive(msg screenMsg) {
 // scrollPreview goes back by so many lines, and fetches the scrollback on the first step.
 func (m *model) scrollPreview(by int) tea.Cmd {
 	p, s := &m.preview, m.outline.selected().session
+	if s == nil {
+		return nil
+	}
 	wasLive := p.back == 0
 	p.back = max(p.back+by, 0)
 	if p.history != nil {
@@ -89,7 +92,7 @@ func (m *model) scrollPreview(by int) tea.Cmd {
 	if p.back == 0 {
 		p.history = nil
 	}
-	if !wasLive || p.back == 0 || s == nil {
+	if !wasLive || p.back == 0 {
 		return nil
 	}
 	of := p.of

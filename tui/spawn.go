@@ -102,14 +102,6 @@ func (f *spawnForm) fields() []field {
 	return fields
 }
 
-// chosenWorkflow is the zero one for a plain session, and until the catalog has come.
-func (f *spawnForm) chosenWorkflow() api.Workflow {
-	if len(f.workflows) == 0 {
-		return api.Workflow{}
-	}
-	return f.workflows[f.workflow.index()]
-}
-
 func (f *spawnForm) hostSelector(s *selector) *selector {
 	hosts := f.m.hosts
 	for _, h := range hosts {
@@ -146,7 +138,7 @@ func (f *spawnForm) useHost() tea.Cmd {
 		}
 	}
 	for _, s := range slices.Backward(sessions) {
-		if dir := f.shown(s.Dir); !slices.Contains(f.folder.recent, dir) {
+		if dir := f.shown(s.Dir); s.Worktree == "" && !slices.Contains(f.folder.recent, dir) {
 			f.folder.recent = append(f.folder.recent, dir)
 		}
 	}
@@ -164,29 +156,12 @@ func (f *spawnForm) useHost() tea.Cmd {
 	}))
 }
 
-// loadWorkflows puts those with a review first.
-func (f *spawnForm) loadWorkflows() tea.Cmd {
-	if f.workflow == nil {
-		return nil
-	}
-	h := f.host
-	f.workflows, f.workflow.options, f.workflow.value = nil, []option{{label: "…"}}, ""
-	return ask(f.m, h, api.ListWorkflows, api.None{}, func(catalog []api.Workflow) tea.Cmd {
-		if f.host != h || len(catalog) == 0 {
-			return nil
-		}
-		slices.SortStableFunc(catalog, func(a, b api.Workflow) int { return min(b.Rounds, 1) - min(a.Rounds, 1) })
-		f.workflows, f.workflow.options = catalog, nil
-		for _, w := range catalog {
-			f.workflow.options = append(f.workflow.options, option{string(w.Name), string(w.Name), cmp.Or(w.Error, w.Description)})
-		}
-		return nil
-	})
-}
-
 func (f *spawnForm) offer(agents []api.Agent) {
 	for _, agent := range agents {
 		o := option{string(agent.Name), string(agent.Name), agent.Title}
+		if strings.EqualFold(o.label, o.remark) {
+			o.remark = ""
+		}
 		if agent.Installed {
 			f.reviewer.options = append(f.reviewer.options, o)
 		}
@@ -232,20 +207,6 @@ func (f *spawnForm) submit() tea.Cmd {
 		if m.outline.show(s.ID, m.board); s.Untrusted {
 			m.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
 		}
-		return nil
-	})
-}
-
-func (f *spawnForm) startRun(workflow api.Workflow, author api.SpawnRequest) tea.Cmd {
-	m, request := f.m, api.RunRequest{Workflow: workflow.Name, SpawnRequest: author}
-	if workflow.NewMission {
-		request.Mission = ""
-	}
-	if workflow.Rounds > 0 {
-		request.Reviewer = fleet.AgentName(f.reviewer.value)
-	}
-	return call(m, f.host, "Starting "+string(workflow.Name), api.StartRun, request, func(r api.Run) tea.Cmd {
-		m.outline.show(r.Author, m.board)
 		return nil
 	})
 }

@@ -11,7 +11,7 @@ import (
 
 // openTasks stays open, and follows the mission's tasks as agents change them too.
 func (m *model) openTasks(opened *mission) tea.Cmd {
-	p := m.search("Tasks of "+opened.Name, "type to filter, or to add a task", nil)
+	p := m.search("Tasks of "+opened.Name, "type to filter, or to add a task")
 	p.live = func() []choice {
 		i := slices.IndexFunc(m.board.missions, func(now *mission) bool { return now.ID == opened.ID })
 		if i < 0 {
@@ -42,7 +42,7 @@ func (m *model) openTask(mission *mission, task api.Task) tea.Cmd {
 		choice{key: "s", label: "Started", pick: changing(api.TaskChange{State: fleet.Doing})},
 		choice{key: "t", label: "To do", pick: changing(api.TaskChange{State: fleet.Todo})},
 		choice{key: "a", label: "Assign it", pick: func() tea.Cmd {
-			p := m.search("Who does it?", "type to filter", nil)
+			p := m.search("Who does it?", "type to filter")
 			for _, crew := range []bool{true, false} {
 				for _, s := range m.board.sessions {
 					if s.host == mission.host && s.live() && (s.Mission == mission.ID) == crew {

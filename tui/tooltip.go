@@ -75,7 +75,7 @@ func (m *model) drawTooltip(body grid.Grid) {
 	width := min(tooltipWidth, m.screen.Width())
 	h := m.hue(s.Attention)
 	lines := slices.Concat(
-		wrap(m.Text.of(sentence(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))), width-4),
+		wrap(m.Text.of(capital(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
 		[]line{{h.mark(), h.of(" " + h.legend)}},
 		wrap(m.Muted.of(s.AttentionReason), width-4),
 	)
@@ -91,11 +91,10 @@ func (m *model) drawTooltip(body grid.Grid) {
 	writeLines(box(area, m.Faint, line{m.Text.bold().of(s.Role.Title())}, nil).Inset(1, 0), lines)
 }
 
-// sentence gives a phrase its capital and its full stop.
-func sentence(phrase string) string {
+func capital(phrase string) string {
 	first, size := utf8.DecodeRuneInString(phrase)
 	if size == 0 {
 		return ""
 	}
-	return string(unicode.ToUpper(first)) + phrase[size:] + "."
+	return string(unicode.ToUpper(first)) + phrase[size:]
 }

@@ -49,7 +49,7 @@ func (m *model) pickSupervisor(s *session) tea.Cmd {
 
 // supervisorPicker offers nobody, and each other live session on the same host that is fit.
 func (m *model) supervisorPicker(title string, s *session, fit func(*session) bool, pick func(ref string) tea.Cmd) *picker {
-	p := m.search(title, "type to filter", nil)
+	p := m.search(title, "type to filter")
 	for _, other := range m.board.sessions {
 		if other.host != s.host || !other.live() || other.ID == s.ID || !fit(other) {
 			continue
@@ -64,7 +64,7 @@ func (m *model) supervisorPicker(title string, s *session, fit func(*session) bo
 }
 
 func (m *model) pickMission(s *session) tea.Cmd {
-	p := m.search("Mission of "+s.Name, "type to filter, or to name a new one", nil)
+	p := m.search("Mission of "+s.Name, "type to filter, or to name a new one")
 	if team := m.board.team(s); len(team) > 0 {
 		p.option = &checkbox{label: fmt.Sprintf("with its team of %d", len(team))}
 	}

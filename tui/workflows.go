@@ -33,10 +33,6 @@ func (m *model) listRuns() tea.Cmd {
 // openRun offers the steps that fit the run's state. The daemon has the last word on each.
 func (m *model) openRun(r *run) tea.Cmd {
 	id, h := string(r.ID), r.host
-	tell := func(now api.Run) tea.Cmd {
-		m.status.inform(now.Name + ": " + now.Outlook)
-		return nil
-	}
 	p := m.menu(r.Name + " · " + string(r.Workflow))
 	p.notes = []span{m.Text.of(r.Outlook), m.Muted.of(text.Clip(r.Task, 200))}
 	if n := len(r.Rounds); n > 0 && r.Rounds[n-1].Notes != "" {
@@ -57,26 +53,31 @@ func (m *model) openRun(r *run) tea.Cmd {
 	author := m.board.byID[r.Author]
 	offer(author != nil, "d", "See the diff", func() tea.Cmd { return m.showDiff(author) })
 	offer(in(fleet.Approved), "l", "Land "+r.Commit.Short()+" on "+r.Target, func() tea.Cmd {
-		return call(m, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.env(m.around)}, tell)
+		return call(m, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.env(m.around)}, m.tellOutlook)
 	})
 	offer(in(fleet.Writing, fleet.Stalled), "s", "Submit it for review", func() tea.Cmd {
-		return call(m, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, tell)
+		return call(m, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, m.tellOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided), "a", "Approve it yourself", func() tea.Cmd {
-		return call(m, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, tell)
+		return call(m, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, m.tellOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved), "r", "Reject it, and say why", func() tea.Cmd {
 		e := m.textEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
-			return call(m, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, tell)
+			return call(m, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, m.tellOutlook)
 		})
 		e.verb = "reject"
 		return m.push(e)
 	})
 	offer(true, "x", "Cancel the run", func() tea.Cmd {
 		return m.push(m.menu("Cancel the run "+r.Name+"?", choice{key: "y", label: "Cancel it", pick: func() tea.Cmd {
-			return call(m, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, tell)
+			return call(m, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, m.tellOutlook)
 		}}, choice{key: "n", label: "Keep it"}))
 	})
 	offer(true, "w", "All workflows", m.listRuns)
 	return m.push(p)
+}
+
+func (m *model) tellOutlook(r api.Run) tea.Cmd {
+	m.status.inform(r.Name + ": " + r.Outlook)
+	return nil
 }

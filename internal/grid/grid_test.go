@@ -1,6 +1,7 @@
 package grid
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -8,6 +9,12 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"pgregory.net/rapid"
 )
+
+// TestMain fixes the seed. Give -rapid.seed for other cases.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func TestPut(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -47,7 +47,7 @@ func TestAWorkflowFromTheFormToItsLanding(t *testing.T) {
 	author := f.Await("greet", func(s api.Session) bool { return s.Worktree != "" })
 
 	f.Commit(author.Worktree, "hello.txt", "hullo\n")
-	term.Await("· author").Type("ws").Await("is in review, round 1").Type("v").Await("greet author in review", "reviewer").Type("v")
+	term.Await("· author").Type("ws").Await("is in review, round 1").Type("v").Await("greet Author in review", "Reviewer").Type("v")
 	term.Type("wrIt is misspelt.\r").Await("was rejected")
 	f.Commit(author.Worktree, "hello.txt", "hello\n")
 	term.Type("w").Await("Review: It is misspelt.", "Submit it").Type("s").Await("round 2")
