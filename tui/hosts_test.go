@@ -8,15 +8,15 @@ import (
 	"director/internal/api"
 )
 
-// farHost is a host with one red session.
+// bigHost is a host with one red session.
 func farHost(session string, state api.HostState) api.HostFleet {
 	const name = "big"
 	s := api.Session{
-		ID: fleet.SessionID("k3f9x2ab@" + name), Number: 1, Name: session,
+		ID: "k3f9x2ab@big", Number: 1, Name: session,
 		State: fleet.Waiting, Attention: fleet.NeedsYou, Since: noon.Add(-time.Hour),
 	}
 	return api.HostFleet{
-		Host:     api.Host{Name: name, State: state, Since: noon.Add(-7 * time.Minute), Error: "no route"},
+		Host:     api.Host{Name: "big", State: state, Since: noon.Add(-7 * time.Minute), Error: "no route"},
 		Snapshot: api.Snapshot{Sessions: []api.Session{s}, Missions: []api.Mission{}},
 	}
 }
@@ -27,7 +27,7 @@ func TestTheRedCountAndTheJumpKeySpanTheHosts(t *testing.T) {
 }
 
 func TestALongNameGivesWayToItsHost(t *testing.T) {
-	newRig(t, railAlone).resize(28, 20).hear(hostsMsg{farHost("a name too long for any rail", api.Connected)}).sees("… @big")
+	newRig(t, railAlone).publish().resize(28, 20).hear(hostsMsg{farHost("a name too long for any rail", api.Connected)}).sees("… @big")
 }
 
 func TestAHostOutOfReachIsStaleAndCanBePutAway(t *testing.T) {
