@@ -40,7 +40,7 @@ func TestASandboxedAgentReachesNoHost(t *testing.T) {
 	if _, err := api.Fleet.Call(t.Context(), client, api.None{}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := api.Fleet.Call(t.Context(), client.On("big"), api.None{}); err == nil || !strings.Contains(err.Error(), "outside your sandbox") {
+	if _, err := api.Fleet.Call(t.Context(), client.On("big"), api.None{}); err == nil || !strings.Contains(err.Error(), "escalated permissions") {
 		t.Errorf("got %v", err)
 	}
 }
