@@ -31,7 +31,7 @@ func (f *Fleet) Restart(id SessionID, old LaunchID, process Process, now time.Ti
 
 // Restorable is the sessions that were lost with their machine or their tmux server.
 func (f *Fleet) Restorable() []*Session {
-	return slices.DeleteFunc(f.Roster(), func(s *Session) bool { return !s.Lost })
+	return slices.DeleteFunc(f.Roster(), func(s *Session) bool { return !s.Lost || f.Spent(s) })
 }
 
 // Ranks sorts sessions by how many Supervisors are above them. Started rank by rank, or stopped

@@ -161,7 +161,7 @@ func (f *Fleet) sendBack(r *Run, from SessionID, now time.Time) {
 func (f *Fleet) stall(r *Run) string {
 	last := r.Last()
 	switch s := f.Sessions[last.Reviewer]; {
-	case s != nil && s.Live():
+	case f.live(last.Reviewer):
 		return ""
 	case r.Trouble != "":
 		return "no reviewer could be started (" + r.Trouble + ")"
@@ -178,8 +178,7 @@ func (f *Fleet) stall(r *Run) string {
 
 // WantsReviewer reports whether a reviewer should be started now.
 func (f *Fleet) WantsReviewer(r *Run) bool {
-	s := f.Sessions[r.Last().Reviewer]
-	return f.Stage(r) == Reviewing && (s == nil || !s.Live())
+	return f.Stage(r) == Reviewing && !f.live(r.Last().Reviewer)
 }
 
 // ReviewerName is a name for the run's next reviewer that no session has.
@@ -211,10 +210,15 @@ func (f *Fleet) Stall(id RunID, commit Commit, cause string, now time.Time) {
 	}
 }
 
-// Spent reports whether a session is a reviewer whose verdict is given, or no longer wanted.
+// Spent reports whether a session is a reviewer whose verdict is given, or no longer wanted. Where
+// the author has ended, the last reviewer stays on to ask the person in its place.
 func (f *Fleet) Spent(s *Session) bool {
 	r := f.Runs[s.Run]
-	return s.Seat == Reviewer && r != nil && (r.Reached != Reviewing || r.Last().Reviewer != s.ID)
+	if r == nil || s.Seat != Reviewer {
+		return false
+	}
+	needed := r.Reached == Reviewing || r.Reached.NeedsYou() && !f.live(r.Author)
+	return !needed || r.Last().Reviewer != s.ID
 }
 
 // HasJudged reports whether a reviewer has given its verdict.

@@ -72,6 +72,21 @@ func TestAnAuthorIsQuietOnlyWhileItWaitsForOthers(t *testing.T) {
 	r.is(fleet.Landed, fleet.AttentionSnoozed)
 }
 
+func TestTheReviewerAsksThePersonForAnAuthorThatHasEnded(t *testing.T) {
+	r := newRun(t, 3)
+	r.become("author", fleet.Exited)
+	r.review("a", fleet.Approve)
+	reviewer := r.now().Last().Reviewer
+	r.become(reviewer, fleet.Working, fleet.Waiting)
+	if got := r.Resolve()[reviewer]; got.Attention != fleet.NeedsYou || !strings.Contains(got.AttentionReason, "workflow land") {
+		t.Errorf("the reviewer is %+v", got)
+	}
+	r.must(r.BeginLanding("run", "a", noon))
+	if !r.Spent(r.Sessions[reviewer]) {
+		t.Error("the reviewer stays on after the person has answered")
+	}
+}
+
 func TestPastItsRoundsThePersonDecides(t *testing.T) {
 	r := newRun(t, 2)
 	r.review("a", fleet.Reject)

@@ -147,8 +147,8 @@ func (f *Fleet) FindRun(ref string, caller SessionID) (*Run, error) {
 
 // Stage is how far a run has come.
 func (f *Fleet) Stage(r *Run) Stage {
-	switch author := f.Sessions[r.Author]; {
-	case r.Reached == Running && (author == nil || !author.Live()):
+	switch {
+	case r.Reached == Running && !f.live(r.Author):
 		return Over
 	case r.Reached == Reviewing && f.stall(r) != "":
 		return Stalled
@@ -164,6 +164,8 @@ func (f *Fleet) MissionOf(r *Run) MissionID {
 	}
 	return ""
 }
+
+func (f *Fleet) live(id SessionID) bool { return f.Sessions[id] != nil && f.Sessions[id].Live() }
 
 func (f *Fleet) advance(id RunID, to Stage, now time.Time) *Run {
 	r := edit(f.Runs, id)
@@ -184,45 +186,6 @@ func (f *Fleet) CancelRun(id RunID, caller SessionID, now time.Time) error {
 	return nil
 }
 
-func (f *Fleet) wrongStage(r *Run, verb string) error {
-	return fmt.Errorf("run %s cannot be %s now: %s", r, verb, f.Outlook(r))
-}
-
-// Outlook says where a run stands and what comes next, to follow "it" or the run's name.
-func (f *Fleet) Outlook(r *Run) string {
-	last, rounds := r.Last(), len(r.Rounds)
-	switch f.Stage(r) {
-	case Running:
-		return "its session is running, and its workflow has no review"
-	case Over:
-		return "its session has ended"
-	case Writing:
-		if author := f.Sessions[r.Author]; author == nil || !author.Live() {
-			return fmt.Sprintf("its author has ended, so restart that or run `director workflow submit %s`", r.ID)
-		} else if rounds > 0 {
-			return fmt.Sprintf("%s was rejected, and is back with its author", last.Commit.Short())
-		}
-		return "its author has not submitted yet"
-	case Reviewing:
-		return fmt.Sprintf("%s is in review, round %d of %d", last.Commit.Short(), rounds, r.Review.Rounds)
-	case Stalled:
-		return fmt.Sprintf("%s, and `director workflow submit %s` starts another", f.stall(r), r.ID)
-	case Undecided:
-		return fmt.Sprintf("its rounds of review are used up, so the person decides with `director workflow approve %s`, `reject` or `cancel`", r.ID)
-	case Approved:
-		if r.Trouble != "" {
-			return fmt.Sprintf("%s is approved, but did not land (%s)", last.Commit.Short(), r.Trouble)
-		}
-		return fmt.Sprintf("%s is approved, and `director workflow land %s` merges it into %s", last.Commit.Short(), r.ID, r.Target)
-	case Landing:
-		return fmt.Sprintf("%s is being merged into %s", last.Commit.Short(), r.Target)
-	case Landed:
-		return fmt.Sprintf("%s has landed on %s", last.Commit.Short(), r.Target)
-	default:
-		return "it was cancelled"
-	}
-}
-
 // hushed reports whether a session's run snoozes it: an author while its work is in review, and a
 // reviewer that has had its say. A dialog is never hushed.
 func (f *Fleet) hushed(s *Session) bool {
@@ -231,20 +194,4 @@ func (f *Fleet) hushed(s *Session) bool {
 		return false
 	}
 	return s.Seat == Author && f.Stage(r) == Reviewing || f.Spent(s)
-}
-
-// explainSeat is the reason for a session's colour, where that lies with its run.
-func (f *Fleet) explainSeat(s *Session, attention Attention) string {
-	switch r := f.Runs[s.Run]; {
-	case attention == AttentionSnoozed && f.Spent(s):
-		return "Its review is over."
-	case attention == AttentionSnoozed && f.hushed(s):
-		return "Its run has snoozed it: " + f.Outlook(r) + "."
-	case attention == NeedsYou && r != nil && s.State == Waiting && s.Seat == Reviewer:
-		return "It ended its turn with no verdict."
-	case attention == NeedsYou && r != nil && s.State == Waiting && f.Stage(r).NeedsYou():
-		return "Its run needs you: " + f.Outlook(r) + "."
-	default:
-		return ""
-	}
 }

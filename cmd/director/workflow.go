@@ -10,6 +10,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
+	"director/internal/workflow"
 )
 
 func workflowCommand(a *app) *cobra.Command {
@@ -82,6 +83,8 @@ What follows -- is for the author, as in session spawn.`,
 			return err
 		} else if strings.TrimSpace(req.Prompt) == "" {
 			return usage(errors.New("a run needs a task: give it with --prompt or --prompt-file"))
+		} else if cmd.Flags().Changed("rounds") && req.Rounds == 0 {
+			return usage(workflow.CheckRounds(req.Rounds))
 		}
 		return relay(a, api.StartRun, req, func(r api.Run) string {
 			author := a.names().sessions[r.Author]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,7 @@ func runTable(all []api.Run, n names) string {
 	if len(all) == 0 {
 		return "No runs. `director workflow run` starts one."
 	}
-	rows := [][]string{{"ID", "WORKFLOW", "STATE", "FOR", "ROUND", "AUTHOR"}}
+	rows := [][]string{{"ID", "NAME", "WORKFLOW", "STATE", "FOR", "ROUND", "AUTHOR"}}
 	for _, r := range all {
 		state, round := string(r.State), "-"
 		if r.NeedsYou {
@@ -39,23 +40,27 @@ func runTable(all []api.Run, n names) string {
 		if len(r.Rounds) > 0 {
 			round = fmt.Sprintf("%d/%d", min(len(r.Rounds), r.MaxRounds), r.MaxRounds)
 		}
-		rows = append(rows, []string{string(r.ID), string(r.Workflow), state, age(r.Since), round, n.session(r.Author)})
+		author := "-"
+		if s, listed := n.sessions[r.Author]; listed {
+			author = strconv.Itoa(s.Number)
+		}
+		rows = append(rows, []string{string(r.ID), r.Name, string(r.Workflow), state, age(r.Since), round, author})
 	}
 	return table(rows)
 }
 
 func runDetail(r api.Run, n names) string {
-	words := fmt.Sprintf("%s\nWorkflow: %s. Author: %s.\n\n%s", outlook(r), r.Workflow, n.session(r.Author), r.Task)
+	parts := []string{fmt.Sprintf("%s\nWorkflow: %s. Author: %s.", outlook(r), r.Workflow, n.session(r.Author)), r.Task}
 	for i, round := range r.Rounds {
-		verdict := cmp.Or(string(round.Verdict), "no verdict")
-		if round.ByPerson {
-			verdict += " from the person"
-		} else if round.Reviewer != "" {
-			verdict += " from " + n.session(round.Reviewer)
+		verdict := string(round.Verdict) + " by " + n.session(round.Reviewer)
+		if round.Verdict == "" {
+			verdict = "no verdict"
+		} else if round.ByPerson {
+			verdict = string(round.Verdict) + " by the person"
 		}
-		words += "\n\n" + strings.TrimSpace(fmt.Sprintf("Round %d, %s: %s\n%s", i+1, round.Commit.Short(), strings.Replace(verdict, "ed from", "ed by", 1), round.Notes))
+		parts = append(parts, strings.TrimSpace(fmt.Sprintf("Round %d, %s: %s\n%s", i+1, round.Commit.Short(), verdict, round.Notes)))
 	}
-	return words
+	return strings.Join(parts, "\n\n")
 }
 
 func outlook(r api.Run) string { return fmt.Sprintf("Run %q (%s): %s.", r.Name, r.ID, r.Outlook) }
@@ -79,7 +84,7 @@ func (a *app) onRun(cmd *cobra.Command, rest int, do func(run string, rest []str
 // lastWord is the outlook, and tells a session that nothing is left for it to do.
 func lastWord(r api.Run) string {
 	if caller() != "" {
-		return fmt.Sprintf("Recorded: the run is now %s. End your turn.", r.State)
+		return "Recorded. Director takes it from here: end your turn."
 	}
 	return outlook(r)
 }

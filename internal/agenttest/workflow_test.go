@@ -40,8 +40,9 @@ func commits(total string) []modelstub.Reply {
 func TestClaudeWritesAndCodexReviews(t *testing.T) {
 	r := newRig(t)
 	r.Repository("project")
-	r.Commit(r.project, "write", "#!/bin/sh\necho $1 >total && git add total && git commit -qm $1\n")
+	r.Commit(r.project, "write", "#!/bin/sh\ntest -e prepared.log && echo $1 >total && git add total && git commit -qm $1\n")
 	r.Write(".claude/settings.json", `{"permissions": {"defaultMode": "manual", "allow": ["Bash(./write *)"]}}`)
+	r.Configure("[worktrees]\nsetup = 'seq 100; touch prepared.log'")
 	// The gates keep an agent from asking for the daemon while the test kills that.
 	rejecting, approving := modelstub.NewGate(), modelstub.NewGate()
 	r.stub.On("ADD_THEM_UP", commits("five")...)

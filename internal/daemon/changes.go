@@ -61,7 +61,7 @@ func (d *daemon) keepChanges(was *moment) {
 		var next <-chan time.Time
 		for id, s := range m.Sessions {
 			works := s.State == fleet.Working && s.Changes.Branch != ""
-			if old := was.Sessions[id]; old == nil || old.State != s.State && s.State != fleet.Working || works && poll {
+			if old := was.Sessions[id]; old == nil || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && poll {
 				folders[s.Program.Dir] = append(folders[s.Program.Dir], s)
 			}
 			if works && next == nil {

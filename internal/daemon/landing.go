@@ -18,13 +18,12 @@ func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
 	d.landing.Lock()
 	defer d.landing.Unlock()
 	m, r, err := d.findRun(c, req.Run)
-	switch {
-	case err != nil:
+	if err != nil {
 		return api.Run{}, err
-	case r.Reached == fleet.Landed:
+	} else if r.Reached == fleet.Landed {
 		return runView(m.Fleet, r), nil
-	case m.CheckLand(r, c.caller) != nil:
-		return api.Run{}, m.CheckLand(r, c.caller)
+	} else if err := m.CheckLand(r, c.caller); err != nil {
+		return api.Run{}, err
 	}
 	ctx, cancel := d.gitContext()
 	defer cancel()

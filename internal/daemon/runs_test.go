@@ -297,6 +297,12 @@ func TestARefusedRunLeavesNothing(t *testing.T) {
 	} {
 		f.Refused(words, append([]string{"workflow", "run", "--prompt", "task"}, args...)...)
 	}
+	for _, args := range [][]string{
+		{"run", "standalone"}, {"run", "standalone", "--prompt", "task", "--reviewer", "shell"},
+		{"run", "standalone-with-review", repo, "--prompt", "task", "--rounds", "0"}, {"approve"}, {"reject", "1"},
+	} {
+		equal(t, f.Try(append([]string{"workflow"}, args...)...).Status, 2)
+	}
 	equal(t, f.Run("workflow", "runs", "--json")+f.Run("mission", "list", "--all", "--json"), "[]\n[]\n")
 	equal(t, fmt.Sprint(len(list(f)), checkouts(f, repo)), "0 1")
 }

@@ -2,10 +2,8 @@ package worktree
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"director/fleet"
 )
@@ -72,21 +70,6 @@ func (g Git) checkoutOf(ctx context.Context, w *fleet.Worktree) (string, error) 
 		return "", fmt.Errorf("the target is dirty, as %w: commit or stash them", err)
 	}
 	return dir, nil
-}
-
-// mergeTree merges two commits away from any checkout.
-func (g Git) mergeTree(ctx context.Context, gitDir string, ours, theirs fleet.Commit) (string, error) {
-	printed, err := g.run(ctx, gitDir, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
-	switch lines := entries(printed); {
-	case err == nil:
-		return lines[0], nil
-	case len(lines) > 1:
-		return "", fmt.Errorf("the merge has a conflict in %s", some(lines[1:]))
-	case strings.Contains(err.Error(), "git merge-tree <base-tree>"):
-		return "", errors.New("the target has moved on, and a git before 2.38 cannot merge without a checkout")
-	default:
-		return "", err
-	}
 }
 
 // Land moves the target forward to the merge. If the target has moved meanwhile, or a file is in
