@@ -18,14 +18,14 @@ func backupPath(path string) string { return path + ".backup" }
 // inspect reads every page that holds data, and writes nothing.
 func inspect(path string, latestFormat int) error {
 	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Size() == 0 {
-		if _, err := os.Stat(backupPath(path)); err != nil {
-			return nil // Its creation was cut short.
+	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		// Starting afresh would soon write over the backup.
+		if _, err := os.Stat(backupPath(path)); err == nil {
+			return fmt.Errorf("%w: the file is missing or empty", ErrDamaged)
 		}
-		return fmt.Errorf("%w: the file is empty", ErrDamaged)
+		return nil
+	} else if err != nil {
+		return err
 	}
 	return surviving(func() error {
 		db, err := bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true, Timeout: lockTimeout})
@@ -68,7 +68,7 @@ func surviving(read func() error) (err error) {
 
 // Recovery is what Recover did.
 type Recovery struct {
-	// SetAside is where the damaged file is now.
+	// SetAside is where the damaged file is now, or empty if it was missing.
 	SetAside string
 	// BackupTime is the age of what took its place, or zero if there was no sound backup.
 	BackupTime time.Time
@@ -76,8 +76,11 @@ type Recovery struct {
 
 // Recover sets a damaged database aside, and puts the backup in its place if that is sound.
 func Recover(path string, now time.Time) (Recovery, error) {
-	r := Recovery{SetAside: path + ".damaged-" + now.UTC().Format("20060102-150405.000")}
-	if err := os.Rename(path, r.SetAside); err != nil {
+	var r Recovery
+	aside := path + ".damaged-" + now.UTC().Format("20060102-150405.000")
+	if err := os.Rename(path, aside); err == nil {
+		r.SetAside = aside
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return r, err
 	}
 	info, err := os.Stat(backupPath(path))
@@ -86,7 +89,7 @@ func Recover(path string, now time.Time) (Recovery, error) {
 	}
 	backup, _, err := Open(backupPath(path))
 	if errors.Is(err, ErrDamaged) {
-		return r, os.Rename(backupPath(path), r.SetAside+".backup")
+		return r, os.Rename(backupPath(path), aside+".backup")
 	} else if err != nil {
 		return r, err
 	}

@@ -4,7 +4,7 @@ package store
 import (
 	"errors"
 	"fmt"
-	"io/fs"
+	"math"
 	"os"
 	"sync"
 	"time"
@@ -41,7 +41,7 @@ func Open(path string) (*Store, *fleet.Fleet, error) {
 }
 
 func open(path string, steps []migration) (*Store, error) {
-	if err := inspect(path, len(steps)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := inspect(path, len(steps)); err != nil {
 		return nil, err
 	}
 	s := &Store{path: path}
@@ -136,11 +136,17 @@ func backUp(db *bolt.DB, path string) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	err = db.View(func(tx *bolt.Tx) error {
-		_, err := tx.WriteTo(draft)
-		return err
+	err = surviving(func() error {
+		return db.View(func(tx *bolt.Tx) error {
+			_, err := tx.WriteTo(draft)
+			return err
+		})
 	})
 	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	// Damage to an open database must not spread to the last sound copy.
+	if err := inspect(draft.Name(), math.MaxInt); err != nil {
 		return err
 	}
 	return os.Rename(draft.Name(), path)

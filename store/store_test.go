@@ -154,3 +154,26 @@ func TestADamagedBackupIsSetAsideToo(t *testing.T) {
 	}
 	reopened(t, path, fleet.New())
 }
+
+func TestAMissingDatabaseComesBackFromItsBackup(t *testing.T) {
+	path, f := saved(t)
+	must(t, os.Remove(path))
+	if _, _, err := Open(path); !errors.Is(err, ErrDamaged) {
+		t.Fatal(err)
+	}
+	_, err := Recover(path, noon)
+	must(t, err)
+	reopened(t, path, f)
+}
+
+func TestDamageToAnOpenDatabaseDoesNotReachTheBackup(t *testing.T) {
+	path, f := saved(t)
+	s, sound := reopened(t, path, f), read(t, backupPath(path))
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	must(t, err)
+	_, err = file.WriteAt(make([]byte, len(sound)-2*os.Getpagesize()), int64(2*os.Getpagesize()))
+	must(t, errors.Join(err, file.Close()))
+	if err := s.Backup(); !errors.Is(err, ErrDamaged) || !bytes.Equal(read(t, backupPath(path)), sound) {
+		t.Fatal(err)
+	}
+}

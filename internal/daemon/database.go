@@ -35,7 +35,11 @@ func recoveryWarning(r store.Recovery) string {
 	if !r.BackupTime.IsZero() {
 		source = "the backup of " + r.BackupTime.Format(time.DateTime) + " and the running sessions"
 	}
-	return fmt.Sprintf("The database was damaged, and is set aside as %s. The fleet was recovered from %s.", r.SetAside, source)
+	fate := "damaged, and is set aside as " + r.SetAside
+	if r.SetAside == "" {
+		fate = "missing"
+	}
+	return fmt.Sprintf("The database was %s. The fleet was recovered from %s.", fate, source)
 }
 
 func (d *daemon) closeStore() {

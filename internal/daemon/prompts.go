@@ -52,10 +52,10 @@ func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
 func (d *daemon) holding(ctx context.Context, m *moment, id fleet.SessionID) obstacle {
 	s, t := m.Sessions[id], d.trackerOf(m.Sessions[id])
 	switch {
+	case t != nil && m.Queued(id)[0].Begun == t.launch && s.State != fleet.Blocked:
+		return inHand
 	case t == nil || !s.Live():
 		return hasEnded
-	case m.Queued(id)[0].Begun == t.launch && s.State != fleet.Blocked:
-		return inHand
 	}
 	held, _ := t.obstacle(context.WithoutCancel(ctx))
 	// What is in the way may be this very prompt, begun meanwhile.
