@@ -50,9 +50,7 @@ func (m *model) ring(alert alertMsg) tea.Cmd {
 		if settings.Bell {
 			m.terminal.Say("\a")
 		}
-		if outside {
-			m.terminal.Say(message.Sequence(settings.Terminal, m.around.getenv("TERM")))
-		}
+		m.terminal.Say(message.Sequence(settings.Terminal, m.around.getenv("TERM")))
 		// tmux would pass the sequence on only with an option set, and only from a window in sight.
 		for _, viewer := range viewers {
 			tell(viewer.TTY, message.Sequence(settings.Terminal, viewer.Term))

@@ -12,7 +12,7 @@ import (
 
 // frameOptions make tmux invisible: it draws one rule, and passes every key on.
 var frameOptions = [][2]string{
-	{"default-terminal", "screen-256color"},
+	{"default-terminal", "tmux-256color"},
 	{"escape-time", "10"},
 	{"extended-keys", "on"},
 	{"focus-events", "on"},

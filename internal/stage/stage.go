@@ -162,6 +162,7 @@ func (s *Stage) close() {
 
 // Viewer is a terminal that is attached to the dashboard's tmux session.
 type Viewer struct {
+	// TTY is empty for a terminal that drives tmux in control mode, and so reads the panes itself.
 	TTY, Term string
 	// Looking means that it shows the dashboard's window.
 	Looking bool
@@ -172,10 +173,10 @@ func (s *Stage) Viewers() ([]Viewer, error) {
 	if _, _, err := s.window(); err != nil {
 		return nil, err
 	}
-	out, err := tmux([]string{"list-clients", "-t", s.rail, "-F", "#{client_tty},#{client_termname},#{P:#{pane_id} }."})
+	out, err := tmux([]string{"list-clients", "-t", s.rail, "-F", "#{?client_control_mode,,#{client_tty}},#{client_termname},#{P:#{pane_id} }."})
 	var viewers []Viewer
 	for line := range strings.SplitSeq(out, "\n") {
-		if f := strings.Split(line, ","); len(f) == 3 && f[0] != "" {
+		if f := strings.Split(line, ","); len(f) == 3 {
 			viewers = append(viewers, Viewer{f[0], f[1], slices.Contains(strings.Fields(f[2]), s.rail)})
 		}
 	}

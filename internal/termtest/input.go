@@ -46,6 +46,6 @@ const (
 // Mouse waits for some text, and makes a gesture on its first cell.
 func (t *Terminal) Mouse(gesture Gesture, text string) *Terminal {
 	t.fleet.T.Helper()
-	x, y := t.locate(text)
+	x, y := t.Find(text)
 	return t.Type(fmt.Sprintf(string(gesture), x+1, y+1))
 }

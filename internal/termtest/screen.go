@@ -63,7 +63,8 @@ func (t *Terminal) await(check func(grid.Grid) error) *Terminal {
 	return t
 }
 
-func (t *Terminal) locate(text string) (x, y int) {
+// Find waits for some text, and returns its first cell's place.
+func (t *Terminal) Find(text string) (x, y int) {
 	t.fleet.T.Helper()
 	t.await(func(now grid.Grid) error {
 		var found bool
@@ -79,7 +80,7 @@ func (t *Terminal) locate(text string) (x, y int) {
 func (t *Terminal) Await(texts ...string) *Terminal {
 	t.fleet.T.Helper()
 	for _, text := range texts {
-		t.locate(text)
+		t.Find(text)
 	}
 	return t
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/cellbuf"
+
 	"director/internal/api"
 	"director/internal/sandbox"
 	"director/internal/termtest"
@@ -123,7 +125,8 @@ func TestTwoDashboardsShowDifferentSessions(t *testing.T) {
 }
 
 func TestKeysTheWheelAndCopyCrossTheStage(t *testing.T) {
-	const conf = "set -s extended-keys on\nset -as terminal-features 'xterm*:extkeys'\nset -s set-clipboard on\n"
+	const conf = "set -g default-terminal tmux-256color\n" +
+		"set -s extended-keys on\nset -as terminal-features 'xterm*:extkeys'\nset -s set-clipboard on\n"
 	for name, open := range map[string]func(*sandbox.Fleet) *termtest.Terminal{
 		"full-screen":  func(f *sandbox.Fleet) *termtest.Terminal { return termtest.Open(f, 90, 30, "director") },
 		"outside tmux": cockpit,
@@ -131,9 +134,12 @@ func TestKeysTheWheelAndCopyCrossTheStage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)
-			f.Spawn("--name", "raw", "--", "sh", "-c", `printf '\033[>4;1m\033[?1000h\033[?1006hlistening\n'; stty -icanon -icrnl -echo
+			f.Spawn("--name", "raw", "--", "sh", "-c", `printf '\033[>4;1m\033[?1000h\033[?1006h\033[3mlistening\033[m\n'; stty -icanon -icrnl -echo
 				head -c 1 >/dev/null; printf '\033]52;c;Y29waWVk\007'; stty -opost; cat -vet`)
 			term := open(f).Await("listening").Press("Enter").Await("F12 back").Type(".").AwaitOutput("Y29waWVk")
+			if term.Screen().At(term.Find("listening")).Style.Attrs != cellbuf.ItalicAttr {
+				t.Error("italics did not arrive as italics")
+			}
 			term.Type("\x1b[13;2u").Await("^[[13;2u").Type("a\n").Await("a$").Mouse(termtest.WheelUp, "listening").Await("^[[<64;1;1M")
 		})
 	}

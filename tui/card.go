@@ -1,0 +1,135 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/grid"
+)
+
+func (m *model) drawCard(g grid.Grid, c card) {
+	selected, edge := m.outline.selected(), m.Rule
+	if selected.group == c.group {
+		edge = m.Faint
+	}
+	const corners = 9
+	summary := m.summary(c.group, g.Width() >= minRoleNames)
+	title := m.groupTitle(c.group, g.Width()-summary.width()-corners)
+	if c.group.folded {
+		title = title.and(gap(1), m.Faint.of(fmt.Sprintf("+%d", len(c.group.members))))
+	}
+	if selected == (row{group: c.group}) {
+		edge, title = m.Accent, append(line{m.Accent.of("▌")}, title...)
+	}
+	inside := box(g, edge, title, summary)
+	m.addRow(g, row{group: c.group}, grid.Grid{})
+	if c.group.folded {
+		return
+	}
+	writeLines(inside.Inset(1, 0), c.why)
+	crew := inside.Below(c.crewTop() - 1)
+	if len(c.group.members) == 0 {
+		write(crew.Inset(1, 0), m.Faint.of("Nobody is on it."))
+	}
+	for y, r := range c.group.members {
+		if area := crew.Row(y); !area.Visible().Empty() {
+			m.drawCrewMember(area, r)
+			if r == selected {
+				m.highlight(area)
+			}
+		}
+	}
+	if mission := c.group.mission; mission != nil && len(mission.Tasks) > 0 {
+		tasks := crew.Below(c.crewRows()+1).Inset(1, 0)
+		for y, task := range c.tasks {
+			m.drawTask(tasks.Row(y), task)
+		}
+		bar := tasks.Row(len(c.tasks))
+		if c.more > 0 {
+			bar = writeRight(bar, m.Faint.of(fmt.Sprintf("%d more", c.more)))
+		}
+		write(bar, m.progressBar(mission, bar.Width())...)
+	}
+}
+
+// summary is the most pressing thing about a group.
+func (m *model) summary(g *group, words bool) line {
+	say := func(attention fleet.Attention, n int, what string) line {
+		if !words {
+			what = ""
+		}
+		return line{m.hue(attention).count(n, what)}
+	}
+	switch t := g.tally; {
+	case t.NeedsYou > 0:
+		return say(fleet.NeedsYou, t.NeedsYou, needYou(t.NeedsYou))
+	case t.Crashed > 0:
+		return say(fleet.AttentionCrashed, t.Crashed, " crashed")
+	case t.Working > 0:
+		return say(fleet.AttentionWorking, t.Working, " working")
+	case g.mission != nil && g.mission.State != fleet.Active:
+		return line{m.Faint.of(string(g.mission.State))}
+	default:
+		return nil
+	}
+}
+
+func (m *model) drawCrewMember(area grid.Grid, r row) {
+	const roleColumn, stateColumn = len("Standalone "), len("unattended 59m")
+	s, g := r.session, area.Inset(1, 0)
+	var role grid.Grid
+	if area.Width()+2 >= minRoleNames {
+		writeRight(g, m.stateOf(s, true)...)
+		role = g.Part(g.Width()-roleColumn-stateColumn, 0, roleColumn, 1)
+		write(role, m.Muted.of(standing(s)))
+		g = g.Part(0, 0, g.Width()-roleColumn-stateColumn-1, 1)
+	} else {
+		role = g.After(g.Width() - 1)
+		g = writeRight(g, joined(gap(1), m.stateOf(s, false), line{m.Muted.bold().of(fmt.Sprintf("%1s", s.Badge))})...)
+	}
+	m.drawName(g.After(write(g, m.Faint.of(shorten(r.branch, g.Width()/2)), m.hueOf(s).mark(), gap(1))), r)
+	m.addRow(area, r, role)
+}
+
+// standing is a session's role, or its seat in a workflow where the role says nothing.
+func standing(s *session) string {
+	if s.Seat != "" && s.Role == fleet.Standalone {
+		return capital(string(s.Seat))
+	}
+	return s.Role.Title()
+}
+
+// taskLine is a task's mark and title, and who is on it.
+func (m *model) taskLine(task api.Task) (mark, title, assignee span) {
+	mark, title = m.Faint.of("·"), m.Muted.of(task.Title)
+	switch task.State {
+	case fleet.Doing:
+		mark, title = m.Accent.of("▸"), m.Text.of(task.Title)
+	case fleet.Done:
+		mark, title = m.Faint.of("✓"), m.Faint.of(task.Title)
+	case fleet.Todo:
+	}
+	if task.NeedsAssignee {
+		assignee = m.Warning.of("needs an assignee")
+	} else if s := m.board.byID[task.Assignee]; s != nil {
+		assignee = m.Faint.of(s.Name)
+	}
+	return mark, title, assignee
+}
+
+func (m *model) drawTask(g grid.Grid, task api.Task) {
+	mark, title, assignee := m.taskLine(task)
+	width := min(line{assignee}.width(), g.Width()/2)
+	write(g.After(g.Width()-width), assignee)
+	write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, gap(1), title)
+}
+
+func (l *look) progressBar(m *mission, room int) line {
+	done, total := m.progress()
+	count := fmt.Sprintf(" %d/%d", done, total)
+	width := clamp(room-len(count), 0, 16)
+	filled := width * done / total
+	return line{l.Accent.of(strings.Repeat("━", filled)), l.Rule.of(strings.Repeat("─", width-filled)), l.Muted.of(count)}
+}
