@@ -60,6 +60,8 @@ type Run struct {
 	Created  time.Time    `json:"created"`
 
 	Author SessionID `json:"author"`
+	// Brief is the author's first prompt, if it is an agent.
+	Brief string `json:"brief,omitempty"`
 	// Unwoken is an author that is a shell or a plain command, which no mail wakes.
 	Unwoken  bool       `json:"unwoken,omitempty"`
 	Worktree WorktreeID `json:"worktree,omitempty"`
@@ -155,6 +157,14 @@ func (f *Fleet) Stage(r *Run) Stage {
 	default:
 		return r.Reached
 	}
+}
+
+// OwedBrief is the first prompt of an author that ended before it had taken that up.
+func (f *Fleet) OwedBrief(s *Session) string {
+	if r := f.Runs[s.Run]; r != nil && r.Author == s.ID && !s.HadTurn && r.Reached.Open() && len(r.Rounds) == 0 {
+		return r.Brief
+	}
+	return ""
 }
 
 // MissionOf is the run's mission, which is its author's.

@@ -284,6 +284,20 @@ func TestTheOtherWorkflows(t *testing.T) {
 	equal(t, f.Session("2").Supervisor, "")
 }
 
+func TestAnAuthorThatEndedBeforeItsFirstTurnIsGivenItsTaskAgain(t *testing.T) {
+	f := newFleet(t)
+	f.Write(filepath.Join(f.Home.Config, "agents", "shy.toml"), `launch.prompt = ['{prompt}']
+command = ['sh', '-c', 'test -e go || exit 1; echo "$1" >>prompts; printf "\033]7501;state=working\a"; exec cat', 'sh']`)
+	f.Run("workflow", "run", "standalone", "--agent", "shy", "--prompt", "the task")
+	f.AwaitState("1", fleet.Crashed)
+	f.Write("go", "")
+	for range 2 {
+		f.Run("session", "restart", "1")
+		f.AwaitState("1", fleet.Working)
+	}
+	equal(t, contents(f, f.Dir, "prompts"), "the task\n\n")
+}
+
 func TestARefusedRunLeavesNothing(t *testing.T) {
 	f := newFleet(t)
 	repo := f.Repository("repo")

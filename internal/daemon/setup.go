@@ -19,12 +19,14 @@ func dueSetup(f *fleet.Fleet, s *fleet.Session) *fleet.Worktree {
 	return nil
 }
 
-// heldPrompt is the first prompt of a session whose set-up failed, unless that is still queued.
+// heldPrompt is a first prompt that never reached its program, unless that is still queued.
 func heldPrompt(f *fleet.Fleet, s *fleet.Session) string {
-	if w := dueSetup(f, s); w != nil && len(f.Queued(s.ID)) == 0 {
+	if len(f.Queued(s.ID)) > 0 {
+		return ""
+	} else if w := dueSetup(f, s); w != nil {
 		return worktree.HeldPrompt(w)
 	}
-	return ""
+	return f.OwedBrief(s)
 }
 
 // afterSetup is the part of some output that is the program's own. Once the set-up is over, the

@@ -54,7 +54,8 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 	}
 	// A shell would run the words around the task too.
 	if author.Kind == "" {
-		spawn.Prompt = flow.Author.Prompt.Fill(&run, &cmp.Or(at, &site{}).Worktree)
+		run.Brief = typeable(flow.Author.Prompt.Fill(&run, &cmp.Or(at, &site{}).Worktree))
+		spawn.Prompt = run.Brief
 	}
 	mission := newID[fleet.MissionID]()
 	m, _, err := d.start(c, spawn, at, part{
