@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,6 +107,44 @@ func TestFirstPromptSurvivesTheTrustDialog(t *testing.T) {
 			s.gets("TRUSTED", "-- TRUSTED")
 		})
 	}
+}
+
+func TestPromptFollowsAnEarlyInterrupt(t *testing.T) {
+	eachAgent(t, func(r *rig, a Agent) {
+		s := r.spawn(a, "--prompt", r.stub.On("half-baked", modelstub.Say("").After(modelstub.NewGate())))
+		r.asked("half-baked")
+		s.goes(working)
+		s.Run("session", "interrupt", s.ref())
+		s.goes(waiting)
+		s.prompt(r.stub.On("INSTEAD"))
+		r.asked("INSTEAD")
+	})
+}
+
+func TestSupervisorAnswersEachQuestionOfADialog(t *testing.T) {
+	eachAgent(t, func(r *rig, a Agent) {
+		boss := r.As(r.Puppet("boss").ID)
+		// Codex has no question with several choices, and Gemini CLI's scrolls its last option out of sight.
+		several := a == Claude || a == OpenCode
+		ask := modelstub.AskAll(
+			modelstub.Question{Text: "Which colour?", Options: []string{"Red", "Blue"}, Several: several},
+			modelstub.Question{Text: "Which size?", Options: []string{"Big", "Small"}})
+		s := r.spawn(a, "--supervisor", "boss", "--prompt", r.stub.On("SURVEY", ask))
+		s.AwaitState(s.ref(), blocked)
+		choices := []string{"blue", "done", "small", "submit"}
+		if !several {
+			choices = slices.Delete(choices, 1, 2)
+		}
+		if a == Codex {
+			choices = choices[:2]
+		}
+		for _, choice := range choices {
+			boss.Run("session", "answer", s.ref(), choice)
+		}
+		if heard := r.result("SURVEY"); !strings.Contains(heard, "Blue") || !strings.Contains(heard, "Small") {
+			r.t.Errorf("the model heard %q", heard)
+		}
+	})
 }
 
 func TestQuestionTakesAnAnswerOfOnesOwn(t *testing.T) {

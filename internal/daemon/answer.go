@@ -6,12 +6,10 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"director/fleet"
-	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/screen"
 	"director/internal/text"
@@ -117,7 +115,7 @@ func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
 	if !s.hasBox && len(s.reading.Options) == 0 {
 		return t.typeAnswer(ctx, s, choice)
 	}
-	option, typed, err := pick(s.reading.Options, choice)
+	option, typed, err := s.reading.Pick(choice)
 	if err != nil {
 		return err
 	}
@@ -163,31 +161,6 @@ func (t *tracker) pressInDialog(ctx context.Context, asked sight, key string) er
 	return t.daemon.tmux.Press(ctx, t.launch, key)
 }
 
-// pick takes a number, a whole label or a unique part of one. Other words are typed, where they can be.
-func pick(options []screen.Option, choice string) (option screen.Option, typed bool, err error) {
-	lower := strings.ToLower(strings.TrimSpace(choice))
-	for _, matches := range []func(screen.Option) bool{
-		func(o screen.Option) bool { return strconv.Itoa(o.Number) == lower },
-		func(o screen.Option) bool { return strings.ToLower(o.Label) == lower },
-		func(o screen.Option) bool { return !o.FreeText && strings.HasPrefix(strings.ToLower(o.Label), lower) },
-	} {
-		if found := slices.DeleteFunc(slices.Clone(options), func(o screen.Option) bool { return !matches(o) }); len(found) == 1 && lower != "" {
-			if found[0].FreeText {
-				return option, false, fmt.Errorf("option %d asks for an answer of your own: give its words in place of the number", found[0].Number)
-			}
-			return found[0], false, nil
-		}
-	}
-	if i := slices.IndexFunc(options, func(o screen.Option) bool { return o.FreeText }); i >= 0 && lower != "" {
-		return options[i], true, nil
-	}
-	var labels []string
-	for _, o := range options {
-		labels = append(labels, fmt.Sprintf("%d (%s)", o.Number, o.Label))
-	}
-	return option, false, fmt.Errorf("%q is not just one of the options, which are: %s", choice, cmp.Or(strings.Join(labels, ", "), "none, so attach to the session"))
-}
-
 func (t *tracker) typeAnswer(ctx context.Context, asked sight, answer string) error {
 	server, buffer := t.daemon.tmux, newID[tmux.Buffer]()
 	defer server.Discard(ctx, buffer)
@@ -213,32 +186,4 @@ func (t *tracker) typeAnswer(ctx context.Context, asked sight, answer string) er
 		return nil // The program took the key without waiting for Enter.
 	}
 	return server.Press(ctx, t.launch, "Enter")
-}
-
-func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
-	s, t, err := d.findLive(c, req.Session)
-	if err != nil {
-		return api.Session{}, err
-	}
-	profile := t.profile()
-	keys := profile.Screen.Interrupt
-	if len(keys) == 0 {
-		keys = []string{"C-c"}
-	}
-	// At an agent's prompt the same keys would rub out a draft, open a menu or quit.
-	if profile.Kind == "" && s.AtPrompt() {
-		return d.ledger.now().session(s.ID), nil
-	}
-	for i, key := range keys {
-		if i > 0 {
-			pause(c, pasteSettles)
-		}
-		if err := d.tmux.Press(c, t.launch, key); err != nil {
-			return api.Session{}, err
-		}
-	}
-	if profile.Kind != agent.ShellKind {
-		t.awaitSight(c, time.Second, func(now sight) bool { return now.State != s.State })
-	}
-	return d.ledger.now().session(s.ID), nil
 }

@@ -29,10 +29,20 @@ func Escalated(command string) Reply { return Reply{call: &call{kind: escalated,
 // Background is Shell for a command that outlives the turn.
 func Background(command string) Reply { return Reply{call: &call{kind: background, text: command}} }
 
+// Question is one that the model asks. Several lets more than one option be chosen.
+type Question struct {
+	Text    string
+	Options []string
+	Several bool
+}
+
 // Ask calls the agent's question tool.
 func Ask(question string, options ...string) Reply {
-	return Reply{call: &call{kind: ask, text: question, options: options}}
+	return AskAll(Question{Text: question, Options: options})
 }
+
+// AskAll puts all its questions in one dialog.
+func AskAll(questions ...Question) Reply { return Reply{call: &call{kind: ask, questions: questions}} }
 
 // After sends nothing until the gate is opened.
 func (r Reply) After(gate *Gate) Reply {

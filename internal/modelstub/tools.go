@@ -1,6 +1,7 @@
 package modelstub
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,9 +17,9 @@ const (
 
 // call is a tool call, before it is put in one agent's terms.
 type call struct {
-	kind    callKind
-	text    string
-	options []string
+	kind      callKind
+	text      string
+	questions []Question
 }
 
 // object is JSON whose shape belongs to someone else's API.
@@ -36,7 +37,11 @@ func (c call) spell(tools []string) (name string, args object) {
 	}
 	if c.kind == ask {
 		name = offered("request_user_input", "AskUserQuestion", "question", "ask_user")
-		return name, object{"questions": []object{c.question(name)}}
+		var questions []object
+		for i, q := range c.questions {
+			questions = append(questions, q.spell(name, fmt.Sprint("Choice", i+1)))
+		}
+		return name, object{"questions": questions}
 	}
 	name = offered("exec_command", "Bash", "bash", "run_shell_command")
 	args = object{"command": c.text, "description": "Run a command"}
@@ -57,20 +62,21 @@ func (c call) spell(tools []string) (name string, args object) {
 	return name, args
 }
 
-func (c call) question(tool string) object {
+func (q Question) spell(tool, header string) object {
 	var options []object
-	for _, label := range c.options {
+	for _, label := range q.Options {
 		options = append(options, object{"label": label, "description": "Go with " + label})
 	}
-	question := object{"question": c.text, "header": "Choice", "options": options}
+	question := object{"question": q.Text, "header": header, "options": options}
 	switch tool {
 	case "AskUserQuestion":
-		question["multiSelect"] = false
+		question["multiSelect"] = q.Several
 	case "ask_user":
-		question["type"] = "choice"
+		question["type"], question["multiSelect"] = "choice", q.Several
 	case "question":
+		question["multiple"] = q.Several
 	default:
-		question["id"] = "choice"
+		question["id"] = header
 	}
 	return question
 }

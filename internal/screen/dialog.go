@@ -51,6 +51,13 @@ func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
 		option.Keys = d.keysFor(found, i, rule)
 		reading.Options = append(reading.Options, option.Option)
 	}
+	if button := rule.Button; button.Key != "" {
+		number := 1
+		if len(found) > 0 {
+			number += found[len(found)-1].Number
+		}
+		reading.Options = append(reading.Options, Option{Number: number, Label: button.Label, Keys: []string{button.Key}})
+	}
 }
 
 func gist(question Pattern, text string) string {

@@ -38,6 +38,8 @@ type InputBox struct {
 	Margin Pattern `toml:"margin"`
 	// Placeholder matches what an empty box shows. Faint text is a placeholder in any case.
 	Placeholder Pattern `toml:"placeholder"`
+	// Clear is the key that empties a box that holds text.
+	Clear string `toml:"clear"`
 	// Caption says that the box's last paragraph is the agent's own.
 	Caption bool `toml:"caption"`
 	// Footer is the most lines with text that can follow Bottom.
@@ -94,6 +96,14 @@ type Rule struct {
 	Across bool `toml:"across"`
 	// Confirm says that an option is chosen by Enter, and not by its digit.
 	Confirm bool `toml:"confirm"`
+	// Button is one more option, for what the dialog offers only as a key.
+	Button Button `toml:"button"`
+}
+
+// Button is a key with a label.
+type Button struct {
+	Label string `toml:"label"`
+	Key   string `toml:"key"`
 }
 
 // Validate names the first thing that is wrong with the rules.
@@ -124,6 +134,8 @@ func (r Rule) validate() error {
 		return errors.New("state must be working, waiting, blocked or unknown")
 	case !slices.Contains([]fleet.Dialog{"", fleet.Permission, fleet.Question, fleet.Auth}, r.Kind):
 		return errors.New("kind must be permission, question or auth")
+	case (r.Button.Label == "") != (r.Button.Key == ""):
+		return errors.New("a button needs a label and a key")
 	case r.Kind != "" && r.State != fleet.Blocked:
 		return errors.New("only a blocked state has a kind")
 	}

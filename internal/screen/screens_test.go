@@ -116,6 +116,12 @@ func TestDialogs(t *testing.T) {
 		{"gemini/blocked-question", fleet.Question, "Which colour should it be?", 3, "Blue", "2"},
 		{"gemini/blocked-auth", fleet.Auth, "How would you like to authenticate for this project?", 3, "Use Gemini", "2"},
 		{"opencode/blocked-question", fleet.Question, "Which colour should it be?", 3, "Blue", "2"},
+		{"claude/blocked-second-question", fleet.Question, "Which size?", 3, "Small", "2"},
+		{"codex/blocked-second-question", fleet.Question, "Which size?", 3, "Small", "2"},
+		{"gemini/blocked-second-question", fleet.Question, "Which size?", 3, "Small", "2"},
+		{"opencode/blocked-second-question", fleet.Question, "Which size?", 3, "Small", "2"},
+		{"claude/blocked-several-choices", fleet.Question, "Which colours?", 4, "[✔] Blue", "2"},
+		{"claude/blocked-auto-mode-offer", fleet.Permission, "Make auto mode your default permission mode?", 2, "No", "Down Enter"},
 		// Without colour, nothing shows where the selection is.
 		{"opencode/blocked-permission", fleet.Permission, "Shell command: $ touch a; sleep 5", 3, "Allow always", ""},
 	} {
@@ -123,6 +129,29 @@ func TestDialogs(t *testing.T) {
 		if got.Kind != want.kind || got.Question != want.question || len(got.Options) != want.options ||
 			!strings.HasPrefix(got.Options[1].Label, want.second) || strings.Join(got.Options[1].Keys, " ") != want.keys {
 			t.Errorf("%s read as %+v", want.name, got)
+		}
+	}
+}
+
+func TestPick(t *testing.T) {
+	for _, c := range []struct{ dialog, choice, want string }{
+		{"blocked-permission", "no", "4"},
+		{"blocked-permission", "yes", "1"},
+		{"blocked-permission", "yes, and", "not just one"},
+		{"blocked-permission", "", "not just one"},
+		{"blocked-question", "bl", "2"},
+		{"blocked-question", "green", "3 typed"},
+		{"blocked-question", "3", "give its words"},
+		{"blocked-several-choices", "red", "1"},
+		{"blocked-several-choices", "done", "Right"},
+	} {
+		option, typed, err := read(t, "claude/"+c.dialog).Pick(c.choice)
+		got := strings.Join(option.Keys, " ")
+		if typed {
+			got += " typed"
+		}
+		if err == nil && got != c.want || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
 	}
 }
