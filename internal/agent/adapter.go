@@ -130,8 +130,9 @@ type Reader struct {
 	file     string
 	searched time.Time
 	// version tells whether file has changed since it gave notes.
-	version string
-	notes   desk.Notes
+	version    string
+	notes      desk.Notes
+	lastStatus claudeStatus
 	// loading is set until a resumed conversation is known to be back.
 	loading bool
 }

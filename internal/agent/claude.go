@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -83,10 +84,12 @@ func (c claude) read(r *Reader, seen Seen) Account {
 	account := Account{Notes: hooks, Source: FromStatusFile, Hooks: hooks}
 	account.State, account.Kind, account.Detail = "", "", ""
 	status, found := c.status(r, cmp.Or(hooks.Conversation, seen.Conversation))
-	if !found {
-		return account
+	// The file can be caught half written.
+	if _, err := os.Stat(r.file); !found && err == nil {
+		status = r.lastStatus
 	}
-	account.Conversation = status.SessionID
+	r.lastStatus = status
+	account.Conversation = cmp.Or(status.SessionID, hooks.Conversation)
 	switch status.Status {
 	case "idle", "shell":
 		account.State = fleet.Ready
@@ -108,7 +111,10 @@ func (c claude) read(r *Reader, seen Seen) Account {
 func (c claude) status(r *Reader, conversation string) (claudeStatus, bool) {
 	read := func(path string) (status claudeStatus, ok bool) {
 		// A killed agent leaves its file behind.
-		return status, readJSON(path, &status) && status.StartedAt >= r.places.Launched.UnixMilli()
+		if !readJSON(path, &status) || status.StartedAt < r.places.Launched.UnixMilli() {
+			return claudeStatus{}, false
+		}
+		return status, true
 	}
 	r.file = cmp.Or(r.file, filepath.Join(c.statusFolder(r), strconv.Itoa(r.pid)+".json"))
 	if status, ok := read(r.file); ok || time.Since(r.searched) < time.Second {

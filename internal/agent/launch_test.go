@@ -170,6 +170,10 @@ func TestClaudeStatusFileIsThisLaunchs(t *testing.T) {
 	if got := reader.Read(Seen{Conversation: "ours"}); got.State != ready {
 		t.Errorf("got %+v", got)
 	}
+	u.write(".claude/sessions/44.json", `{"sessio`)
+	if got := reader.Read(Seen{Conversation: "ours"}); got.State != ready {
+		t.Errorf("a half-written file gave %+v", got)
+	}
 }
 
 func TestHooksOfAnAgentRunAsAToolAreIgnored(t *testing.T) {

@@ -142,6 +142,10 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 	switch {
 	case seen.State == fleet.Ready && (s.prompted || s.account.Loading):
 		return seen, firstTurn
+	// Being busy with its own start is no turn.
+	case seen.State == fleet.Working && was == fleet.Starting && seen.Source == FromStatusFile &&
+		s.screen.State != fleet.Working && s.account.Hooks.State != fleet.Working:
+		return seen, startUp
 	// Gemini CLI draws its box before it takes pastes, and would take each line for a prompt.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
 		return seen, firstTurn

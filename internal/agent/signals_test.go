@@ -231,8 +231,12 @@ func TestFirstPromptIsNeverReady(t *testing.T) {
 	w.prompted = true
 	w.notes(desk.Notes{State: ready})
 	w.shows("waiting-start")
-	w.pass(5 * time.Second)
-	w.notes(desk.Notes{State: working})
+	for _, state := range []fleet.State{working, ready, working} {
+		w.pass(2 * time.Second)
+		w.notes(desk.Notes{State: state})
+	}
+	w.went()
+	w.shows("working-before-first-token")
 	w.went(working)
 }
 
