@@ -56,8 +56,11 @@ func (openCode) equip(k *kit) error {
 // resumable needs no look: OpenCode has no id for a conversation until it has kept it.
 func (openCode) resumable(string, string) bool { return true }
 
-func (openCode) read(r *Reader, _ Seen) Account {
-	return Account{Notes: r.desk.Notes(), Source: FromPlugin}
+func (openCode) read(r *Reader, seen Seen) Account {
+	// On its way to the conversation it can show its home screen, where a prompt would start another.
+	atHome := func(line string) bool { return strings.Contains(line, "Ask anything") }
+	loading := r.places.Resumed && seen.Starting && slices.ContainsFunc(seen.Lines, atHome)
+	return Account{Notes: r.desk.Notes(), Source: FromPlugin, Loading: loading}
 }
 
 func (openCode) wake(_ context.Context, r *Reader, _, message string) bool {

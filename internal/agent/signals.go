@@ -117,6 +117,9 @@ func (s *Signals) Read(account Account) {
 	if account.TurnEnded.IsZero() {
 		account.Answer, account.TurnEnded = s.account.Answer, s.account.TurnEnded
 	}
+	if s.account.Loading && !account.Loading {
+		s.pending = ""
+	}
 	s.account, s.Conversation = account, cmp.Or(account.Conversation, s.Conversation)
 }
 

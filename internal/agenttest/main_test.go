@@ -4,11 +4,14 @@ package agenttest
 
 import (
 	"testing"
+	"time"
 
 	"director/internal/sandbox"
 )
 
 func TestMain(m *testing.M) {
+	// OpenCode takes ten seconds of a core to start, and the machine may be busy.
+	sandbox.Patience = 3 * time.Minute
 	Isolate(func() {
 		sandbox.Main(m)
 	})

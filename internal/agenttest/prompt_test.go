@@ -29,8 +29,7 @@ func (s *session) queues(cue, reason string) {
 // gets waits until a prompt has had its turn, and checks that it came alone and once.
 func (s *session) gets(cue, text string) {
 	s.t.Helper()
-	s.Await(s.ref(), func(api.Session) bool { return len(s.stub.Requests(cue)) > 0 })
-	got := s.asked(cue).Prompt
+	got := s.sent(cue).Prompt
 	s.Run("session", "wait", s.ref())
 	if !strings.Contains(got, text) || strings.Count(got, cue) != 1 || strings.Contains(got, "half") || len(s.stub.Requests(cue)) != 1 {
 		s.t.Errorf("the model was sent %d bytes, %d times: %.200q", len(got), len(s.stub.Requests(cue)), got)

@@ -140,7 +140,7 @@ func (s *session) resumes(cue, remembered string, forgotten ...string) {
 	s.t.Helper()
 	s.Run("session", "restart", s.ref())
 	s.prompt(s.stub.On(cue, modelstub.Say("Back again.")))
-	body := s.asked(cue).Body
+	body := s.sent(cue).Body
 	if !strings.Contains(body, remembered) {
 		s.t.Errorf("the conversation has lost %s\n%s", remembered, s.describe())
 	}
@@ -149,6 +149,13 @@ func (s *session) resumes(cue, remembered string, forgotten ...string) {
 			s.t.Errorf("the conversation has gained %s", other)
 		}
 	}
+}
+
+// sent is asked, with the session's screen if that fails.
+func (s *session) sent(cue string) modelstub.Request {
+	s.t.Helper()
+	s.Await(s.ref(), func(api.Session) bool { return len(s.stub.Requests(cue)) > 0 })
+	return s.asked(cue)
 }
 
 // turn is a whole turn that ends with an answer.

@@ -199,6 +199,9 @@ func TestNeighboursResumeTheirOwnConversations(t *testing.T) {
 		all[1].clear("PEARS")
 		all[1].turn("FIGS", "Noted.")
 		all[2].turn("DATES", "Noted.")
+		for _, s := range all {
+			r.Run("session", "stop", s.ref())
+		}
 		all[0].resumes("ONE", "APPLES", "FIGS", "PLUMS")
 		all[1].resumes("TWO", "FIGS", "APPLES", "PEARS", "PLUMS")
 		all[2].resumes("THREE", "PLUMS", "APPLES", "FIGS")

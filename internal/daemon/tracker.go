@@ -27,8 +27,9 @@ type tracker struct {
 	courier   atomic.Bool
 	answering sync.Mutex
 
-	// swallowed is a prompt that a dialog opened over as it was pasted. Only the courier uses it.
-	swallowed fleet.PromptID
+	// swallowed is a prompt whose paste may have been lost, and repasted one that has had a second.
+	// Only the courier uses them.
+	swallowed, repasted fleet.PromptID
 
 	// mu orders all that is heard, and is held while that is committed.
 	mu sync.Mutex

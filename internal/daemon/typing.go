@@ -70,6 +70,10 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 			return !s.hasBox || s.hasDraft() || t.swallowed == p.ID
 		})
 		pause(ctx, pasteSettles)
+		// With nobody there to rub it out, the agent has dropped it. It gets one more try.
+		if s, err := t.sight(ctx); err == nil && s.hasBox && !s.hasDraft() && s.AtPrompt() && s.pane.Viewers == 0 && t.repasted != p.ID {
+			t.swallowed, t.repasted = p.ID, p.ID
+		}
 	}
 	if held, err := t.enter(ctx, p, enter); held != "" || err != nil {
 		return held, err

@@ -20,7 +20,7 @@ import (
 )
 
 // Patience is how long a test waits for anything. Only a failing test spends it.
-const Patience = 60 * time.Second
+var Patience = 60 * time.Second
 
 // BinaryVariable names a Director to test in place of a fresh build.
 const BinaryVariable = "DIRECTOR_TEST_BINARY"
