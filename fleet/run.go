@@ -94,8 +94,9 @@ func (f *Fleet) StartRun(r Run, now time.Time) error {
 	if strings.TrimSpace(r.Task) == "" {
 		return errors.New("a run needs a task: give it with --prompt")
 	}
+	var seat Seat
 	if r.Review != nil {
-		if r.Reached = Writing; r.Target == "" || r.Target == r.Branch {
+		if r.Reached, seat = Writing, Author; r.Target == "" || r.Target == r.Branch {
 			return errors.New("reviewed work lands on a local branch other than its own: name that with --base")
 		}
 	}
@@ -104,9 +105,7 @@ func (f *Fleet) StartRun(r Run, now time.Time) error {
 		delete(f.Runs, old.ID)
 	}
 	f.Runs[r.ID] = &r
-	if edit(f.Sessions, r.Author).Run = r.ID; r.Review != nil {
-		f.seat(r.Author, r.ID, Author)
-	}
+	f.seat(r.Author, r.ID, seat)
 	return nil
 }
 

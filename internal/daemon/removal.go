@@ -22,11 +22,13 @@ func (d *daemon) discard(id fleet.WorktreeID) {
 	d.ledger.record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
 }
 
-// sweepWorktrees discards those that the last daemon was still making.
+// sweepWorktrees discards those that the last daemon was still making. One that is so in a backup
+// may have been worked in since, and is only forgotten.
 func (d *daemon) sweepWorktrees(left *moment) {
-	<-d.reconciled
 	for id, w := range left.Worktrees {
-		if w.Session == "" && left.CheckUnused(w, false, worktree.Resolve) == nil {
+		if w.Session == "" && left.warnings[aboutRecovery] != "" {
+			d.ledger.record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
+		} else if w.Session == "" && left.CheckUnused(w, false, worktree.Resolve) == nil {
 			d.discard(id)
 		}
 	}
