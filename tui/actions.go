@@ -2,6 +2,8 @@ package tui
 
 import (
 	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/config"
 )
 
 // The actions that the code speaks of by name.
@@ -48,7 +50,8 @@ func actionTable() []section {
 	keys := func(names ...string) []string { return names }
 	return []section{
 		{"Sessions", []*action{
-			{openRow, keys("enter"), "open", "Open; ctrl+] or F12 comes back", needsOpenable, (*model).open},
+			{openRow, keys("enter"), "open", "Work in the session", needsOpenable, (*model).open},
+			{config.ComeBack, config.Keys{}.Back(), "back", "Come back from a session", nil, nil},
 			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil, false) }},
 			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession(func(m *model, s *session) tea.Cmd { return m.openSpawnForm(s, false) })},
 			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*model).pickRole)},

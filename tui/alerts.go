@@ -10,6 +10,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/internal/notify"
 	"director/internal/stage"
@@ -37,6 +38,11 @@ func (m *model) ring(alert alertMsg) tea.Cmd {
 	return func() tea.Msg {
 		viewers, err := m.stage.pane.Viewers()
 		outside := errors.Is(err, stage.ErrNoTmux)
+		if detached := err == nil && len(viewers) == 0; detached {
+			alert.Viewed = slices.DeleteFunc(alert.Viewed, func(id fleet.SessionID) bool { return id == opened })
+			_, _ = api.Decline.Call(m.ctx, m.options.Client, api.Alert(alert))
+			return nil
+		}
 		looking := outside || slices.ContainsFunc(viewers, func(v stage.Viewer) bool { return v.Looking })
 		unseen := slices.DeleteFunc(alert.Sessions, func(s api.Session) bool {
 			// A client in a window that is out of sight may still believe that it has the focus.

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
+	"director/internal/config"
 	"director/internal/grid"
 )
 
@@ -112,7 +113,7 @@ func (m *model) drawFooter(g grid.Grid) {
 		return
 	}
 	if m.stage.showing != "" && m.focus == focusElsewhere {
-		write(g, m.Muted.bold().of("ctrl+]"), m.Faint.of(" comes back here"))
+		write(g, m.Muted.bold().of(m.keys.key(config.ComeBack)), m.Faint.of(" comes back here"))
 		return
 	}
 	if filter := m.outline.Filter; filter != "" {

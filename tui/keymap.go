@@ -1,11 +1,8 @@
 package tui
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -25,6 +22,7 @@ type scope int
 const (
 	onRail scope = iota
 	inDialog
+	inSession
 )
 
 // action is one thing that a key does. The keys, the footer, the help and the docs all come from these.
@@ -35,15 +33,19 @@ type action struct {
 	label, help string
 	// unless says why the action cannot be taken now, or nothing.
 	unless func(*model) string
-	// run is nil for the keys that each dialog reads for itself.
+	// run is nil for the keys that tmux or each dialog reads for itself.
 	run func(*model) tea.Cmd
 }
 
 func (a *action) scope() scope {
-	if a.run == nil {
+	switch {
+	case a.name == config.ComeBack:
+		return inSession
+	case a.run == nil:
 		return inDialog
+	default:
+		return onRail
 	}
-	return onRail
 }
 
 func (a *action) whyNot(m *model) string {
@@ -75,20 +77,10 @@ func newKeymap(custom config.Keys, file string) (keymap, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(custom)) {
 		if err := k.rebind(name, custom); err != nil {
-			return k, fmt.Errorf("%s: keys.%s: %w", placeOf(name, file), name, err)
+			return k, fmt.Errorf("%s: %w", config.PlaceOf(name, file), err)
 		}
 	}
 	return k, nil
-}
-
-// placeOf names the file, with the line that sets an action's keys.
-func placeOf(name, file string) string {
-	settings, _ := os.ReadFile(file)
-	setting := regexp.MustCompile(`(?m)^[^#\n]*?\b` + regexp.QuoteMeta(name) + `["']?\s*=\s*\[`)
-	if found := setting.FindIndex(settings); found != nil {
-		return fmt.Sprintf("%s, line %d", file, 1+bytes.Count(settings[:found[0]], []byte("\n")))
-	}
-	return file
 }
 
 func (k keymap) rebind(name string, custom config.Keys) error {

@@ -61,9 +61,10 @@ stop = []
 '''
 
 A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
-The list replaces the action's keys, and takes each key from any action that had it. The footer and the help follow.
+The list replaces the keys of the action, and takes each key from any action that had it. The footer and the help follow.
 
-Three kinds of key are fixed: those that edit a field, the letters that a menu shows beside its choices, and 'ctrl+]' and 'F12', which leave a session.
+Two kinds of key are fixed: those that edit a field, and the letters that a menu shows beside its choices.
+A session never gets the keys of 'come_back', which must be function keys or have ctrl or alt. Gemini CLI uses F12, and vim 'ctrl+]'.
 `
 
 func TestKeyReference(t *testing.T) {

@@ -119,6 +119,17 @@ func TestAttachShowsTwoWaysBackAndLeavesAUsableSize(t *testing.T) {
 	size("36 120")
 }
 
+func TestTheKeysThatComeBackCanBeRebound(t *testing.T) {
+	t.Parallel()
+	f := sandbox.New(t)
+	f.Spawn("--", "cat", "-v")
+	termtest.Open(f, 80, 10, "director", "session", "attach", "cat").Await("ctrl+] or F12 back").Press("C-]").AwaitExit()
+	f.Configure("[keys]\ncome_back = ['ctrl+\\', 'alt+q']")
+	termtest.Open(f, 80, 10, "director", "session", "attach", "cat").Await("ctrl+\\ or alt+q back").Press("C-]").Await("^]").Press("C-\\").AwaitExit()
+	f.Configure("[keys]\ncome_back = ['q']")
+	f.Refused("line 3: keys.come_back", "session", "list")
+}
+
 func TestEventsFollowTheFleetAcrossAKilledDaemon(t *testing.T) {
 	t.Parallel()
 	f := sandbox.New(t)

@@ -65,6 +65,9 @@ func Load(path string) (Config, error) {
 	if err := tomlfile.Decode(path, data, &c); err != nil {
 		return Default(), err
 	}
+	if err := c.Keys.checkBack(); err != nil {
+		return Default(), fmt.Errorf("%s: %w", PlaceOf(ComeBack, path), err)
+	}
 	return c, nil
 }
 

@@ -15,9 +15,6 @@ type Dashboard struct {
 	Stage  bool   `toml:"stage" doc:"Open a session beside the rail where there is room. Off always opens it full-screen."`
 }
 
-// Keys rebinds the dashboard's actions: each name has its list of keys.
-type Keys map[string][]string
-
 // Notify says how the person hears that a session turned red.
 type Notify struct {
 	Bell     bool           `toml:"bell" doc:"Ring the bell of each open dashboard."`

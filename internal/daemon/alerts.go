@@ -19,25 +19,43 @@ const (
 	maxLulls = 10
 	// focusPatience is how long an alert waits for tmux to say who is being looked at.
 	focusPatience = 2 * time.Second
+	recentAlerts  = 64
 )
 
 // dashboards is the clients that follow alerts.
 type dashboards struct {
 	mu   sync.Mutex
 	open []chan api.Alert
+	// owing counts, for each recent alert, the dashboards that were told and have not declined it.
+	owing map[api.AlertID]int
 }
 
 // tell reports whether there was a dashboard to tell. One that has stopped reading is skipped.
 func (ds *dashboards) tell(alert api.Alert) bool {
 	ds.mu.Lock()
 	defer ds.mu.Unlock()
+	if ds.owing == nil || len(ds.owing) > recentAlerts {
+		ds.owing = map[api.AlertID]int{}
+	}
 	for _, dashboard := range ds.open {
 		select {
 		case dashboard <- alert:
+			ds.owing[alert.ID]++
 		default:
 		}
 	}
-	return len(ds.open) > 0
+	return ds.owing[alert.ID] > 0
+}
+
+// decline reports whether this was the last dashboard that could have told the person.
+func (ds *dashboards) decline(id api.AlertID) bool {
+	ds.mu.Lock()
+	defer ds.mu.Unlock()
+	if ds.owing[id] == 0 {
+		return false
+	}
+	ds.owing[id]--
+	return ds.owing[id] == 0
 }
 
 func (ds *dashboards) join() (alerts <-chan api.Alert, leave func()) {
@@ -132,8 +150,21 @@ func (d *daemon) raise(red []api.Session) {
 
 // tellPerson tells the dashboards, or with none open the desktop.
 func (d *daemon) tellPerson(alert api.Alert) {
+	if alert.ID = newID[api.AlertID](); !d.dashboards.tell(alert) {
+		d.tellDesktop(alert)
+	}
+}
+
+func (d *daemon) decline(_ call, alert api.Alert) (api.None, error) {
+	if d.dashboards.decline(alert.ID) {
+		d.tellDesktop(alert)
+	}
+	return api.None{}, nil
+}
+
+func (d *daemon) tellDesktop(alert api.Alert) {
 	unseen := slices.DeleteFunc(slices.Clone(alert.Sessions), func(s api.Session) bool { return slices.Contains(alert.Viewed, s.ID) })
-	if d.dashboards.tell(alert) || len(unseen) == 0 {
+	if len(unseen) == 0 {
 		return
 	}
 	d.refreshSettings()

@@ -14,6 +14,7 @@ func (d *daemon) routes() http.Handler {
 	accept(m, api.Listing, d.listing)
 	stream(m, api.Updates, d.updates)
 	stream(m, api.Alerts, d.alerts)
+	answer(m, api.Decline, d.decline)
 	answer(m, api.ListAgents, d.listAgents)
 
 	answer(m, api.Spawn, d.spawn)

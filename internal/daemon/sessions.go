@@ -131,5 +131,8 @@ func (d *daemon) findTerminal(c call, req api.SessionRef) (api.Terminal, error) 
 	case s.ID == c.caller:
 		return api.Terminal{}, fmt.Errorf("session %s cannot be shown inside itself: name another", s)
 	}
-	return api.Terminal{Socket: d.home.TmuxSocket(), Target: tmux.Target(s.Process.Launch)}, d.tmux.Start(c)
+	if err = d.tmux.Start(c); err == nil {
+		err = d.tmux.BindBack(c, d.config().Keys.Back())
+	}
+	return api.Terminal{Socket: d.home.TmuxSocket(), Target: tmux.Target(s.Process.Launch)}, err
 }

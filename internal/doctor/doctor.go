@@ -44,7 +44,7 @@ type Finding struct {
 func Examine(ctx context.Context, h home.Home, checkLooks func(home.Home, config.Config) error) []Finding {
 	engine := checkTmux()
 	settings, err := config.Load(h.ConfigFile())
-	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), checkTerminal(), checkLogout())
+	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), checkTerminal(settings.Keys.Back()), checkLogout())
 	if engine.Verdict == OK {
 		findings = append(findings, checkDaemon(ctx, h)...)
 	}

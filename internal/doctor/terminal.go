@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"os"
 	"os/exec"
-	"regexp"
 	"strings"
+
+	"director/internal/tmux"
 )
 
-func checkTerminal() []Finding {
+func checkTerminal(backKeys []string) []Finding {
 	term := os.Getenv("TERM")
 	findings := []Finding{{"terminal", OK, "TERM is " + term, ""}}
 	_, noInfocmp := exec.LookPath("infocmp")
@@ -32,15 +33,13 @@ func checkTerminal() []Finding {
 		})
 	}
 	if os.Getenv("TMUX") != "" {
-		findings = append(findings, checkOuterTmux()...)
+		findings = append(findings, checkOuterTmux(backKeys)...)
 	}
 	return findings
 }
 
-var backKeyBound = regexp.MustCompile(`(?m)-T root +C-\] `)
-
 // checkOuterTmux reads the user's own tmux, which stands between the terminal and a session.
-func checkOuterTmux() (findings []Finding) {
+func checkOuterTmux(backKeys []string) (findings []Finding) {
 	if output("tmux", "display-message", "-p", "#{version}") == "" {
 		return nil
 	}
@@ -56,8 +55,12 @@ func checkOuterTmux() (findings []Finding) {
 			})
 		}
 	}
-	if output("tmux", "show-options", "-gv", "prefix") == "C-]" || backKeyBound.MatchString(output("tmux", "list-keys", "-T", "root")) {
-		findings = append(findings, Finding{"your tmux", Warning, "it takes ctrl+] for itself", "Come back from a session with F12, or click its status line."})
+	for _, key := range backKeys {
+		if name := tmux.KeyName(key); output("tmux", "show-options", "-gv", "prefix") == name || output("tmux", "list-keys", "-T", "root", name) != "" {
+			findings = append(findings, Finding{
+				"your tmux", Warning, "it takes " + key + " for itself", "Come back from a session by a click on its status line, or set keys.come_back.",
+			})
+		}
 	}
 	if findings == nil {
 		findings = append(findings, Finding{"your tmux", OK, "it passes keys, the mouse and the clipboard on", ""})

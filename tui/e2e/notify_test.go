@@ -119,3 +119,19 @@ func TestOnlyATerminalWithTheFocusIsBeingLookedAt(t *testing.T) {
 	attached.Become(fleet.Waiting)
 	awaitNotices(t, term, "other needs you", "previewed needs you", "attached needs you")
 }
+
+func TestADashboardInADetachedTmuxLeavesItToTheCommand(t *testing.T) {
+	f := newFleet(t)
+	log := filepath.Join(f.Dir, "notified")
+	f.Configure(`notify.command = ["sh", "-c", 'echo "$DIRECTOR_TITLE" >> "$0"', "` + log + `"]`)
+	p := f.Puppet("away")
+	p.Become(fleet.Working)
+	term := termtest.OpenInTmux(f, 120, 30, "", "director").Await("1 away")
+	term.Tmux("detach-client")
+	term.AwaitExit()
+	p.Become(fleet.Waiting)
+	awaitEqual(t, "what the command got", "away needs you\n", func() string {
+		got, _ := os.ReadFile(log)
+		return string(got)
+	})
+}
