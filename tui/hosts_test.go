@@ -8,9 +8,8 @@ import (
 	"director/internal/api"
 )
 
-// bigHost is a host with one red session.
+// farHost is a host with one red session.
 func farHost(session string, state api.HostState) api.HostFleet {
-	const name = "big"
 	s := api.Session{
 		ID: "k3f9x2ab@big", Number: 1, Name: session,
 		State: fleet.Waiting, Attention: fleet.NeedsYou, Since: noon.Add(-time.Hour),
