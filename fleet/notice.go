@@ -32,17 +32,16 @@ func (s *Session) noticeText() string {
 }
 
 // amend rewrites the notice of the session's present state, or with nil drops it, if it is unread.
-func (f *Fleet) amend(s *Session, text *string) bool {
+func (f *Fleet) amend(s *Session, text *string) {
 	i := slices.IndexFunc(f.Inbox(s.Supervisor).Unread, func(m Mail) bool { return m.ID == s.Notice })
 	if i < 0 {
-		return false
+		return
 	}
 	if inbox := f.editInbox(s.Supervisor); text == nil {
 		inbox.Unread = slices.Delete(inbox.Unread, i, i+1)
 	} else {
 		inbox.Unread[i].Text = *text
 	}
-	return true
 }
 
 // teamWorks reports whether results are still to come to a session from below.

@@ -50,19 +50,19 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	}
 	berth := d.dock.Expect(process.Launch)
 	defer berth.Close()
-	abandon := func(cause error) (*moment, error) {
+	abandon := func(cause error) error {
 		d.closeTerminal(process.Launch)
-		return nil, cause
+		return cause
 	}
 
 	size := usableSize(l.size)
 	pid, err := d.tmux.Open(ctx, process.Launch, size.Width, size.Height)
 	if err != nil {
-		return abandon(err)
+		return nil, abandon(err)
 	}
 	launcher, err := proc.Find(pid)
 	if err != nil {
-		return abandon(err)
+		return nil, abandon(err)
 	}
 	process.PID, process.Birth = launcher.PID, launcher.Birth
 	t := d.newTracker(l.session, program.Agent, process)
@@ -80,7 +80,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	})
 	if err != nil {
 		t.retire()
-		return abandon(err)
+		return nil, abandon(err)
 	}
 
 	tap, err := berth.Tap(ctx)
@@ -94,7 +94,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	if err != nil {
 		d.ledger.record(t.current(func(f *fleet.Fleet) { l.undo(f, err) }))
 		t.retire()
-		return abandon(err)
+		return nil, abandon(err)
 	}
 	go t.awaitEnd()
 	slog.Info("launched", "session", l.session, "launch", process.Launch, "pid", process.PID)

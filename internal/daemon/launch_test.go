@@ -41,8 +41,8 @@ func TestUsersTextStaysText(t *testing.T) {
 	for _, text := range []string{"a.b:c", "it's", "x;", "#{pane_id} #S #(touch pwned)", "$(touch pwned) ~ \\", "-rf 名前 🙂", `"%end 1 1 1`} {
 		dir := filepath.Dir(f.Write("in "+text+"/keep", ""))
 		s := f.Spawn(dir, "--name="+text, "--", "sh", "-c", `printf '%s\n' "$(pwd -P)|$1|${#2}" >out; read _`, "sh", text, strings.Repeat("x", 50000))
-		real, _ := filepath.EvalSymlinks(dir)
-		equal(t, awaitFile(f, "in "+text+"/out"), real+"|"+text+"|50000")
+		resolved, _ := filepath.EvalSymlinks(dir)
+		equal(t, awaitFile(f, "in "+text+"/out"), resolved+"|"+text+"|50000")
 		equal(t, sandbox.JSON[api.Session](f, "session", "show", "--", text).ID, s.ID)
 		equal(t, onPane(f, s.ID, "display-message", "-p", "#{n:#{E:@label}}"), fmt.Sprint(len(text)))
 	}

@@ -23,6 +23,19 @@ var sandboxRoutes = []string{
 
 var errSandboxed = errors.New("this command does not work from inside your sandbox: run it again with escalated permissions, which the user approves")
 
+func (t *tracker) mayAskFromSandbox(r *http.Request) bool {
+	if host, _ := api.HostOf(r); host != "" || !slices.Contains(sandboxRoutes, r.URL.Path) {
+		return false
+	}
+	// The reviewer's set-up, such as npm ci, would run the author's code with no sandbox around it.
+	t.daemon.refreshSettings()
+	m := t.daemon.ledger.now()
+	if s := m.Sessions[t.session]; r.URL.Path == string(api.Submit) && s != nil && m.Worktrees[s.Worktree] != nil {
+		return t.daemon.config().Worktrees.Setup == "" && m.Trusted[m.Worktrees[s.Worktree].GitDir] == nil
+	}
+	return true
+}
+
 // openLetterbox serves a session whose sandbox refuses the socket.
 func (t *tracker) openLetterbox() {
 	folder := t.reader.Letterbox()
@@ -37,7 +50,7 @@ func (t *tracker) openLetterbox() {
 	context.AfterFunc(t.life, box.Remove)
 	routes := t.daemon.routes()
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if host, _ := api.HostOf(r); host != "" || !slices.Contains(sandboxRoutes, r.URL.Path) {
+		if !t.mayAskFromSandbox(r) {
 			refuse(w, errSandboxed)
 			return
 		}

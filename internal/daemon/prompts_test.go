@@ -94,10 +94,10 @@ func TestPromptsArriveOnceWheneverTheDaemonIsKilled(t *testing.T) {
 	f := newFleet(t)
 	a := spawnToy(f, "a")
 	prompt(f, "a", "work")
-	want := "work"
+	want := []string{"work"}
 	for i := range 4 {
 		prompt(f, "a", fmt.Sprint("p", i))
-		want += fmt.Sprint("|p", i)
+		want = append(want, fmt.Sprint("p", i))
 	}
 	f.Run("session", "interrupt", "a")
 	// Each prompt is cut off between its paste and its Enter, unless the machine is too slow to see that.
@@ -111,7 +111,7 @@ func TestPromptsArriveOnceWheneverTheDaemonIsKilled(t *testing.T) {
 		f.KillDaemon()
 	}
 	wait(f, "a")
-	equal(t, took(f, a), want)
+	equal(t, took(f, a), strings.Join(want, "|"))
 }
 
 func TestWaitIsRightForALateTurnAndAKilledOne(t *testing.T) {

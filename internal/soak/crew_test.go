@@ -51,14 +51,14 @@ func newCrew(s *soak, number int) *crew {
 	return &crew{soak: s, random: rand.New(rand.NewPCG(*seed, uint64(number))), boss: boss, mail: map[string]bounds{}}
 }
 
-func (c *crew) change(as *sandbox.Fleet, args ...string) (string, bool) {
-	result := as.Try(append([]string{"--json"}, args...)...)
+func (c *crew) change(as *sandbox.Fleet, args ...string) (acknowledged bool) {
+	result := as.Try(args...)
 	if result.Status == 0 {
 		c.acknowledged.Add(1)
 	} else {
 		c.cutShort.Add(1)
 	}
-	return result.Stdout, result.Status == 0
+	return result.Status == 0
 }
 
 // insist repeats a command that does no harm twice, until it works.
@@ -111,7 +111,7 @@ func (c *crew) spawn() {
 	c.reviveBoss()
 	c.made++
 	name, era := fmt.Sprint(c.boss.Name, "-", c.made), c.era.Load()
-	_, acknowledged := c.change(c.As(c.boss.ID), append([]string{"session", "spawn", "--name", name}, program...)...)
+	acknowledged := c.change(c.As(c.boss.ID), append([]string{"session", "spawn", "--name", name}, program...)...)
 	found := c.named(name)
 	switch {
 	case len(found) > 1 || acknowledged && len(found) == 0:
@@ -127,7 +127,7 @@ func (c *crew) spawn() {
 
 func (c *crew) declare(w *worker) {
 	role := []fleet.Role{fleet.Architect, fleet.Manager, fleet.Worker, fleet.Standalone}[c.random.IntN(4)]
-	if _, acknowledged := c.change(c.Fleet, "session", "role", string(w.ID), string(role)); acknowledged {
+	if acknowledged := c.change(c.Fleet, "session", "role", string(w.ID), string(role)); acknowledged {
 		w.roles = nil
 	}
 	w.roles = append(w.roles, role)
@@ -144,7 +144,7 @@ func (c *crew) expect(key string, sure bool) {
 
 func (c *crew) send() {
 	c.made++
-	_, acknowledged := c.change(c.Fleet, "message", "send", c.boss.Name, fmt.Sprint("m", c.made))
+	acknowledged := c.change(c.Fleet, "message", "send", c.boss.Name, fmt.Sprint("m", c.made))
 	c.expect(fmt.Sprint(" message m", c.made), acknowledged)
 }
 
@@ -198,7 +198,7 @@ func (c *crew) end(w *worker) {
 	insist[api.Session](c.Fleet, "session", "stop", string(w.ID))
 	c.expect(w.Name+" ended", !w.noticeMayBeRead)
 	sandbox.Eventually(c.T, func() error {
-		if _, acknowledged := c.change(c.Fleet, "session", "remove", string(w.ID)); len(c.named(w.Name)) > 0 {
+		if acknowledged := c.change(c.Fleet, "session", "remove", string(w.ID)); len(c.named(w.Name)) > 0 {
 			if acknowledged {
 				c.T.Errorf("%s was removed, and is back", w.Name)
 			}
