@@ -34,6 +34,7 @@ func (t *tracker) awaitEnd() {
 	if t.process.Wait(t.life) != nil {
 		return
 	}
+	t.closeQueue()
 	var ending fleet.Ending
 	if !persist(t.life, "learn an exit status", func() (err error) {
 		ending, err = t.ending()

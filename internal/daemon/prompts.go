@@ -66,8 +66,15 @@ func (d *daemon) holding(ctx context.Context, m *moment, id fleet.SessionID) obs
 }
 
 func (d *daemon) unqueue(c call, req api.SessionRef) (api.Session, error) {
-	return d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
+	var dropped []fleet.Prompt
+	s, err := d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
+		dropped = f.Queued(id)
 		f.CancelPrompts(id)
 		return nil
 	})
+	if err == nil && len(dropped) > 0 && dropped[0].Begun != "" {
+		words, enter := buffersOf(dropped[0].ID)
+		d.tmux.Discard(c, words, enter)
+	}
+	return s, err
 }

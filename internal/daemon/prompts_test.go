@@ -167,3 +167,14 @@ func TestAnyProgramsQuestionCanBeAnswered(t *testing.T) {
 	f.Run("session", "answer", "p", "main; $x")
 	equal(t, awaitFile(f, "out"), "main; $x")
 }
+
+func TestAPromptThatEndsTheAgentIsNotTypedAgain(t *testing.T) {
+	f := newFleet(t)
+	a := spawnToy(f, "a")
+	prompt(f, "a", "/exit")
+	f.AwaitState("a", fleet.Exited)
+	f.Run("session", "restart", "a")
+	prompt(f, "a", "hello")
+	wait(f, "a")
+	equal(t, took(f, a), "/exit|hello")
+}

@@ -77,6 +77,9 @@ func (a *toy) take(key byte, paste string) {
 		prompt := a.draft
 		a.draft = ""
 		_ = a.log.Encode(prompt)
+		if prompt == "/exit" {
+			os.Exit(0)
+		}
 		a.turn(prompt)
 	case key != '\r':
 		a.draft += string(key)

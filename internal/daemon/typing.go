@@ -78,6 +78,9 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 	if held, err := t.enter(ctx, p, enter); held != "" || err != nil {
 		return held, err
 	}
+	if !t.process.Alive() {
+		return hasEnded, nil
+	}
 	t.daemon.ledger.record(func(f *fleet.Fleet) { f.Dequeue(t.session, p.ID) })
 	return "", nil
 }
@@ -93,6 +96,8 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 	switch {
 	case err != nil:
 		return "", err
+	case !t.daemon.ledger.now().IsQueued(t.session, p.ID):
+		return "", nil
 	case !unpressed && (!s.hasBox || !s.shows(p.Text)):
 		return "", nil
 	case s.unsafe() != "":
@@ -127,4 +132,22 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 		return inHand, nil
 	}
 	return "", nil
+}
+
+// closeQueue deals with a prompt that was being typed when the program ended. One whose Enter went in
+// is done, as it may be the very command that ended it. Any other is kept for a restart.
+func (t *tracker) closeQueue() {
+	queued := t.daemon.ledger.now().Queued(t.session)
+	if len(queued) == 0 || queued[0].Begun != t.launch {
+		return
+	}
+	// The buffers went with the terminal, and tell nothing.
+	if _, err := t.daemon.tmux.Pane(t.life, t.launch); err != nil {
+		return
+	}
+	words, enter := buffersOf(queued[0].ID)
+	if unpressed, err := t.daemon.tmux.Holds(t.life, enter); err == nil && !unpressed {
+		t.daemon.ledger.record(func(f *fleet.Fleet) { f.Dequeue(t.session, queued[0].ID) })
+	}
+	t.daemon.tmux.Discard(t.life, words, enter)
 }
