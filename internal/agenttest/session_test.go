@@ -91,16 +91,15 @@ func (s *session) press(keys ...string) { s.tmux("send-keys", keys...) }
 var builtIn = agent.Load(os.DevNull)
 
 // sees waits until the screen passes a test.
-func (s *session) sees(what string, test func(screen.Reading) bool) (reading screen.Reading) {
+func (s *session) sees(what string, test func(screen.Reading) bool) {
 	s.t.Helper()
 	sandbox.Eventually(s.t, func() error {
 		lines := strings.Split(s.tmux("capture-pane", "-p", "-e"), "\n")
-		if reading = builtIn.Of(s.agent.Name).Screen.Read(lines); !test(reading) {
+		if reading := builtIn.Of(s.agent.Name).Screen.Read(lines); !test(reading) {
 			return fmt.Errorf("the screen does not show %s: %+v\n%s", what, reading, s.describe())
 		}
 		return nil
 	})
-	return reading
 }
 
 // drafts types without submitting.
