@@ -47,3 +47,12 @@ func TestTheTutorialPrintsWhatItShows(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReferencesAreCurrent(t *testing.T) {
+	f := sandbox.New(t)
+	for _, name := range []string{"commands", "config"} {
+		if f.Run("_reference", name) != readDoc(t, name+".md") {
+			t.Errorf("docs/%s.md is out of date: run `task docs`", name)
+		}
+	}
+}
