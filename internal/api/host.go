@@ -107,7 +107,7 @@ func (c *Client) Merged(host string) *Client {
 }
 
 func (c *Client) across(query url.Values) *Client {
-	other := &Client{link: c.link, query: "?" + query.Encode()}
+	other := &Client{link: c.link, caller: c.caller, query: "?" + query.Encode()}
 	other.guest.Store(c.guest.Load())
 	return other
 }

@@ -2,7 +2,9 @@ package daemon
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -37,6 +39,18 @@ func (d *daemon) loadHosts() error {
 	}
 	d.ledger.warn(aboutHosts, warning)
 	return err
+}
+
+// personsRoutes take a host's word that it is the person who asks.
+var personsRoutes = []string{string(api.Answer), string(api.Approve), string(api.Reject), string(api.Land), string(api.Trust)}
+
+// passOn sends a request to its host, where every caller counts as the person.
+func (d *daemon) passOn(w http.ResponseWriter, r *http.Request) {
+	if d.callerOf(r) != "" && slices.Contains(personsRoutes, r.URL.Path) {
+		refuse(w, errors.New("on another host, only the person answers a dialog, judges or lands a run, or trusts a repository: ask them"))
+		return
+	}
+	d.hosts.ServeHTTP(w, r)
 }
 
 func (d *daemon) addHost(c call, req api.HostRequest) (api.Host, error) {

@@ -107,15 +107,18 @@ func accept[Request any](m mux, path string, handle func(call, Request, http.Res
 			return
 		}
 		m.daemon.refreshSettings()
-		c := call{Context: r.Context()}
-		// An id from another fleet, or from a session since removed, is nobody here.
-		if id := fleet.SessionID(r.Header.Get(api.CallerHeader)); m.daemon.ledger.now().Sessions[id] != nil {
-			c.caller = id
-		}
-		if err := handle(c, request, w); err != nil {
+		if err := handle(call{r.Context(), m.daemon.callerOf(r)}, request, w); err != nil {
 			refuse(w, err)
 		}
 	})
+}
+
+// callerOf is empty for a person. An id from another fleet, or of a session since removed, is nobody here.
+func (d *daemon) callerOf(r *http.Request) fleet.SessionID {
+	if id := fleet.SessionID(r.Header.Get(api.CallerHeader)); d.ledger.now().Sessions[id] != nil {
+		return id
+	}
+	return ""
 }
 
 func (m mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -124,7 +127,7 @@ func (m mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if host, _ := api.HostOf(r); host != "" {
-		m.daemon.hosts.ServeHTTP(w, r)
+		m.daemon.passOn(w, r)
 		return
 	}
 	m.ServeMux.ServeHTTP(w, r)

@@ -129,6 +129,7 @@ func TestASupervisorAnswersQuestionsAndNotPermissions(t *testing.T) {
 	prompt(boss, "w", "permit")
 	equal(t, standing(wait(boss, "w")), "worker sub-agent")
 	boss.Refused("only a person", "session", "answer", "w", "1")
+	boss.Refused("only the person", "--host", "big", "session", "answer", "1", "1")
 	f.Configure("[supervision]\nmay_approve = true\n[attention]\nred_on_worker_permission = true\n")
 	equal(t, standing(f.Session("w")), "worker needs-you")
 	boss.Run("session", "answer", "w", "1")
