@@ -139,7 +139,7 @@ func (f *Fleet) recipients(from SessionID, ref string) ([]*Session, error) {
 	if from == "" {
 		return nil, errors.New(`"all" is the calling session's direct reports, and this is not running inside a session: name one`)
 	}
-	reports := slices.DeleteFunc(f.Reports(from), func(s *Session) bool { return !s.Live() })
+	reports := slices.DeleteFunc(f.reports(from), func(s *Session) bool { return !s.Live() })
 	if len(reports) == 0 {
 		return nil, errors.New("this session supervises no live session: name one")
 	}

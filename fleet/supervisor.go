@@ -44,7 +44,7 @@ func (f *Fleet) HandOver(id, heir SessionID, now time.Time) error {
 		_ = f.Supervise(heir, above, now)
 	}
 	// The heir is live and outside the team by now, so none of these is refused.
-	for _, s := range f.Reports(id) {
+	for _, s := range f.reports(id) {
 		_ = f.Supervise(s.ID, heir, now)
 	}
 	return nil
@@ -67,8 +67,8 @@ func (f *Fleet) answersTo(id, ancestor SessionID) bool {
 	return false
 }
 
-// Reports returns the sessions that answer directly to the given one, ended ones included.
-func (f *Fleet) Reports(id SessionID) []*Session {
+// reports returns the sessions that answer directly to the given one, ended ones included.
+func (f *Fleet) reports(id SessionID) []*Session {
 	var reports []*Session
 	for _, s := range f.Roster() {
 		if s.Supervisor == id {
@@ -95,7 +95,7 @@ func (f *Fleet) Team(id SessionID) []*Session {
 // input, if the given session ended.
 func (f *Fleet) Fallout(id SessionID) []*Session {
 	var exposed []*Session
-	for _, s := range f.Reports(id) {
+	for _, s := range f.reports(id) {
 		quiet := s.Declared == Worker && !f.Policy.RedWhenUnattended
 		worker := s.Declared == Worker || s.Declared == ""
 		if f.Sessions[id].Live() && s.Live() && worker && !quiet {

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -84,6 +85,15 @@ func TestEveryRowIsAsWideAsTheScreen(t *testing.T) {
 		}
 		if width != 9 {
 			t.Fatalf("%q is %d wide", g, width)
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("a\x1b[38;2;1;2;3m名前👩‍💻\x1b]0;t\a\n\x1b[" + strings.Repeat("1;", 40) + "mb\te\u0301")
+	f.Fuzz(func(t *testing.T, text string) {
+		if drawn := strings.ReplaceAll(Parse(text, 7, 3).String(), "\n", ""); strings.ContainsFunc(drawn, unicode.IsControl) {
+			t.Fatalf("%q was drawn", drawn)
 		}
 	})
 }

@@ -82,14 +82,14 @@ func makePrivate(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	if err := CheckOwner(dir); err != nil {
+	if err := checkOwner(dir); err != nil {
 		return err
 	}
 	return os.Chmod(dir, 0o700)
 }
 
-// CheckOwner refuses a folder, or a link to one, that another user could have put there.
-func CheckOwner(dir string) error {
+// checkOwner refuses a folder, or a link to one, that another user could have put there.
+func checkOwner(dir string) error {
 	for _, stat := range []func(string) (os.FileInfo, error){os.Lstat, os.Stat} {
 		info, err := stat(dir)
 		if err != nil {

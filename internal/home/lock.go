@@ -8,8 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// ErrClaimed means that the fleet already has a daemon.
-var ErrClaimed = errors.New("this fleet's daemon is already running")
+var errClaimed = errors.New("this fleet's daemon is already running")
 
 func (h Home) daemonLock() string { return filepath.Join(h.State, "daemon.lock") }
 
@@ -22,7 +21,7 @@ func (h Home) Claim() (*os.File, error) {
 	if err := unix.FcntlFlock(file.Fd(), unix.F_SETLK, &unix.Flock_t{Type: unix.F_WRLCK}); err != nil {
 		_ = file.Close()
 		if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EACCES) {
-			return nil, ErrClaimed
+			return nil, errClaimed
 		}
 		return nil, err
 	}

@@ -77,3 +77,20 @@ func TestSubTasksOnlyEverBlock(t *testing.T) {
 		}
 	}
 }
+
+func FuzzScanner(f *testing.F) {
+	f.Add("a\a\x1b]7501;state=blocked:kind=auth:id=x/y:msg=aGk=\x1b\\\x1b]0;title\a\x1bP\a\x1b\\", uint8(9))
+	f.Fuzz(func(t *testing.T, output string, at uint8) {
+		cut := min(int(at), len(output))
+		whole := signals(output)
+		if split := signals(output[:cut], output[cut:]); !slices.Equal(split, whole) {
+			t.Fatalf("split, it gives %v, and whole %v", split, whole)
+		}
+		// The keeper and the store keep reports by writing them again.
+		for _, event := range whole {
+			if event.Kind == Reported && !slices.Equal(signals(event.Report.String()), []Event{event}) {
+				t.Fatalf("%+v does not survive being restated", event.Report)
+			}
+		}
+	})
+}

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"unicode"
 
 	"director/internal/api"
 )
@@ -91,4 +92,15 @@ func TestWhatDepartsHasNoEnvironmentAndOnlyTheHostsOwnIDs(t *testing.T) {
 	if got, _ := json.Marshal(f); string(got) != `{"env":null,"session":"k3","supervisor":"k3@lab","text":"me@big"}` {
 		t.Errorf("got %s", got)
 	}
+}
+
+func FuzzArrivals(f *testing.F) {
+	f.Add(`{"id": "k3", "name": "a\u001b]0;t\u0007\nb", "NAME": "\u009b", "detail": "\u001b[2J", "state": "\u0007"}`)
+	f.Fuzz(func(t *testing.T, sent string) {
+		s, _ := receive[api.Session](border{host: "big", merged: true}, sent)
+		drawn := strings.NewReplacer("\n", "", "\t", "").Replace(s.Detail+string(s.State)) + s.Name + s.Dir + s.Explanation
+		if strings.ContainsFunc(drawn, unicode.IsControl) || s.ID != "" && !strings.HasSuffix(string(s.ID), "@big") {
+			t.Fatalf("got %#v", s)
+		}
+	})
 }

@@ -22,13 +22,13 @@ import (
 // Patience is how long a test waits for anything. Only a failing test spends it.
 var Patience = 60 * time.Second
 
-// BinaryVariable names a Director to test in place of a fresh build.
-const BinaryVariable = "DIRECTOR_TEST_BINARY"
+// binaryVariable names a Director to test in place of a fresh build.
+const binaryVariable = "DIRECTOR_TEST_BINARY"
 
 var buildDir string
 
 var build = sync.OnceValues(func() (path string, err error) {
-	if path := os.Getenv(BinaryVariable); path != "" {
+	if path := os.Getenv(binaryVariable); path != "" {
 		return path, nil
 	}
 	if buildDir, err = os.MkdirTemp("", "director-build"); err != nil {
