@@ -149,7 +149,9 @@ func TestSmallViewersLeaveSizesAlone(t *testing.T) {
 	f := newFleet(t)
 	wide := f.Puppet("wide")
 	termtest.Open(f, 200, 50, "director", "session", "attach", "wide").Await("F12 back")
-	term := termtest.Open(f, 80, 20, "director").Await("wide · Standalone")
+	// tmux may hold a resize back for a moment.
+	wide.Do(`until [ "$(stty size)" = "49 200" ]; do sleep 0.05; done; echo resized`)
+	term := termtest.Open(f, 80, 20, "director").Await("wide · Standalone", "resized")
 	wide.Do("echo size $(stty size)")
 	term.Await("size 49 200")
 
