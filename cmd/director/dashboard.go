@@ -31,6 +31,7 @@ func openView(a *app, view tui.View) error {
 	if options.Host, err = remote.Name(l.Home, a.host); err != nil {
 		return err
 	}
+	keepHeapSmall()
 	return tui.Run(a.ctx, options)
 }
 

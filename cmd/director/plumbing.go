@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -45,6 +46,7 @@ func runDaemon(ready func()) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
+	keepHeapSmall()
 	return daemon.Run(ctx, h, ready)
 }
 
@@ -55,6 +57,9 @@ func runBridge([]string) error {
 	}
 	return remote.Bridge(h)
 }
+
+// keepHeapSmall is for the processes that stay all day. Their heaps are a few MB, and quick to collect.
+func keepHeapSmall() { debug.SetGCPercent(40) }
 
 // releaseStarter closes the standard error that the starting client waits on.
 func releaseStarter() { _ = unix.Dup2(int(os.Stdout.Fd()), int(os.Stderr.Fd())) }

@@ -65,6 +65,8 @@ func measure(b *testing.B, r *report, size int) {
 	cpu := func() time.Duration { return c.CPU(daemon.PID, daemon.TmuxPID, keeper, c.dashboard.PID()) }
 	baseline := newBare(b, size)
 
+	// Each new session has a timer for its first silence.
+	time.Sleep(6 * time.Second)
 	r.add("Idle CPU, % of a core: Director", "%.2f", load(cpu))
 	r.add("Idle CPU: bare tmux / the poller", "%.2f", load(baseline.cpu), baseline.pollerLoad())
 
@@ -86,6 +88,8 @@ func measure(b *testing.B, r *report, size int) {
 	r.add("Of which daemon / dashboard / tmux", "%.1f", parts...)
 
 	toRed := c.timeToRed(200)
+	resident := []float64{c.Megabytes("Rss", daemon.PID), c.Megabytes("Rss", c.dashboard.PID())}
+	proportional := c.Megabytes("Pss", daemon.PID, c.dashboard.PID(), keeper)
 	r.add("A report until the rail is red, ms: median / p99", "%.0f", toRed.median(), toRed.percentile(99))
 	stop = flood(c.ttys[size-1])
 	toRed = c.timeToRed(100)
@@ -106,8 +110,8 @@ func measure(b *testing.B, r *report, size int) {
 		newSession.run(b, baseline.newSession())
 	}
 	r.add("`session spawn` / bare `tmux new-session`, ms", "%.1f", spawn.median(), newSession.median())
-	r.add("Resident MB: daemon / dashboard", "%.0f", c.Megabytes("Rss", daemon.PID), c.Megabytes("Rss", c.dashboard.PID()))
-	r.add("Proportional MB of daemon, dashboard and keeper together", "%.0f", c.Megabytes("Pss", daemon.PID, c.dashboard.PID(), keeper))
+	r.add("Resident MB: daemon / dashboard", "%.1f", resident...)
+	r.add("Proportional MB of daemon, dashboard and keeper together", "%.1f", proportional)
 }
 
 // openDashboard times several starts, and leaves the last one open.

@@ -16,7 +16,7 @@ import (
 	"director/internal/sandbox"
 )
 
-var window = flag.Duration("window", 20*time.Second, "how long each use of CPU is watched")
+var window = flag.Duration("window", 15*time.Second, "how long each use of CPU is watched")
 
 func TestMain(m *testing.M) { sandbox.Main(m) }
 

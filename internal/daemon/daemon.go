@@ -45,6 +45,7 @@ type daemon struct {
 	bystanders dashboards
 	hosts      hosts
 	folders    folders
+	listing    listing
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
 	// landing is held while a run is landed.

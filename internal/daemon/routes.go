@@ -11,7 +11,7 @@ func (d *daemon) routes() http.Handler {
 	m := mux{http.NewServeMux(), d}
 	answer(m, api.Status, d.status)
 	answer(m, api.Fleet, d.fleet)
-	accept(m, api.Listing, d.listing)
+	accept(m, api.Listing, d.list)
 	stream(m, api.Updates, d.updates)
 	stream(m, api.Alerts, d.alerts)
 	answer(m, api.Decline, d.decline)

@@ -93,3 +93,18 @@ func TestASessionCanStopItself(t *testing.T) {
 	f.Puppet("p").Do("director session stop")
 	f.AwaitState("p", fleet.Exited)
 }
+
+func TestTheQuickListingIsTheOrdinaryOne(t *testing.T) {
+	f := newFleet(t)
+	same := func() {
+		t.Helper()
+		equal(t, f.Run("session", "list", "--json"), f.Run("session", "list", "--json", "--role", "standalone"))
+	}
+	same()
+	for _, name := range []string{"a", "<b>", "名"} {
+		f.Puppet(name).Become(fleet.Waiting)
+		same()
+	}
+	f.Run("session", "stop", "<b>")
+	same()
+}

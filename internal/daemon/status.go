@@ -1,8 +1,6 @@
 package daemon
 
 import (
-	"encoding/json"
-	"net/http"
 	"os"
 
 	"director/internal/api"
@@ -26,13 +24,6 @@ func (d *daemon) status(call, api.None) (api.DaemonStatus, error) {
 }
 
 func (d *daemon) fleet(call, api.None) (api.Snapshot, error) { return d.ledger.now().snapshot(), nil }
-
-func (d *daemon) listing(_ call, _ api.None, w http.ResponseWriter) error {
-	snapshot := d.ledger.now().snapshot()
-	_ = json.NewEncoder(w).Encode(snapshot.Warnings)
-	_ = api.WriteJSON(w, snapshot.Sessions)
-	return nil
-}
 
 func (d *daemon) updates(c call, _ api.None, send func(api.Update) error) error {
 	var sent api.Snapshot
