@@ -48,7 +48,7 @@ tasks:
       - GOOS=darwin GOARCH=arm64 go vet ./...
 
   bench:
-    desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux and sshd, about 15 minutes)
+    desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux and sshd, about 10 minutes)
     cmds: ["go test -tags bench,ssh ./internal/bench -run '^$' -bench . -benchtime 1x -timeout 1h {{.CLI_ARGS}}"]
 
   soak:

@@ -30,7 +30,7 @@ type app struct {
 func (a *app) run(do func(args []string) error) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
 		a.running = true
-		return do(args)
+		return do(unshielded(args))
 	}
 }
 

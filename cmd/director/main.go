@@ -34,6 +34,7 @@ func main() {
 	}
 	a := &app{ctx: context.Background()}
 	root := rootCommand(a, name)
+	root.SetArgs(shielded(root, os.Args[1:]))
 	if cmd, err := root.ExecuteC(); err != nil {
 		status, advice := exitFailed, ""
 		var refusal *api.Error

@@ -170,13 +170,13 @@ func TestASuspendedTmuxKillsNobody(t *testing.T) {
 	equal(t, f.Daemon().TmuxPID, server.PID)
 }
 
-func TestProgramsGoOnWhileTheDaemonIsSuspended(t *testing.T) {
+func TestProgramsAndHooksGoOnWhileTheDaemonIsSuspended(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
 	daemon := process(t, f.Daemon().PID)
 	daemon.Signal(syscall.SIGSTOP)
-	p.Do("seq 300000; echo >printed")
+	p.Do(`seq 300000; echo '{"hook_event_name": "Stop"}' | director _note . && echo >printed`)
 	p.Say("done")
 	awaitFile(f, "printed")
 	daemon.Signal(syscall.SIGCONT)

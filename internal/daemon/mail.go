@@ -5,7 +5,6 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/guide"
 )
 
 func mailView(to fleet.SessionID, m fleet.Mail, read bool) api.Mail {
@@ -52,13 +51,4 @@ func (d *daemon) readInbox(c call, req api.InboxRequest) ([]api.Mail, error) {
 		views = append(views, mailView(s.ID, m, false))
 	}
 	return views, err
-}
-
-func (d *daemon) showGuide(c call, req api.SessionRef) (api.Guide, error) {
-	m, s, err := d.find(c, req.Session)
-	if err != nil {
-		return api.Guide{}, err
-	}
-	text, err := guide.For(m.Fleet, s.ID)
-	return api.Guide{Text: text}, err
 }

@@ -10,7 +10,6 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
-	"director/internal/api"
 	"director/internal/config"
 )
 
@@ -76,17 +75,4 @@ func (d *daemon) settingsVersion() string {
 		}
 	}
 	return version.String()
-}
-
-func (d *daemon) listAgents(_ call, req api.Environment) ([]api.Agent, error) {
-	catalog, env := d.agents(), agent.Env(req.Env)
-	byDefault, _ := catalog.Find(catalog.Default(d.config().DefaultAgent, env))
-	agents := []api.Agent{}
-	for _, p := range catalog.All() {
-		if p.Name != agent.Command {
-			path := p.Path(env)
-			agents = append(agents, api.Agent{Name: p.Name, Title: p.Title, Path: path, Installed: path != "", Default: p == byDefault})
-		}
-	}
-	return agents, nil
 }

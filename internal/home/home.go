@@ -85,6 +85,9 @@ func makePrivate(dir string) error {
 	if err := checkOwner(dir); err != nil {
 		return err
 	}
+	if info, err := os.Stat(dir); err == nil && info.Mode()&os.ModeSticky != 0 {
+		return fmt.Errorf("all users share it, so set %s to a folder inside it", Variable)
+	}
 	return os.Chmod(dir, 0o700)
 }
 

@@ -3,9 +3,12 @@ package home
 import (
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sys/unix"
 )
 
 // Install copies the running executable to Executable, and gives it DevThrottle's name too.
@@ -19,6 +22,9 @@ func (h Home) Install() error {
 	}
 	if err := copyExecutable(self, h.Executable()); err != nil {
 		return err
+	}
+	if err := unix.Access(h.Executable(), unix.X_OK); err != nil {
+		return fmt.Errorf("no program can be run from there, so set %s to another disk: %w", Variable, err)
 	}
 	return link(filepath.Base(h.Executable()), filepath.Join(h.Bin(), "cc-devthrottle"))
 }

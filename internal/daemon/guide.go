@@ -1,0 +1,15 @@
+package daemon
+
+import (
+	"director/internal/api"
+	"director/internal/guide"
+)
+
+func (d *daemon) showGuide(c call, req api.SessionRef) (api.Guide, error) {
+	m, s, err := d.find(c, req.Session)
+	if err != nil {
+		return api.Guide{}, err
+	}
+	text, err := guide.For(m.Fleet, s.ID)
+	return api.Guide{Text: text}, err
+}
