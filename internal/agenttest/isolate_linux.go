@@ -14,9 +14,9 @@ import (
 // cacheVariable tells the tests where the agents are, and that they are inside the namespace.
 const cacheVariable = "DIRECTOR_TEST_AGENTS"
 
-// Isolate installs the agents, and calls run in a copy of this process that can reach nothing but
+// isolate installs the agents, and calls run in a copy of this process that can reach nothing but
 // its own loopback. It is for TestMain, and exits on a failure.
-func Isolate(run func()) {
+func isolate(run func()) {
 	var err error
 	if os.Getenv(cacheVariable) == "" {
 		err = reexecute()

@@ -12,7 +12,7 @@ import (
 func TestMain(m *testing.M) {
 	// OpenCode takes ten seconds of a core to start, and the machine may be busy.
 	sandbox.Patience = 3 * time.Minute
-	Isolate(func() {
+	isolate(func() {
 		sandbox.Main(m)
 	})
 }

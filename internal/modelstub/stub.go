@@ -19,8 +19,8 @@ import (
 	"time"
 )
 
-// DefaultAnswer ends a turn that has no script, or whose script has run out.
-const DefaultAnswer = "Stub answer. All done."
+// defaultAnswer ends a turn that has no script, or whose script has run out.
+const defaultAnswer = "Stub answer. All done."
 
 // Request is what an agent asked the model in one of its turns.
 type Request struct {
@@ -60,7 +60,7 @@ func (s *Server) On(cue string, replies ...Reply) string {
 		if len(r.Results) < len(replies) {
 			return replies[len(r.Results)]
 		}
-		return Say(DefaultAnswer)
+		return Say(defaultAnswer)
 	})
 }
 
@@ -175,7 +175,7 @@ func (s *Server) record(talk conversation, body string) (Request, func(Request) 
 	if script := s.scripts[request.Cue]; script != nil {
 		return request, script
 	}
-	return request, func(Request) Reply { return Say(DefaultAnswer) }
+	return request, func(Request) Reply { return Say(defaultAnswer) }
 }
 
 func (s *Server) lastCue(text string) string {

@@ -38,7 +38,7 @@ func TestScriptFollowsTheConversation(t *testing.T) {
 	} {
 		stub := Start(t)
 		cue := stub.On("BUILD", Shell("make"), Say("built"))
-		for _, step := range [][2]string{{"", api.tool}, {api.result, "built"}, {api.result + api.answer, DefaultAnswer}} {
+		for _, step := range [][2]string{{"", api.tool}, {api.result, "built"}, {api.result + api.answer, defaultAnswer}} {
 			_, body := post(t, stub.URL+api.path, api.start+step[0]+"]}")
 			if got, _ := io.ReadAll(body); !strings.Contains(string(got), step[1]) {
 				t.Errorf("%s: no %s in %s", api.path, step[1], got)
