@@ -42,7 +42,7 @@ tasks:
   lint:
     desc: Check the format, and lint and vet all code for Linux and macOS
     cmds:
-      - test -z "$(gofmt -l assets cmd fleet internal store tui | tee /dev/stderr)"
+      - if gofmt -l assets cmd fleet internal store tui | grep .; then exit 1; fi
       - golangci-lint run
       - go vet -tags agents,bench,picture,root,soak,ssh ./...
       - GOOS=darwin GOARCH=arm64 go vet ./...
