@@ -52,16 +52,30 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 	if err := d.ledger.now().CheckAnswer(c.caller, s.ID, dialog.Kind); err != nil {
 		return api.Session{}, err
 	}
+	s.settle(c)
+	sent := time.Now()
 	if err := t.choose(c, s, req.Choice); err != nil {
 		return api.Session{}, err
 	}
 	closed := t.awaitSight(c, dialogPatience, func(now sight) bool {
-		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since != s.Since
+		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since.After(sent)
 	})
 	if !closed && s.hasBox && t.stillOpen(c, s) == nil {
 		return api.Session{}, fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
 	}
+	t.catchUp()
 	return d.ledger.now().session(s.ID), nil
+}
+
+// settle waits until a menu is old enough to take keys.
+func (s sight) settle(ctx context.Context) {
+	switch {
+	case len(s.reading.Options) == 0:
+	case s.State == fleet.Blocked:
+		pause(ctx, time.Until(s.Since.Add(dialogSettles)))
+	default:
+		pause(ctx, dialogSettles)
+	}
 }
 
 func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
@@ -75,11 +89,6 @@ func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
 	if len(option.Keys) == 0 {
 		return fmt.Errorf("the screen of session %s does not show how to choose that: attach to it", s.Session)
 	}
-	opened := s.Since
-	if s.State != fleet.Blocked {
-		opened = time.Now()
-	}
-	pause(ctx, time.Until(opened.Add(dialogSettles)))
 	moves, last := option.Keys[:len(option.Keys)-1], option.Keys[len(option.Keys)-1]
 	for _, move := range moves {
 		if err := t.pressInDialog(ctx, s, move); err != nil {

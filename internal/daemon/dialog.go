@@ -15,6 +15,7 @@ import (
 
 // openDialog looks at a session that must be blocked.
 func (t *tracker) openDialog(ctx context.Context) (sight, error) {
+	t.catchUp()
 	s, err := t.sight(ctx)
 	if err == nil && s.State == fleet.Blocked && s.hasBox && s.reading.State != fleet.Blocked {
 		// A signal can be ahead of the drawing.

@@ -158,6 +158,18 @@ func TestAnAnswerGoesOnlyToTheDialogThatWasSeen(t *testing.T) {
 	equal(t, took(f, a), "Which branch?|chose 1|Which remote?")
 }
 
+func TestAnAnswerReturnsWithTheDialogsNextQuestion(t *testing.T) {
+	f := newFleet(t)
+	a := spawnToy(f, "a")
+	prompt(f, "a", "Which branch?, Which remote?, Which tag?")
+	wait(f, "a")
+	for _, next := range []string{"Which remote?", "Which tag?"} {
+		equal(t, sandbox.JSON[api.Session](f, "session", "answer", "a", "2").Detail, next)
+	}
+	f.Run("session", "answer", "a", "1")
+	equal(t, took(f, a), "Which branch?, Which remote?, Which tag?|chose 2|chose 2|chose 1")
+}
+
 func TestAnyProgramsQuestionCanBeAnswered(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")

@@ -18,6 +18,8 @@ type hearing struct {
 	reader *agent.Reader
 	// stirred fires when a look at the screen and the files is due, though nothing was printed.
 	stirred beacon
+	// looked fires when the fleet has been told of a look.
+	looked beacon
 	// setup is the session's worktree for as long as its terminal runs the set-up of that.
 	setup *fleet.Worktree
 	// told is what the fleet was last told.

@@ -28,7 +28,9 @@ type toy struct {
 	sync.Mutex
 	log           *json.Encoder
 	draft, dialog string
-	busy          bool
+	// next is the dialog's further questions, which show only on the screen.
+	next []string
+	busy bool
 }
 
 func runToy(args []string) {
@@ -64,8 +66,7 @@ func (a *toy) take(key byte, paste string) {
 	switch {
 	case a.dialog != "" && (key == '\r' || key == '1' || key == '2'):
 		_ = a.log.Encode("chose " + strings.Replace(string(key), "\r", "1", 1))
-		a.dialog = ""
-		a.report("idle", "")
+		a.goOn()
 	case a.dialog != "":
 	case paste != "":
 		if a.draft += paste; strings.HasPrefix(paste, "ambush") {
@@ -101,7 +102,9 @@ func (a *toy) turn(prompt string) {
 	case prompt == "permit":
 		a.open("Allow it?", "permission")
 	case strings.HasPrefix(prompt, "Which"):
-		a.open(prompt, "question")
+		questions := strings.Split(prompt, ", ")
+		a.next = questions[1:]
+		a.open(questions[0], "question")
 	case strings.Contains(prompt, "message inbox"):
 		_ = exec.Command("sh", "-c", "director message inbox >>mail; eval \"$ON_MAIL\"").Run()
 		a.report("done", "read")
@@ -113,6 +116,21 @@ func (a *toy) turn(prompt string) {
 func (a *toy) open(question, kind string) {
 	a.dialog = question
 	a.report("blocked:kind="+kind, question)
+}
+
+// goOn closes the dialog, or draws its next question a moment later, as Gemini CLI does.
+func (a *toy) goOn() {
+	if len(a.next) == 0 {
+		a.dialog = ""
+		a.report("idle", "")
+		return
+	}
+	time.AfterFunc(35*time.Millisecond, func() {
+		a.Lock()
+		defer a.Unlock()
+		a.dialog, a.next = a.next[0], a.next[1:]
+		a.draw()
+	})
 }
 
 func (a *toy) report(state, message string) {

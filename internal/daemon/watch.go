@@ -29,6 +29,7 @@ func (t *tracker) watch() {
 		looked := time.Now()
 		t.look()
 		t.learn(func(*agent.Signals) {})
+		t.looked.fire()
 		select {
 		case <-printed:
 			select {
@@ -37,6 +38,23 @@ func (t *tracker) watch() {
 			}
 		case <-stirred:
 		case <-t.life.Done():
+		}
+	}
+}
+
+// catchUp waits until the fleet has what the screen shows now: it can be a look behind.
+func (t *tracker) catchUp() {
+	if !t.profile().Watched() {
+		return
+	}
+	// The first look to end may have begun before the call.
+	for range 2 {
+		looked := t.looked.wait()
+		t.stirred.fire()
+		select {
+		case <-looked:
+		case <-t.life.Done():
+		case <-time.After(time.Second):
 		}
 	}
 }
