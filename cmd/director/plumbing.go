@@ -25,7 +25,7 @@ var plumbing = map[string]func(args []string) error{
 	remote.BridgeCommand:    taking(0, runBridge),
 	"_await":                taking(1, awaitRing),
 	"_note":                 taking(1, noteHook),
-	"_keep":                 taking(1, func(args []string) error { return keeper.Run(args[0]) }),
+	"_keep":                 taking(1, runKeeper),
 	"_launch":               taking(2, func(args []string) error { return pane.Launch(args[0], fleet.LaunchID(args[1])) }),
 	"_tap":                  taking(2, func(args []string) error { return pane.Tap(args[0], fleet.LaunchID(args[1])) }),
 }
@@ -48,6 +48,11 @@ func runDaemon(ready func()) error {
 	defer stop()
 	keepHeapSmall()
 	return daemon.Run(ctx, h, ready)
+}
+
+func runKeeper(args []string) error {
+	keepHeapSmall()
+	return keeper.Run(args[0])
 }
 
 func runBridge([]string) error {
