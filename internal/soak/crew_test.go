@@ -18,8 +18,8 @@ import (
 	"director/internal/sandbox"
 )
 
-// program notes its start, and reports at once, so that no silence ends a turn by itself.
-var program = []string{"--", "sh", "-c", `: >starts/$$; printf '\033]7501;state=working\a'; exec cat`}
+// program reports at once, so that no silence ends a turn by itself.
+var program = []string{"--", "sh", "-c", `printf '\033]7501;state=working\a'; exec cat`}
 
 const maxWorkers = 6
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -43,7 +44,6 @@ type soak struct {
 
 func TestSoak(t *testing.T) {
 	s := &soak{Fleet: sandbox.New(t)}
-	s.Write("starts/keep", "")
 	var all []*crew
 	for i := range crews {
 		all = append(all, newCrew(s, i))
@@ -144,19 +144,33 @@ func (s *saboteur) suspend(name string, p proc.Process) {
 	s.done[name+" suspensions"]++
 }
 
-// checkNoneRunsUnlisted reads the note that each program leaves as it starts.
+// programs finds the sessions' programs among the machine's processes, without asking Director.
+func (s *soak) programs() (pids []int) {
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		command, _ := os.ReadFile(filepath.Join(folder, "cmdline"))
+		env, _ := os.ReadFile(filepath.Join(folder, "environ"))
+		if string(command) == "cat\x00" && strings.Contains(string(env), "HOME="+s.Dir+"\x00") {
+			pid, _ := strconv.Atoi(filepath.Base(folder))
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
 func (s *soak) checkNoneRunsUnlisted() {
 	sandbox.Eventually(s.T, func() error {
 		listed := sandbox.JSON[[]api.Session](s.Fleet, "session", "list")
-		notes, _ := filepath.Glob(filepath.Join(s.Dir, "starts", "[0-9]*"))
-		for _, note := range notes {
-			var pid int
-			_, _ = fmt.Sscan(filepath.Base(note), &pid)
-			if env, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)); !strings.Contains(string(env), "HOME="+s.Dir+"\x00") {
-				_ = os.Remove(note)
-			} else if !slices.ContainsFunc(listed, func(l api.Session) bool { return l.PID == pid && !l.State.Ended() }) {
-				return fmt.Errorf("process %d runs unlisted", pid)
+		var alive []int
+		for _, session := range listed {
+			if !session.State.Ended() {
+				alive = append(alive, session.PID)
 			}
+		}
+		running := s.programs()
+		slices.Sort(alive)
+		if slices.Sort(running); !slices.Equal(running, alive) {
+			return fmt.Errorf("the processes %v run, and %v are listed", running, alive)
 		}
 		if panes := s.panes(); len(listed) != crews || panes != crews+1 {
 			return fmt.Errorf("%d sessions and %d panes are left of %d Supervisors and a keeper", len(listed), panes, crews)
