@@ -45,15 +45,3 @@ const (
 
 // None is the request of a route that needs none.
 type None struct{}
-
-// DaemonStatus describes the daemon. Its process ids are 0 when it is not running.
-type DaemonStatus struct {
-	Running  bool   `json:"running"`
-	PID      int    `json:"pid"`
-	TmuxPID  int    `json:"tmux_pid"`
-	Version  string `json:"version"`
-	Build    string `json:"build"`
-	Sessions int    `json:"sessions"`
-	Socket   string `json:"socket"`
-	Log      string `json:"log"`
-}

@@ -50,6 +50,7 @@ func TestSessionsOutliveTheDaemon(t *testing.T) {
 	equal(t, fmt.Sprint(list(f)), before)
 	f.Run("daemon", "stop")
 	equal(t, f.Daemon().Running, false)
+	equal(t, strings.Contains(f.Run("daemon", "status", "--json"), `"pid": null`), true)
 	equal(t, fmt.Sprint(list(f)), before)
 }
 
