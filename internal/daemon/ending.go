@@ -23,6 +23,8 @@ const (
 	keptBytes   = 256 << 10
 	// statusTries ends the wait for a status that tmux 3.2 never gives: that of a killed process.
 	statusTries = 20
+	// terminalPatience keeps a tmux that does not answer from hiding an end whose status is known.
+	terminalPatience = time.Second
 	// shutdownSpread is how far apart a shutdown's signals may reach the fleet's processes.
 	shutdownSpread = 150 * time.Millisecond
 )
@@ -43,7 +45,7 @@ func (t *tracker) awaitEnd() {
 		return
 	}
 	if s := t.daemon.ledger.now().Sessions[t.session]; s != nil && !s.Stopping {
-		if t.lostInShutdown(ending) {
+		if t.lostWithTerminal(ending) {
 			ending = vanished
 		}
 		// This may be a shutdown, which only the next daemon can tell.
@@ -59,22 +61,31 @@ func (t *tracker) awaitEnd() {
 	t.bury()
 }
 
-// lostInShutdown sees whether tmux follows a process that ended as all do when the machine goes down.
-func (t *tracker) lostInShutdown(ending fleet.Ending) bool {
-	if ending.Code == nil || *ending.Code != 128+int(syscall.SIGHUP) && *ending.Code != 128+int(syscall.SIGTERM) {
+// lostWithTerminal sees whether a failure came of the terminal's end. A program may take a hang-up
+// with any status, and when the machine goes down it may get its signal before tmux does.
+func (t *tracker) lostWithTerminal(ending fleet.Ending) (lost bool) {
+	if ending.Code == nil || *ending.Code == 0 {
 		return false
 	}
-	pause(t.daemon.life, shutdownSpread)
-	ctx, cancel := context.WithTimeout(t.life, time.Second)
+	if signal := syscall.Signal(*ending.Code - 128); signal == syscall.SIGHUP || signal == syscall.SIGTERM {
+		pause(t.daemon.life, shutdownSpread)
+	}
+	ctx, cancel := context.WithTimeout(t.life, terminalPatience)
 	defer cancel()
-	_, err := t.daemon.tmux.Pane(ctx, t.launch)
-	return errors.Is(err, tmux.ErrGone) || !t.daemon.tmux.Process().Alive()
+	persist(ctx, "find a terminal", func() error {
+		_, err := t.daemon.tmux.Pane(ctx, t.launch)
+		if lost = errors.Is(err, tmux.ErrGone); lost {
+			return nil
+		}
+		return err
+	})
+	return lost || !t.daemon.tmux.Process().Alive()
 }
 
 // ending finds out how a process that is gone has ended.
 func (t *tracker) ending() (fleet.Ending, error) {
 	for try := range statusTries {
-		if status, known := t.process.Status(); known && t.daemon.tmux.Process().Alive() {
+		if status, known := t.process.Status(); known {
 			return endingOf(status), nil
 		}
 		pane, err := t.daemon.tmux.Pane(t.life, t.launch)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -130,6 +131,24 @@ func TestAKilledTmuxServerLeavesNobodyUnlisted(t *testing.T) {
 	next.Do("echo >said")
 	awaitFile(f, "said")
 	f.Await("next", func(s api.Session) bool { return s.Detail == "heard" })
+}
+
+func TestRestoreRightAfterTmuxEndsLeavesNobodyBehind(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+		t.Run(signal.String(), func(t *testing.T) {
+			f := newFleet(t)
+			// Each takes a hang-up its own way: by dying, by failing, by succeeding, or not at all.
+			for _, trap := range slices.Repeat([]string{"-", "exit 1", "exit 0", ""}, 5) {
+				s := f.Spawn("--", "sh", "-c", `trap "$0" HUP; sleep 1000 & echo set; wait`, trap)
+				f.AwaitScreen(string(s.ID), "set")
+			}
+			before, server := wiring(f), process(t, f.Daemon().TmuxPID)
+			server.Signal(signal)
+			must(t, server.Wait(t.Context()))
+			equal(t, len(sandbox.JSON[[]api.Session](f, "restore")), 20)
+			equal(t, wiring(f), before)
+		})
+	}
 }
 
 func awaitKeeper(f *sandbox.Fleet, replacements int) {

@@ -1,15 +1,11 @@
 package daemon
 
 import (
-	"sync"
 	"time"
 
 	"director/fleet"
 	"director/internal/api"
 )
-
-// restoreWidth is how many sessions are launched at once.
-const restoreWidth = 8
 
 func (d *daemon) restartSession(c call, req api.RestartRequest) (api.Session, error) {
 	_, s, err := d.find(c, req.Session)
@@ -50,35 +46,4 @@ func (d *daemon) restart(c call, s *fleet.Session, env []string, size api.Size) 
 		return api.Session{}, err
 	}
 	return m.session(s.ID), nil
-}
-
-func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) error) error {
-	m := d.ledger.now()
-	lost := m.Restorable()
-	if len(lost) == 0 {
-		return send(api.Restored{})
-	}
-	var sending sync.Mutex
-	done, slots := 0, make(chan struct{}, restoreWidth)
-	for _, rank := range m.Ranks(lost) {
-		var launching sync.WaitGroup
-		for _, s := range rank {
-			slots <- struct{}{}
-			launching.Go(func() {
-				restarted, err := d.restart(c, s, req.Env, api.Size{})
-				<-slots
-				step := api.Restored{Session: restarted, Total: len(lost)}
-				if err != nil {
-					step.Session, step.Error = m.session(s.ID), err.Error()
-				}
-				sending.Lock()
-				defer sending.Unlock()
-				done++
-				step.Done = done
-				_ = send(step)
-			})
-		}
-		launching.Wait()
-	}
-	return nil
 }

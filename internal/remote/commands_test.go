@@ -98,7 +98,7 @@ func TestASessionStartsFromTheLoginThere(t *testing.T) {
 	inside.Run("--host", "big", "session", "restart", "1")
 	big.AwaitScreen("1", "[big||")
 	big.Kill(sandbox.JSON[api.DaemonStatus](big.Fleet, "daemon", "status").TmuxPID)
-	awaitOutput(inside, "Restored", "--host", "big", "restore")
+	contains(t, inside.Run("--host", "big", "restore"), "4 of 4")
 	big.AwaitScreen("1", "[big||")
 }
 
