@@ -289,7 +289,10 @@ func TestANewerLaptopLeavesTheDaemonThereAlone(t *testing.T) {
 
 	cmd := laptop.Command("--host", "big", "session", "list")
 	cmd.Path = newer
-	out, _ := cmd.CombinedOutput()
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
 	contains(t, string(out), "schema")
 	if laptop.Home.DaemonPID() == old || big.Home.DaemonPID() != was {
 		t.Errorf("here %d became %d, and there %d became %d", old, laptop.Home.DaemonPID(), was, big.Home.DaemonPID())

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -147,6 +148,9 @@ func (f *Fleet) Write(path, content string) string {
 		path = filepath.Join(f.Dir, path)
 	}
 	f.must(os.MkdirAll(filepath.Dir(path), 0o700))
+	// A child that another test forks meanwhile would hold the file open, and it could not be run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	f.must(os.WriteFile(path, []byte(content), 0o700))
 	return path
 }
