@@ -89,6 +89,10 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 		err = d.tag(ctx, m.Fleet, m.Sessions[l.session])
 	}
 	if err == nil {
+		// Or the exit of the tap's bearer could cost a program that ends at once all that it printed.
+		err = d.tmux.Settle(ctx)
+	}
+	if err == nil {
 		err = berth.Start(ctx, plan.Program)
 	}
 	if err != nil {

@@ -11,10 +11,15 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/proc"
 	"director/internal/sock"
 )
 
-const arrivalTimeout = 15 * time.Second
+const (
+	arrivalTimeout = 15 * time.Second
+	// exitPatience is short, as a kernel that cannot report an exit makes each launch wait it out.
+	exitPatience = 100 * time.Millisecond
+)
 
 // Dock is where launchers and taps arrive. It turns away those that nobody expects.
 type Dock struct {
@@ -51,6 +56,9 @@ func (d *Dock) Close() error { return d.listener.Close() }
 func (d *Dock) receive(conn *net.UnixConn) {
 	_ = conn.SetDeadline(time.Now().Add(2 * arrivalTimeout))
 	h, tap, _ := sock.Receive[hello](conn)
+	if tap != nil {
+		dismiss(conn, h.PID)
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch b := d.expected[h.Launch]; {
@@ -63,6 +71,16 @@ func (d *Dock) receive(conn *net.UnixConn) {
 		_ = tap.Close()
 	}
 	_ = conn.Close()
+}
+
+// dismiss has the program that brought a tap exit, and waits for that.
+func dismiss(conn *net.UnixConn, pid int) {
+	bearer, err := proc.Find(pid)
+	if _ = conn.Close(); err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), exitPatience)
+		defer cancel()
+		_ = bearer.Wait(ctx)
+	}
 }
 
 // Berth awaits one launch's launcher and tap.
@@ -95,7 +113,7 @@ func (b *Berth) Close() {
 	}
 }
 
-// Tap waits for the terminal's output, which is the caller's to close.
+// Tap waits for the terminal's output, which is the caller's to close. Its bearer has then exited.
 func (b *Berth) Tap(ctx context.Context) (*os.File, error) { return arrival(ctx, b.taps) }
 
 // Start has the launcher become the program, and returns once it has.

@@ -24,7 +24,10 @@ type Program struct {
 }
 
 // hello opens a connection. A tap sends its file with it.
-type hello struct{ Launch fleet.LaunchID }
+type hello struct {
+	Launch fleet.LaunchID
+	PID    int
+}
 
 func socketIn(runDir string) string { return filepath.Join(runDir, "pane.sock") }
 
@@ -34,7 +37,7 @@ func Launch(runDir string, launch fleet.LaunchID) error {
 	if err != nil {
 		return err
 	}
-	if err := sock.Send(conn, hello{launch}, nil); err != nil {
+	if err := sock.Send(conn, hello{launch, os.Getpid()}, nil); err != nil {
 		return err
 	}
 	program, _, err := sock.Receive[Program](conn)
@@ -67,7 +70,7 @@ func Tap(runDir string, launch fleet.LaunchID) error {
 		return err
 	}
 	defer conn.Close()
-	if err := sock.Send(conn, hello{launch}, os.Stdin); err != nil {
+	if err := sock.Send(conn, hello{launch, os.Getpid()}, os.Stdin); err != nil {
 		return err
 	}
 	// macOS can discard a socket that is in flight once its sender has closed it.

@@ -146,6 +146,18 @@ func (s *Server) Mark(ctx context.Context, launch fleet.LaunchID, tag []byte, la
 // Reap makes tmux collect its dead children. Some versions can miss the signal that one has ended.
 func (s *Server) Reap() { s.Process().Signal(syscall.SIGCHLD) }
 
+// Settle returns once tmux has dealt with the children that have ended. While it collects one it
+// collects all, and closes a terminal whose last output the kernel may not have passed on yet.
+func (s *Server) Settle(ctx context.Context) error {
+	// tmux may give one answer before it turns to a signal, but not two.
+	for range 2 {
+		if _, err := s.run(ctx, command{"display-message", "-p", ""}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Kill closes a terminal. One that is gone already is no error.
 func (s *Server) Kill(ctx context.Context, launch fleet.LaunchID) error {
 	if _, err := s.run(ctx, command{"kill-session", "-t", Target(launch)}); !errors.Is(err, ErrGone) {
