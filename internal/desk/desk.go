@@ -44,7 +44,8 @@ func (d Desk) Make(files map[string]string) error {
 
 // Remove sends away whoever waits at the desk, and deletes it.
 func (d Desk) Remove() {
-	if bell, err := d.openBell(); err == nil {
+	// Held even if nobody waits yet, or one who comes meanwhile would wait for ever.
+	if bell, err := os.OpenFile(d.Path(bellName), os.O_RDWR, 0); err == nil {
 		defer bell.Close()
 	}
 	_ = os.RemoveAll(string(d))
