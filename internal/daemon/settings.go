@@ -15,6 +15,9 @@ import (
 
 // settings is the user's files, as last read without an error.
 type settings struct {
+	// refreshing is held until an edit is in force, so that no other request overtakes it.
+	refreshing sync.Mutex
+
 	mu sync.Mutex
 	// version tells whether any of the files has changed.
 	version string
@@ -37,6 +40,8 @@ func (d *daemon) agents() agent.Catalog {
 // refreshSettings is called for every request, so that an edit holds from the very next command.
 func (d *daemon) refreshSettings() {
 	s := &d.settings
+	s.refreshing.Lock()
+	defer s.refreshing.Unlock()
 	version := d.settingsVersion()
 	s.mu.Lock()
 	if version == s.version {
