@@ -33,11 +33,11 @@ tasks:
 
   test:agents:
     desc: Run the four real agents, from npm, against a model stub with no network (Linux)
-    cmds: ["go test -tags agents -count 1 -parallel 2 -timeout 30m ./internal/agenttest {{.CLI_ARGS}}"]
+    cmds: ["go test -tags agents -count 1 -parallel 2 -timeout 30m ./internal/testkit/agenttest {{.CLI_ARGS}}"]
 
   screens:
     desc: Capture the real agents' screens again, for the screen rules' tests
-    cmds: ["go test -tags agents -count 1 -timeout 30m ./internal/agenttest -run TestCaptureScreens -capture {{shellQuote .ROOT_DIR}}/internal/screen/testdata"]
+    cmds: ["go test -tags agents -count 1 -timeout 30m ./internal/testkit/agenttest -run TestCaptureScreens -capture {{shellQuote .ROOT_DIR}}/internal/agent/screen/testdata"]
 
   lint:
     desc: Check the format, and lint and vet all code for Linux and macOS
@@ -49,11 +49,11 @@ tasks:
 
   bench:
     desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux and sshd, about 10 minutes)
-    cmds: ["go test -tags bench,ssh ./internal/bench -run '^$' -bench . -benchtime 1x -timeout 1h {{.CLI_ARGS}}"]
+    cmds: ["go test -tags bench,ssh ./internal/testkit/bench -run '^$' -bench . -benchtime 1x -timeout 1h {{.CLI_ARGS}}"]
 
   soak:
     desc: Work a fleet while the daemon is killed 1,000 times (Linux; `task soak -- -kills 100 -seed 7` for another run)
-    cmds: ["go test -tags soak ./internal/soak -count 1 -v -timeout 1h {{.CLI_ARGS}}"]
+    cmds: ["go test -tags soak ./internal/testkit/soak -count 1 -v -timeout 1h {{.CLI_ARGS}}"]
 
   test:race:
     desc: Run the tests, and the binary that they drive, with the race detector

@@ -6,7 +6,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 func (m *model) drawCard(g grid.Grid, c card) {

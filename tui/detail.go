@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"director/fleet"
-	"director/internal/grid"
 	"director/internal/text"
+	"director/internal/text/grid"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
-	"director/internal/grid"
 	"director/internal/text"
+	"director/internal/text/grid"
 )
 
 // span is text in one ink.

@@ -4,7 +4,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 // input is either kind.

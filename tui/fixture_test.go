@@ -12,8 +12,8 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/config"
-	"director/internal/grid"
 	"director/internal/home"
+	"director/internal/text/grid"
 )
 
 // TestMain fixes the seed. Give -rapid.seed for other cases.

@@ -5,7 +5,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const (

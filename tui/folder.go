@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const maxSuggestions = 5

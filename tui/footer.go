@@ -11,7 +11,7 @@ import (
 
 	"director/fleet"
 	"director/internal/config"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 // status is what the dashboard has to say to the person.

@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 func (m *model) drawHeader(g grid.Grid) {

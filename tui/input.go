@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 // lineInput is one line of text. Its cursor does not blink, so that it needs no timer.

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const (

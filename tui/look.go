@@ -11,7 +11,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/config"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 // look is the theme in use, and how frames are fitted to this terminal.

@@ -6,8 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
 	"director/internal/stage"
+	"director/internal/text/grid"
 	"director/tui/internal/tty"
 )
 

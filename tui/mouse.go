@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const (

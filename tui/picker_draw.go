@@ -3,7 +3,7 @@ package tui
 import (
 	"slices"
 
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 func (p *picker) draw(area grid.Grid) {

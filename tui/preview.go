@@ -10,7 +10,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const previewHistory = 2000

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 // The narrowest rails that show these.

@@ -14,8 +14,8 @@ import (
 	"github.com/charmbracelet/x/cellbuf"
 
 	"director/assets"
-	"director/internal/grid"
-	"director/internal/tomlfile"
+	"director/internal/config/tomlfile"
+	"director/internal/text/grid"
 )
 
 // theme is a file in assets/themes, or in the user's themes folder.

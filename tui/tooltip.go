@@ -10,7 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/fleet"
-	"director/internal/grid"
+	"director/internal/text/grid"
 )
 
 const (

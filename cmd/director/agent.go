@@ -10,9 +10,9 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
+	"director/internal/agent/screen"
 	"director/internal/api"
 	"director/internal/home"
-	"director/internal/screen"
 )
 
 func agentCommand(a *app) *cobra.Command {

@@ -11,7 +11,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
-	"director/internal/autostart"
+	"director/internal/api/autostart"
 	"director/internal/config"
 	"director/internal/home"
 )

@@ -10,7 +10,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/autostart"
+	"director/internal/api/autostart"
 	"director/internal/home"
 	"director/internal/text"
 )

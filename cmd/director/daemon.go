@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"director/internal/api"
-	"director/internal/autostart"
+	"director/internal/api/autostart"
 	"director/internal/home"
-	"director/internal/tmux"
+	"director/internal/terminals/tmux"
 )
 
 func daemonCommand(a *app) *cobra.Command {

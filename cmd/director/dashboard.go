@@ -8,7 +8,7 @@ import (
 
 	"director/internal/agent"
 	"director/internal/api"
-	"director/internal/autostart"
+	"director/internal/api/autostart"
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/remote"

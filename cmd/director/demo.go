@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"director/internal/demo"
+	"director/cmd/director/internal/demo"
 	"director/internal/home"
 	"director/tui"
 )

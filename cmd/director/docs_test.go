@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func readDoc(t *testing.T, name string) string {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"director/internal/doctor"
+	"director/cmd/director/internal/doctor"
 	"director/internal/home"
 	"director/tui"
 )

@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"director/internal/agent"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 )
 
 // exitWake is the status by which a background hook has its agent start a turn.

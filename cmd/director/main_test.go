@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"director/fleet"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

@@ -11,12 +11,12 @@ import (
 	"golang.org/x/sys/unix"
 
 	"director/fleet"
-	"director/internal/autostart"
+	"director/internal/api/autostart"
 	"director/internal/daemon"
 	"director/internal/home"
-	"director/internal/keeper"
-	"director/internal/pane"
 	"director/internal/remote"
+	"director/internal/terminals/keeper"
+	"director/internal/terminals/pane"
 )
 
 // plumbing is the commands that only Director itself runs. They skip cobra, to start sooner.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"director/internal/reference"
+	"director/cmd/director/internal/reference"
 )
 
 // referenceCommand is for `task docs` and `task dist`.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"director/internal/build"
+	"director/internal/system/build"
 )
 
 func rootCommand(a *app, name string) *cobra.Command {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"director/internal/agent"
+	"director/internal/agent/letterbox"
 	"director/internal/home"
-	"director/internal/letterbox"
-	"director/internal/sock"
+	"director/internal/system/sock"
 )
 
 // collectPatience is how long a request lies in the letterbox before the daemon is taken to be away.

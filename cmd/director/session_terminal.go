@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"director/internal/api"
+	"director/internal/terminals/tmux"
 	"director/internal/text"
-	"director/internal/tmux"
 )
 
 func attachCommand(a *app) *cobra.Command {

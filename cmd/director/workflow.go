@@ -9,8 +9,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/runs/workflow"
 	"director/internal/text"
-	"director/internal/workflow"
 )
 
 func workflowCommand(a *app) *cobra.Command {

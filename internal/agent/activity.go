@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/osc"
+	"director/internal/agent/osc"
 )
 
 const (

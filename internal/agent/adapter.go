@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 	"director/internal/home"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 )
 
 // claude follows Claude Code by its status file, and learns its answers from hooks.

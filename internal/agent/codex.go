@@ -15,7 +15,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"director/internal/desk"
+	"director/internal/agent/desk"
 )
 
 // codex needs no hooks, which the user would have to review: Codex reports its state in OSC 7501,

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"director/fleet"
-	"director/internal/screen"
+	"director/internal/agent/screen"
 )
 
 // Detect reads a saved screen and its title together, as they are weighed in a live session.

@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode"
 
-	"director/internal/desk"
+	"director/internal/agent/desk"
 	"director/internal/text"
 )
 

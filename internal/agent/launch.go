@@ -12,9 +12,9 @@ import (
 	"github.com/google/uuid"
 
 	"director/fleet"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 	"director/internal/home"
-	"director/internal/pane"
+	"director/internal/terminals/pane"
 )
 
 // LaunchForm is the arguments that an agent is given. Words in braces are filled in.

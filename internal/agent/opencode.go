@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"director/assets"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 )
 
 // openCode is followed and woken by a plugin, which keeps the notes on the desk.

@@ -14,8 +14,8 @@ import (
 
 	"director/assets"
 	"director/fleet"
-	"director/internal/screen"
-	"director/internal/tomlfile"
+	"director/internal/agent/screen"
+	"director/internal/config/tomlfile"
 )
 
 // The profiles that are no agent.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/desk"
-	"director/internal/osc"
-	"director/internal/screen"
+	"director/internal/agent/desk"
+	"director/internal/agent/osc"
+	"director/internal/agent/screen"
 	"director/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/osc"
-	"director/internal/screen"
+	"director/internal/agent/osc"
+	"director/internal/agent/screen"
 	"director/internal/text"
 )
 

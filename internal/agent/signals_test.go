@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/desk"
-	"director/internal/osc"
+	"director/internal/agent/desk"
+	"director/internal/agent/osc"
 )
 
 const (
@@ -58,7 +58,7 @@ func (w *watcher) pass(d time.Duration) {
 }
 
 func captured(t *testing.T, name string) []string {
-	data, err := os.ReadFile("../screen/testdata/" + name + ".txt")
+	data, err := os.ReadFile("screen/testdata/" + name + ".txt")
 	if err != nil {
 		t.Fatal(err)
 	}

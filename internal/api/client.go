@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/build"
+	"director/internal/system/build"
 )
 
 // The headers of a request.

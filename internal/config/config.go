@@ -10,7 +10,7 @@ import (
 	"os"
 
 	"director/fleet"
-	"director/internal/tomlfile"
+	"director/internal/config/tomlfile"
 )
 
 // Config is config.toml.

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"director/internal/tomlfile"
+	"director/internal/config/tomlfile"
 )
 
 // RepositoryFile holds a repository's own settings, at the top of its checkout.

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/agent/screen"
 	"director/internal/api"
-	"director/internal/screen"
+	"director/internal/terminals/tmux"
 	"director/internal/text"
-	"director/internal/tmux"
 )
 
 const (

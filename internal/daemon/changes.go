@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 const (

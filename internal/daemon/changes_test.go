@@ -9,7 +9,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func changes(f *sandbox.Fleet, args ...string) api.Changes {

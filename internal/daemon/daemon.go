@@ -16,12 +16,12 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"director/fleet"
-	"director/internal/build"
 	"director/internal/home"
-	"director/internal/keeper"
-	"director/internal/pane"
-	"director/internal/sock"
-	"director/internal/tmux"
+	"director/internal/system/build"
+	"director/internal/system/sock"
+	"director/internal/terminals/keeper"
+	"director/internal/terminals/pane"
+	"director/internal/terminals/tmux"
 	"director/store"
 )
 

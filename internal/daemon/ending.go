@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"director/fleet"
+	"director/internal/terminals/tmux"
 	"director/internal/text"
-	"director/internal/tmux"
 )
 
 const (

@@ -18,8 +18,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/proc"
-	"director/internal/sandbox"
+	"director/internal/system/proc"
+	"director/internal/testkit/sandbox"
 )
 
 // wiring is all that must outlast a fault.

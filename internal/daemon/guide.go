@@ -1,8 +1,8 @@
 package daemon
 
 import (
+	"director/internal/agent/guide"
 	"director/internal/api"
-	"director/internal/guide"
 )
 
 func (d *daemon) showGuide(c call, req api.SessionRef) (api.Guide, error) {

@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 // landingTries outlasts a git that a killed daemon has left at work on the same landing.

@@ -7,10 +7,10 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
+	"director/internal/agent/guide"
 	"director/internal/api"
-	"director/internal/guide"
-	"director/internal/proc"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
+	"director/internal/system/proc"
 )
 
 // launch is one start of a session's program.

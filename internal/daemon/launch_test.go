@@ -13,7 +13,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func TestTwentySpawnsFromAColdStart(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"slices"
 
+	"director/internal/agent/letterbox"
 	"director/internal/api"
-	"director/internal/letterbox"
 )
 
 // sandboxRoutes are all that a sandboxed agent may ask. None starts, stops or types into a process,

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"director/internal/agent/letterbox"
 	"director/internal/api"
-	"director/internal/letterbox"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 type letterboxLink string

@@ -11,8 +11,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/proc"
-	"director/internal/sandbox"
+	"director/internal/system/proc"
+	"director/internal/testkit/sandbox"
 )
 
 func TestMain(m *testing.M) {

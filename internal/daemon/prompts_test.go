@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func prompt(f *sandbox.Fleet, ref, text string) api.Receipt {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/keeper"
-	"director/internal/tmux"
+	"director/internal/terminals/keeper"
+	"director/internal/terminals/tmux"
 )
 
 // reconcile brings the record in step with what happened while no daemon ran.

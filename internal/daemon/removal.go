@@ -6,7 +6,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 // discard deletes a worktree whose session never started, if there is one on record.

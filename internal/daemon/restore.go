@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/tmux"
+	"director/internal/terminals/tmux"
 )
 
 // restoreWidth is how many sessions are launched at once.

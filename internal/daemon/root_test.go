@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"director/fleet"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func TestAsRootAFullDiskGivesAClearErrorAndLosesNothing(t *testing.T) {

@@ -3,8 +3,8 @@ package daemon
 import (
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/runs/workflow"
 	"director/internal/text"
-	"director/internal/workflow"
 )
 
 // maxSummary is how much of a task or a verdict goes into a list.

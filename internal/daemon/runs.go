@@ -6,7 +6,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 func (d *daemon) findRun(c call, ref string) (*moment, *fleet.Run, error) {

@@ -12,7 +12,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 // reviewed is a run of standalone-with-review, whose author is a toy.

@@ -9,7 +9,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/tmux"
+	"director/internal/terminals/tmux"
 )
 
 // frameInterval bounds how often a preview is redrawn.

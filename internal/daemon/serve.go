@@ -14,7 +14,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/build"
+	"director/internal/system/build"
 )
 
 const (

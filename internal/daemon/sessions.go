@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/tmux"
+	"director/internal/terminals/tmux"
 )
 
 // find resolves a reference in the fleet as it is.

@@ -5,7 +5,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 // settingUp is the status of a session whose terminal still runs its worktree's set-up.

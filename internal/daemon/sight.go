@@ -10,9 +10,9 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
-	"director/internal/screen"
+	"director/internal/agent/screen"
+	"director/internal/terminals/tmux"
 	"director/internal/text"
-	"director/internal/tmux"
 )
 
 // obstacle is why nothing may be typed into a session now.

@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
-	"director/internal/osc"
+	"director/internal/agent/osc"
 )
 
 // hearing is a tracker's part in knowing the state.

@@ -8,7 +8,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func TestAProgramIsBelieved(t *testing.T) {

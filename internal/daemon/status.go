@@ -4,7 +4,7 @@ import (
 	"os"
 
 	"director/internal/api"
-	"director/internal/build"
+	"director/internal/system/build"
 )
 
 func (d *daemon) status(call, api.None) (api.DaemonStatus, error) {

@@ -10,8 +10,8 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
-	"director/internal/workflow"
-	"director/internal/worktree"
+	"director/internal/runs/workflow"
+	"director/internal/runs/worktree"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
-	"director/internal/proc"
+	"director/internal/system/proc"
 	"director/internal/text"
 )
 

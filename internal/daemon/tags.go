@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/terminals/tmux"
 	"director/internal/text"
-	"director/internal/tmux"
 )
 
 // tag is kept on a session's terminal, and is enough to rebuild the session without the database.

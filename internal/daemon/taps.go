@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
-	"director/internal/pane"
-	"director/internal/tmux"
+	"director/internal/terminals/pane"
+	"director/internal/terminals/tmux"
 )
 
 // setTap starts reading a tap in place of the last. With none, it only lets go of that.

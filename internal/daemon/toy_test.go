@@ -17,7 +17,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 const toyArgument = "toy-agent"

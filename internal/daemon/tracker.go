@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 
 	"director/fleet"
-	"director/internal/proc"
+	"director/internal/system/proc"
 )
 
 // tracker follows one launch, from before its session is published until its terminal is closed.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"director/fleet"
-	"director/internal/tmux"
+	"director/internal/terminals/tmux"
 )
 
 const (

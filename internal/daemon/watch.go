@@ -7,7 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
-	"director/internal/desk"
+	"director/internal/agent/desk"
 )
 
 const (

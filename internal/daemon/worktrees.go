@@ -9,7 +9,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/config"
-	"director/internal/worktree"
+	"director/internal/runs/worktree"
 )
 
 // gitTimeout is for git's work that goes on even if its caller has given up.

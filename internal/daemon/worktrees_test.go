@@ -11,7 +11,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
+	"director/internal/testkit/sandbox"
 )
 
 func onDisk(path ...string) bool {

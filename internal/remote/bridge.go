@@ -18,9 +18,9 @@ import (
 
 	"director/internal/agent"
 	"director/internal/api"
-	"director/internal/autostart"
-	"director/internal/build"
+	"director/internal/api/autostart"
 	"director/internal/home"
+	"director/internal/system/build"
 )
 
 const (

@@ -17,8 +17,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
-	"director/internal/sshtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/sshtest"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

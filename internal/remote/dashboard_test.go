@@ -10,8 +10,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 // echo spawns a session that is ready, and answers each line with its name and that line.

@@ -14,8 +14,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"director/internal/config/tomlfile"
 	"director/internal/home"
-	"director/internal/tomlfile"
 )
 
 // entry is one host of hosts.toml.

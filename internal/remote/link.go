@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"director/internal/build"
 	"director/internal/home"
+	"director/internal/system/build"
 	"director/internal/text"
 )
 

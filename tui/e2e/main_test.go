@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"testing"
 
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }

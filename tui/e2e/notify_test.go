@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"director/fleet"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 var notification = regexp.MustCompile("\x1b]9;Director: ([^:]*):")

@@ -5,9 +5,9 @@ package e2e
 import (
 	"testing"
 
-	"director/internal/grid"
-	"director/internal/picture"
-	"director/internal/termtest"
+	"director/internal/testkit/picture"
+	"director/internal/testkit/termtest"
+	"director/internal/text/grid"
 )
 
 // TestPictures takes the docs' pictures of the real demo, in real tmux.

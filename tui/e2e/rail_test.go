@@ -6,7 +6,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/termtest"
+	"director/internal/testkit/termtest"
 )
 
 func TestAKilledSupervisorTurnsItsDerivedWorkerRedAndNotItsDeclaredOne(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"director/fleet"
-	"director/internal/sshtest"
-	"director/internal/termtest"
+	"director/internal/testkit/sshtest"
+	"director/internal/testkit/termtest"
 )
 
 func TestTheDashboardOverSSH(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"github.com/charmbracelet/x/cellbuf"
 
 	"director/internal/api"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 const unusualConf = `set -g base-index 1

@@ -5,8 +5,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 func TestPromptAnswerAndInterrupt(t *testing.T) {

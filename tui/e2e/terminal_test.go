@@ -10,9 +10,9 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/proc"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/system/proc"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 func TestACommandThatDrawsNothingAsksTheTerminalNothing(t *testing.T) {

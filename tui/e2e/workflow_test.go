@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"director/internal/api"
-	"director/internal/sandbox"
-	"director/internal/termtest"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/termtest"
 )
 
 // inRepository opens the dashboard in a repository that has one commit.
