@@ -37,18 +37,6 @@ type adapter interface {
 
 var adapters = map[AdapterName]adapter{"claude": claude{}, "codex": codex{}, "gemini": gemini{}, "opencode": openCode{}}
 
-// freeCommands are those that an agent may run unasked. None starts, stops or prompts a session,
-// and the daemon refuses an agent's answer to a permission.
-var freeCommands = []string{
-	"director session whoami", "director session list", "director session show", "director session workers",
-	"director session buffer", "director session wait", "director session report", "director session answer",
-	"director session dialog", "director session explain", "director session guide",
-	"director message inbox", "director message send",
-	"director mission list", "director mission show", "director mission task",
-	"director workflow submit", "director workflow approve", "director workflow reject", "director workflow runs",
-	"director mission create", "director mission attach", "director mission complete",
-}
-
 // kit is a launch while its adapter equips it.
 type kit struct {
 	home   home.Home

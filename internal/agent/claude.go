@@ -13,6 +13,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/api"
 )
 
 // claude follows Claude Code by its status file, and learns its answers from hooks.
@@ -57,7 +58,7 @@ func (claude) equip(k *kit) error {
 	for _, event := range []string{"SessionStart", "Stop"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
 	}
-	for _, free := range freeCommands {
+	for _, free := range api.UnaskedCommands() {
 		settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+free+" *)")
 	}
 	k.args = []string{"--settings", k.file("settings.json", toJSON(settings))}

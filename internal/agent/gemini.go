@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"director/internal/agent/desk"
+	"director/internal/api"
 	"director/internal/text"
 )
 
@@ -51,7 +52,7 @@ func (gemini) policy(k *kit) []string {
 	if strings.Contains(own+string(k.desk), ",") {
 		return nil
 	}
-	policy := fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\n", toJSON(freeCommands))
+	policy := fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\n", toJSON(api.UnaskedCommands()))
 	return []string{"--policy=" + own, "--policy=" + k.file("policy.toml", policy)}
 }
 

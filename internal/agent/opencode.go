@@ -10,6 +10,7 @@ import (
 
 	"director/assets"
 	"director/internal/agent/desk"
+	"director/internal/api"
 )
 
 // openCode is followed and woken by a plugin, which keeps the notes on the desk.
@@ -45,7 +46,7 @@ func (openCode) equip(k *kit) error {
 		Desk     string   `json:"desk"`
 		Resumed  string   `json:"resumed"`
 		Free     []string `json:"free"`
-	}{k.home.Executable(), string(k.desk), k.resumed, freeCommands})
+	}{k.home.Executable(), string(k.desk), k.resumed, api.UnaskedCommands()})
 	k.file("guide.md", k.guide)
 	plugin := k.file("plugin.js", "const launch = "+launch+"\n"+string(source))
 	config["plugin"] = json.RawMessage(toJSON(append(plugins, json.RawMessage(toJSON(address(plugin))))))

@@ -2,13 +2,6 @@ package api
 
 import "director/fleet"
 
-// Alerts tells a dashboard of the sessions that turn red. While no client follows it, the daemon
-// tells the desktop. Its first item is empty.
-const Alerts Stream[AlertRequest, Alert] = "/v1/fleet/alerts"
-
-// Decline hands an alert back from a dashboard that nobody can see. Once all have, the desktop is told.
-const Decline Route[Alert, None] = "/v1/fleet/alerts/decline"
-
 // AlertID tells one alert from the next.
 type AlertID string
 

@@ -24,7 +24,7 @@ const (
 	BuildHeader = "Director-Build"
 )
 
-// answerTimeout is longer than anything that the daemon itself waits for.
+// answerTimeout is how long a daemon may take to answer a question, or to take a change.
 const answerTimeout = 25 * time.Second
 
 // Link is the way to a daemon.
@@ -70,15 +70,16 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Route is a request that has one answer.
-type Route[Request, Answer any] string
-
-// Call asks the daemon, and waits for its answer.
+// Call asks the daemon, and waits for its answer. A change that the daemon has taken is waited for
+// however long it takes, since giving up would not stop it.
 func (r Route[Request, Answer]) Call(ctx context.Context, c *Client, request Request) (Answer, error) {
-	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
-	defer cancel()
+	if r.Path.Rules().ReadOnly {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, answerTimeout)
+		defer cancel()
+	}
 	var answer Answer
-	body, err := post(ctx, c, string(r), request)
+	body, err := post(ctx, c, r.Path, request)
 	if err != nil {
 		return answer, err
 	}
@@ -86,13 +87,10 @@ func (r Route[Request, Answer]) Call(ctx context.Context, c *Client, request Req
 	return answer, interrupted(ctx, json.NewDecoder(body).Decode(&answer))
 }
 
-// Stream is a request that is answered with one line of JSON after another.
-type Stream[Request, Item any] string
-
 // Follow calls each for every item. It returns when the context ends, the connection breaks or
 // each fails, and never with a nil error.
 func (s Stream[Request, Item]) Follow(ctx context.Context, c *Client, request Request, each func(Item) error) error {
-	body, err := post(ctx, c, string(s), request)
+	body, err := post(ctx, c, s.Path, request)
 	if err != nil {
 		return err
 	}
@@ -108,7 +106,7 @@ func (s Stream[Request, Item]) Follow(ctx context.Context, c *Client, request Re
 	}
 }
 
-func post[Request any](ctx context.Context, c *Client, path string, request Request) (io.ReadCloser, error) {
+func post[Request any](ctx context.Context, c *Client, path Path, request Request) (io.ReadCloser, error) {
 	body, err := json.Marshal(request)
 	if err != nil {
 		return nil, err
@@ -135,10 +133,8 @@ func post[Request any](ctx context.Context, c *Client, path string, request Requ
 	return nil, refusal
 }
 
-// exchange uses a connection of its own, so that no request is ever sent down one that a dead
-// daemon left behind, and none is sent twice.
-func (c *Client) exchange(ctx context.Context, path string, body []byte) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://director"+path+c.query, bytes.NewReader(body))
+func (c *Client) exchange(ctx context.Context, path Path, body []byte) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://director"+string(path)+c.query, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -149,30 +145,21 @@ func (c *Client) exchange(ctx context.Context, path string, body []byte) (*http.
 	if !c.guest.Load() {
 		request.Header.Set(BuildHeader, build.Current().String())
 	}
-	conn, err := c.link.Dial(ctx)
-	if err != nil {
-		return nil, err
-	}
-	transport := &http.Transport{
-		DisableKeepAlives: true,
-		DialContext:       func(context.Context, string, string) (net.Conn, error) { return conn, nil },
-	}
-	response, err := transport.RoundTrip(request)
-	if err != nil {
-		_ = conn.Close()
-	}
-	return response, interrupted(ctx, err)
+	return Deliver(c.link, request)
 }
 
 // ErrDisconnected means that the daemon went away in the middle of a request.
 var ErrDisconnected = errors.New("the daemon went away before it had answered: check whether the change was made, then try again")
+
+// ErrNoAnswer means that the daemon runs, and has not answered in time.
+var ErrNoAnswer = errors.New("the daemon did not answer in time, and may be suspended")
 
 func interrupted(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("the daemon did not answer in time, and may be suspended: %w", ctx.Err())
+		return fmt.Errorf("%w: %w", ErrNoAnswer, ctx.Err())
 	case ctx.Err() != nil:
 		return ctx.Err()
 	default:

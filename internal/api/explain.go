@@ -2,9 +2,6 @@ package api
 
 import "director/fleet"
 
-// Explain gives the evidence behind a session's state.
-const Explain Route[SessionRef, Explanation] = "/v1/session/explain"
-
 // Explanation is a session, with the evidence behind its state.
 type Explanation struct {
 	Session

@@ -7,17 +7,6 @@ import (
 	"time"
 )
 
-// The routes about other machines.
-const (
-	AddHost    Route[HostRequest, Host]    = "/v1/host/add"
-	RemoveHost Route[HostRequest, Host]    = "/v1/host/remove"
-	ListHosts  Route[HostsRequest, []Host] = "/v1/hosts"
-	// HostUpdates has every host in each of its items. WatchHosts reads it.
-	HostUpdates Stream[None, []HostUpdate] = "/v1/hosts/updates"
-	// RunCommand runs Director on a host, for the commands that are about a machine and not its fleet.
-	RunCommand Route[Command, Outcome] = "/v1/host/command"
-)
-
 // HostState says whether what is known of a host is current.
 type HostState string
 

@@ -7,11 +7,6 @@ import (
 	"io"
 )
 
-// Listing is Fleet for those who only print it. It answers with the warnings on one line, and then
-// the sessions as `session list --json` prints them. Decoding and encoding those again in a process
-// that has only just started would take longer than the start did.
-const Listing = "/v1/fleet/listing"
-
 // WriteJSON is how all JSON is printed for people and their scripts.
 func WriteJSON[T any](w io.Writer, value T) error {
 	out := json.NewEncoder(w)
@@ -20,7 +15,9 @@ func WriteJSON[T any](w io.Writer, value T) error {
 	return out.Encode(value)
 }
 
-// List asks for the Listing.
+// List asks for the Listing, which is the warnings on one line, and then the sessions as
+// `session list --json` prints them. Decoding and encoding those again in a process that has only
+// just started would take longer than the start did.
 func List(ctx context.Context, c *Client) (sessions []byte, warnings []string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()

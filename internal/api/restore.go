@@ -5,9 +5,6 @@ import (
 	"errors"
 )
 
-// Restores relaunches every lost session, Supervisors first, and tells of each. Restore reads it.
-const Restores Stream[Environment, Restored] = "/v1/fleet/restore"
-
 // Restored is one step of a restore. With nothing to restore there is one, whose Total is 0.
 type Restored struct {
 	Session Session `json:"session"`

@@ -1,47 +1,109 @@
 package api
 
-// The daemon's routes. Each takes a POST with its request as JSON.
 const (
-	Status Route[None, DaemonStatus] = "/v1/daemon/status"
-
-	Fleet      Route[None, Snapshot]       = "/v1/fleet"
-	ListAgents Route[Environment, []Agent] = "/v1/agents"
-
-	Spawn         Route[SpawnRequest, Session]  = "/v1/session/spawn"
-	ShowSession   Route[SessionRef, Session]    = "/v1/session/show"
-	ChangeSession Route[SessionChange, Session] = "/v1/session/change"
-	Stop          Route[StopRequest, Session]   = "/v1/session/stop"
-	Remove        Route[RemoveRequest, Session] = "/v1/session/remove"
-	Buffer        Route[BufferRequest, Screen]  = "/v1/session/buffer"
-	FindTerminal  Route[SessionRef, Terminal]   = "/v1/session/terminal"
-	// Fallout lists the Workers that would lose their slate if the session ended.
-	Fallout Route[SessionRef, []Session] = "/v1/session/fallout"
-
-	Restart Route[RestartRequest, Session] = "/v1/session/restart"
-	Prompt  Route[PromptRequest, Receipt]  = "/v1/session/prompt"
-	Unqueue Route[SessionRef, Session]     = "/v1/session/unqueue"
-	// ShowDialog reads the dialog that a blocked session has open.
-	ShowDialog Route[SessionRef, Dialog]     = "/v1/session/dialog"
-	Answer     Route[AnswerRequest, Session] = "/v1/session/answer"
-	Interrupt  Route[SessionRef, Session]    = "/v1/session/interrupt"
-	ShowGuide  Route[SessionRef, Guide]      = "/v1/session/guide"
-
-	Report    Route[MailRequest, Mail]    = "/v1/mail/report"
-	Send      Route[MailRequest, []Mail]  = "/v1/mail/send"
-	ReadInbox Route[InboxRequest, []Mail] = "/v1/mail/inbox"
-
-	CreateMission Route[MissionRequest, Mission] = "/v1/mission/create"
-	ShowMission   Route[MissionRef, Mission]     = "/v1/mission/show"
-	ChangeMission Route[MissionChange, Mission]  = "/v1/mission/change"
-	AddTask       Route[TaskRequest, Task]       = "/v1/task/add"
-	ChangeTask    Route[TaskChange, Task]        = "/v1/task/change"
-)
-
-// The daemon's streams. Each sends what is so now, and then each change.
-const (
-	Updates Stream[None, Update]       = "/v1/fleet/updates"
-	Screens Stream[SessionRef, Screen] = "/v1/session/screens"
+	// anySession leaves out only an agent that is in its sandbox.
+	anySession = Sessions | OtherHosts
+	anyone     = anySession | Sandboxes
 )
 
 // None is the request of a route that needs none.
 type None struct{}
+
+// The fleet as a whole.
+var (
+	Status = route[None, DaemonStatus]("/v1/daemon/status", Rules{Callers: anySession, ReadOnly: true})
+	Fleet  = route[None, Snapshot]("/v1/fleet", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session list", "session workers", "mission list"}})
+	// Listing is Fleet for those who only print it. List reads it.
+	Listing = declare("/v1/fleet/listing", Rules{Callers: anyone, ReadOnly: true})
+	// Updates sends the fleet as it is, and then each change. Watch reads it.
+	Updates = stream[None, Update]("/v1/fleet/updates", Rules{Callers: anySession, ReadOnly: true, Automatic: true, Unasked: []string{"session wait"}})
+	// Alerts tells a dashboard of the sessions that turn red. While no client follows it, the daemon
+	// tells the desktop. Its first item is empty.
+	Alerts = stream[AlertRequest, Alert]("/v1/fleet/alerts", Rules{Callers: anySession, ReadOnly: true, Automatic: true})
+	// Decline hands an alert back from a dashboard that nobody can see. Once all have, the desktop is told.
+	Decline = route[Alert, None]("/v1/fleet/alerts/decline", Rules{Callers: anySession})
+	// Restores relaunches every lost session, Supervisors first, and tells of each. Restore reads it.
+	Restores   = stream[Environment, Restored]("/v1/fleet/restore", Rules{Callers: anySession})
+	ListAgents = route[Environment, []Agent]("/v1/agents", Rules{Callers: anySession, ReadOnly: true})
+)
+
+// Sessions.
+var (
+	Spawn         = route[SpawnRequest, Session]("/v1/session/spawn", Rules{Callers: anySession})
+	ShowSession   = route[SessionRef, Session]("/v1/session/show", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session show", "session whoami"}})
+	ChangeSession = route[SessionChange, Session]("/v1/session/change", Rules{Callers: anySession, Unasked: []string{"mission attach"}})
+	// Explain gives the evidence behind a session's state.
+	Explain   = route[SessionRef, Explanation]("/v1/session/explain", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session explain"}})
+	ShowGuide = route[SessionRef, Guide]("/v1/session/guide", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session guide"}})
+	// Fallout lists the Workers that would lose their slate if the session ended.
+	Fallout = route[SessionRef, []Session]("/v1/session/fallout", Rules{Callers: anySession, ReadOnly: true})
+	Stop    = route[StopRequest, Session]("/v1/session/stop", Rules{Callers: anySession})
+	Restart = route[RestartRequest, Session]("/v1/session/restart", Rules{Callers: anySession})
+	Remove  = route[RemoveRequest, Session]("/v1/session/remove", Rules{Callers: anySession})
+)
+
+// Sessions' terminals.
+var (
+	Buffer = route[BufferRequest, Screen]("/v1/session/buffer", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session buffer"}})
+	// Screens sends the screen as it is, and again whenever it has changed.
+	Screens      = stream[SessionRef, Screen]("/v1/session/screens", Rules{Callers: anySession, ReadOnly: true, Automatic: true})
+	FindTerminal = route[SessionRef, Terminal]("/v1/session/terminal", Rules{Callers: anySession, ReadOnly: true})
+	Prompt       = route[PromptRequest, Receipt]("/v1/session/prompt", Rules{Callers: anySession})
+	Unqueue      = route[SessionRef, Session]("/v1/session/unqueue", Rules{Callers: anySession})
+	Interrupt    = route[SessionRef, Session]("/v1/session/interrupt", Rules{Callers: anySession})
+	// ShowDialog reads the dialog that a blocked session has open.
+	ShowDialog = route[SessionRef, Dialog]("/v1/session/dialog", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session dialog"}})
+	// Answer needs no approval, because the daemon refuses an agent's answer to a permission.
+	Answer = route[AnswerRequest, Session]("/v1/session/answer", Rules{Callers: Sessions, Deed: "answers a dialog", Unasked: []string{"session answer"}})
+)
+
+// Mail.
+var (
+	Report    = route[MailRequest, Mail]("/v1/mail/report", Rules{Callers: anyone, Unasked: []string{"session report"}})
+	Send      = route[MailRequest, []Mail]("/v1/mail/send", Rules{Callers: anyone, Unasked: []string{"message send"}})
+	ReadInbox = route[InboxRequest, []Mail]("/v1/mail/inbox", Rules{Callers: anyone, Unasked: []string{"message inbox"}})
+)
+
+// Missions and their tasks.
+var (
+	CreateMission = route[MissionRequest, Mission]("/v1/mission/create", Rules{Callers: anyone, Unasked: []string{"mission create"}})
+	ShowMission   = route[MissionRef, Mission]("/v1/mission/show", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"mission show"}})
+	ChangeMission = route[MissionChange, Mission]("/v1/mission/change", Rules{Callers: anyone, Unasked: []string{"mission complete"}})
+	AddTask       = route[TaskRequest, Task]("/v1/task/add", Rules{Callers: anyone})
+	ChangeTask    = route[TaskChange, Task]("/v1/task/change", Rules{Callers: anyone, Unasked: []string{"mission task"}})
+)
+
+// Worktrees and diffs.
+var (
+	ShowChanges    = route[ChangesRequest, Changes]("/v1/session/diff", Rules{Callers: anySession, ReadOnly: true})
+	ListWorktrees  = route[None, []Worktree]("/v1/worktree/list", Rules{Callers: anySession, ReadOnly: true})
+	RemoveWorktree = route[WorktreeRemoval, Worktree]("/v1/worktree/remove", Rules{Callers: anySession})
+	// Trust is open to sessions so that they can revoke. The fleet lets only the person grant.
+	Trust = route[TrustRequest, RepositoryTrust]("/v1/worktree/trust", Rules{Callers: Sessions, Deed: "trusts a repository"})
+)
+
+// Workflows and their runs.
+var (
+	ListWorkflows = route[None, []Workflow]("/v1/workflow/list", Rules{Callers: anySession, ReadOnly: true})
+	ShowWorkflow  = route[WorkflowRef, Workflow]("/v1/workflow/show", Rules{Callers: anySession, ReadOnly: true})
+	StartRun      = route[RunRequest, Run]("/v1/run/start", Rules{Callers: anySession})
+	ListRuns      = route[None, []Run]("/v1/run/list", Rules{Callers: anySession, ReadOnly: true})
+	ShowRun       = route[RunRef, Run]("/v1/run/show", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"workflow runs"}})
+	// Submit has a reviewer started, but only the one that the person chose for the run.
+	Submit    = route[RunRef, Run]("/v1/run/submit", Rules{Callers: anyone, Unasked: []string{"workflow submit"}})
+	Approve   = route[Judgement, Run]("/v1/run/approve", Rules{Callers: Sessions | Sandboxes, Deed: "judges a run", Unasked: []string{"workflow approve"}})
+	Reject    = route[Judgement, Run]("/v1/run/reject", Rules{Callers: Sessions | Sandboxes, Deed: "judges a run", Unasked: []string{"workflow reject"}})
+	Land      = route[LandRequest, Run]("/v1/run/land", Rules{Deed: "lands a run"})
+	CancelRun = route[RunRef, Run]("/v1/run/cancel", Rules{Callers: anySession})
+)
+
+// Other machines.
+var (
+	AddHost    = route[HostRequest, Host]("/v1/host/add", Rules{Callers: anySession})
+	RemoveHost = route[HostRequest, Host]("/v1/host/remove", Rules{Callers: anySession})
+	ListHosts  = route[HostsRequest, []Host]("/v1/hosts", Rules{Callers: anySession, ReadOnly: true})
+	// HostUpdates has every host in each of its items. WatchHosts reads it.
+	HostUpdates = stream[None, []HostUpdate]("/v1/hosts/updates", Rules{Callers: anySession, ReadOnly: true})
+	// RunCommand runs Director on a host, for the commands that are about a machine and not its fleet.
+	RunCommand = route[Command, Outcome]("/v1/host/command", Rules{Callers: OtherHosts})
+)

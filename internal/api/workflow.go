@@ -6,21 +6,6 @@ import (
 	"director/fleet"
 )
 
-// The routes of workflows and their runs.
-const (
-	ListWorkflows Route[None, []Workflow]      = "/v1/workflow/list"
-	ShowWorkflow  Route[WorkflowRef, Workflow] = "/v1/workflow/show"
-
-	StartRun  Route[RunRequest, Run]  = "/v1/run/start"
-	ListRuns  Route[None, []Run]      = "/v1/run/list"
-	ShowRun   Route[RunRef, Run]      = "/v1/run/show"
-	Submit    Route[RunRef, Run]      = "/v1/run/submit"
-	Approve   Route[Judgement, Run]   = "/v1/run/approve"
-	Reject    Route[Judgement, Run]   = "/v1/run/reject"
-	Land      Route[LandRequest, Run] = "/v1/run/land"
-	CancelRun Route[RunRef, Run]      = "/v1/run/cancel"
-)
-
 // Workflow is an entry in the catalog.
 type Workflow struct {
 	Name        fleet.WorkflowName `json:"name"`

@@ -2,14 +2,6 @@ package api
 
 import "director/fleet"
 
-// The routes of worktrees and diffs.
-const (
-	ShowChanges    Route[ChangesRequest, Changes]       = "/v1/session/diff"
-	ListWorktrees  Route[None, []Worktree]              = "/v1/worktree/list"
-	RemoveWorktree Route[WorktreeRemoval, Worktree]     = "/v1/worktree/remove"
-	Trust          Route[TrustRequest, RepositoryTrust] = "/v1/worktree/trust"
-)
-
 // Work is a session's part in git and in workflows.
 type Work struct {
 	// Branch and the counts are as last measured. Branch is empty outside a repository, and a

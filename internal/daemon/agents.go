@@ -6,8 +6,8 @@ import (
 )
 
 func (d *daemon) listAgents(_ call, req api.Environment) ([]api.Agent, error) {
-	catalog, env := d.agents(), agent.Env(req.Env)
-	byDefault, _ := catalog.Find(catalog.Default(d.config().DefaultAgent, env))
+	catalog, env := d.settings.Agents(), agent.Env(req.Env)
+	byDefault, _ := catalog.Find(catalog.Default(d.settings.Config().DefaultAgent, env))
 	agents := []api.Agent{}
 	for _, p := range catalog.All() {
 		if p.Name != agent.Command {

@@ -10,6 +10,8 @@ import (
 	"director/fleet"
 	"director/internal/agent/screen"
 	"director/internal/api"
+	"director/internal/ledger"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -49,7 +51,7 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 	if req.Dialog != "" && req.Dialog != dialog.ID {
 		return api.Session{}, fmt.Errorf("session %s now asks something else, so nothing was answered: look at it again", s.Session)
 	}
-	if err := d.ledger.now().CheckAnswer(c.caller, s.ID, dialog.Kind); err != nil {
+	if err := d.ledger.Now().CheckAnswer(c.caller, s.ID, dialog.Kind); err != nil {
 		return api.Session{}, err
 	}
 	s.settle(c)
@@ -64,7 +66,7 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 		return api.Session{}, fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
 	}
 	t.catchUp()
-	return d.ledger.now().session(s.ID), nil
+	return d.ledger.Now().SessionView(s.ID), nil
 }
 
 // settle waits until a menu is old enough to take keys.
@@ -72,9 +74,9 @@ func (s sight) settle(ctx context.Context) {
 	switch {
 	case len(s.reading.Options) == 0:
 	case s.State == fleet.Blocked:
-		pause(ctx, time.Until(s.Since.Add(dialogSettles)))
+		async.Sleep(ctx, time.Until(s.Since.Add(dialogSettles)))
 	default:
-		pause(ctx, dialogSettles)
+		async.Sleep(ctx, dialogSettles)
 	}
 }
 
@@ -104,7 +106,7 @@ func (t *tracker) choose(ctx context.Context, s sight, choice string) error {
 	if err := t.pressInDialog(ctx, s, last); err != nil || !typed {
 		return err
 	}
-	pause(ctx, pasteSettles)
+	async.Sleep(ctx, pasteSettles)
 	return t.typeAnswer(ctx, s, choice)
 }
 
@@ -124,7 +126,7 @@ func (t *tracker) pressInDialog(ctx context.Context, asked sight, key string) er
 }
 
 func (t *tracker) typeAnswer(ctx context.Context, asked sight, answer string) error {
-	server, buffer := t.daemon.tmux, newID[tmux.Buffer]()
+	server, buffer := t.daemon.tmux, ledger.NewID[tmux.Buffer]()
 	defer server.Discard(ctx, buffer)
 	stillAsked := func() error {
 		now, err := t.sight(ctx)
@@ -140,7 +142,7 @@ func (t *tracker) typeAnswer(ctx context.Context, asked sight, answer string) er
 		if err := server.Paste(ctx, t.launch, buffer); err != nil {
 			return err
 		}
-		pause(ctx, pasteSettles)
+		async.Sleep(ctx, pasteSettles)
 	}
 	if err := stillAsked(); err != nil && asked.hasBox {
 		return err

@@ -7,7 +7,9 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
+	"director/internal/system/async"
 )
 
 const (
@@ -44,7 +46,7 @@ func changesIn(ctx context.Context, f *fleet.Fleet, dir, base string, withPatch 
 }
 
 func (d *daemon) noteChanges(c api.Changes, sessions ...*fleet.Session) {
-	d.ledger.record(func(f *fleet.Fleet) {
+	d.ledger.Record(func(f *fleet.Fleet) {
 		for _, s := range sessions {
 			f.Measure(s.ID, fleet.Changes{Branch: c.Branch, Files: c.FilesChanged, Added: c.Added, Removed: c.Removed})
 		}
@@ -53,10 +55,10 @@ func (d *daemon) noteChanges(c api.Changes, sessions ...*fleet.Session) {
 
 // keepChanges measures a session's changes when it starts, when its state changes, and now and
 // then while it works. An idle one costs nothing.
-func (d *daemon) keepChanges(was *moment) {
+func (d *daemon) keepChanges(was *ledger.State) {
 	polled := time.Now()
 	for d.life.Err() == nil {
-		m, poll := d.ledger.now(), time.Since(polled) >= remeasure
+		m, poll := d.ledger.Now(), time.Since(polled) >= remeasure
 		folders := map[string][]*fleet.Session{}
 		var next <-chan time.Time
 		for id, s := range m.Sessions {
@@ -77,12 +79,12 @@ func (d *daemon) keepChanges(was *moment) {
 				d.noteChanges(changes, sessions...)
 			}
 		}
-		pause(d.life, restFactor*time.Since(begun))
+		async.Sleep(d.life, restFactor*time.Since(begun))
 		if was = m; poll {
 			polled = time.Now()
 		}
 		select {
-		case <-m.over:
+		case <-m.Outdated():
 		case <-next:
 		case <-d.life.Done():
 		}

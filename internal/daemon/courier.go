@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/ledger"
+	"director/internal/system/async"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 
 // dispatch gives a courier to each session that has prompts to take, or mail to be woken for.
 func (d *daemon) dispatch() {
-	for m := range d.ledger.moments(d.life) {
+	for m := range d.ledger.States(d.life) {
 		for id := range m.Queues {
 			d.sendCourier(m, id)
 		}
@@ -28,20 +30,20 @@ func (d *daemon) dispatch() {
 	}
 }
 
-func (d *daemon) sendCourier(m *moment, id fleet.SessionID) {
+func (d *daemon) sendCourier(m *ledger.State, id fleet.SessionID) {
 	if t := d.trackerOf(m.Sessions[id]); t != nil && t.hasErrand(m) && t.courier.CompareAndSwap(false, true) {
 		go func() {
 			t.runErrands()
 			t.courier.Store(false)
 			// An errand may have come while this one was leaving.
-			if m := d.ledger.now(); m.Sessions[id] != nil && d.life.Err() == nil {
+			if m := d.ledger.Now(); m.Sessions[id] != nil && d.life.Err() == nil {
 				d.sendCourier(m, id)
 			}
 		}()
 	}
 }
 
-func (t *tracker) hasErrand(m *moment) bool {
+func (t *tracker) hasErrand(m *ledger.State) bool {
 	s := m.Sessions[t.session]
 	if s == nil || !s.Live() || s.Process.Launch != t.launch || t.life.Err() != nil {
 		return false
@@ -57,7 +59,7 @@ func (t *tracker) runErrands() {
 	ctx, cancel := context.WithCancel(t.life)
 	defer cancel()
 	defer context.AfterFunc(t.daemon.life, cancel)()
-	for m := t.daemon.ledger.now(); ctx.Err() == nil && t.hasErrand(m); m = t.daemon.ledger.now() {
+	for m := t.daemon.ledger.Now(); ctx.Err() == nil && t.hasErrand(m); m = t.daemon.ledger.Now() {
 		var held obstacle
 		var err error
 		if queued := m.Queued(t.session); len(queued) > 0 {
@@ -67,9 +69,9 @@ func (t *tracker) runErrands() {
 		}
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("cannot type", "session", t.session, "error", err)
-			pause(ctx, tryAgain)
+			async.Sleep(ctx, tryAgain)
 		} else if held != "" {
-			pause(ctx, lookAgain)
+			async.Sleep(ctx, lookAgain)
 		}
 	}
 }

@@ -17,12 +17,16 @@ import (
 
 	"director/fleet"
 	"director/internal/home"
+	"director/internal/ledger"
+	"director/internal/notify/alerts"
+	"director/internal/remote"
+	"director/internal/settings"
+	"director/internal/system/async"
 	"director/internal/system/build"
 	"director/internal/system/sock"
 	"director/internal/terminals/keeper"
 	"director/internal/terminals/pane"
 	"director/internal/terminals/tmux"
-	"director/store"
 )
 
 // startPatience is how long the first answers wait for a tmux that is slow to say what it has.
@@ -34,18 +38,16 @@ type daemon struct {
 	stop context.CancelFunc
 
 	home   home.Home
-	store  *store.Store
-	ledger *ledger
+	ledger *ledger.Ledger
 	tmux   *tmux.Server
 	dock   *pane.Dock
 	keeper *keeper.Client
 
-	settings   settings
-	dashboards dashboards
-	bystanders dashboards
-	hosts      hosts
-	folders    folders
-	listing    listing
+	settings *settings.Settings
+	alerts   *alerts.Alerts
+	hosts    *remote.Hosts
+	folders  folders
+	listing  listing
 	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
 	reconciled chan struct{}
 	// landing is held while a run is landed.
@@ -78,10 +80,12 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	}
 	d.life, d.stop = context.WithCancel(ctx)
 	defer d.stop()
-	if err := d.openStore(); err != nil {
+	if d.ledger, err = ledger.Open(h.Database()); err != nil {
 		return err
 	}
-	defer d.closeStore()
+	writing := async.NewGroup(context.Background())
+	writing.Go(d.ledger.Run)
+	defer writing.Stop()
 	if err := h.Install(); err != nil {
 		return fmt.Errorf("cannot copy Director to %s: %w", h.Bin(), err)
 	}
@@ -93,13 +97,19 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	if err != nil {
 		return err
 	}
-	d.refreshSettings()
-	d.connectHosts()
+	d.settings = settings.Load(h, d.ledger)
+	d.alerts = alerts.New(d.ledger, d.settings, d.inFocus)
+	d.hosts = remote.New(h, d.alerts.TellPerson)
+	_ = d.loadHosts()
+	parts := async.NewGroup(d.life)
+	defer parts.Stop()
+	parts.Go(d.alerts.Run)
+	parts.Go(d.hosts.Run)
 	slog.Info("started", "build", build.Current().String(), "pid", os.Getpid())
 	ready()
 
-	go d.sweepWorktrees(d.ledger.now())
-	go d.keepChanges(d.ledger.now())
+	go d.sweepWorktrees(d.ledger.Now())
+	go d.keepChanges(d.ledger.Now())
 	go d.work()
 	select {
 	case <-d.reconciled:
@@ -115,15 +125,12 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 
 // work starts all that the daemon does unasked.
 func (d *daemon) work() {
-	go d.announce(d.ledger.now())
 	d.reconcile()
 	close(d.reconciled)
 	go d.replaceKeepers()
 	go d.dispatch()
-	go d.expire()
 	go d.keepTags()
 	go d.keepSizes()
-	go d.keepBackup()
 	go d.sweepDesks()
 	go d.steward()
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -38,13 +39,13 @@ func (t *tracker) awaitEnd() {
 	}
 	t.closeQueue()
 	var ending fleet.Ending
-	if !persist(t.life, "learn an exit status", func() (err error) {
+	if !async.Retry(t.life, "learn an exit status", func() (err error) {
 		ending, err = t.ending()
 		return err
 	}) {
 		return
 	}
-	if s := t.daemon.ledger.now().Sessions[t.session]; s != nil && !s.Stopping {
+	if s := t.daemon.ledger.Now().Sessions[t.session]; s != nil && !s.Stopping {
 		if t.lostWithTerminal(ending) {
 			ending = vanished
 		}
@@ -56,7 +57,7 @@ func (t *tracker) awaitEnd() {
 	if ending.LastWords = t.lastWords(); t.life.Err() != nil {
 		return
 	}
-	t.daemon.ledger.record(t.current(func(f *fleet.Fleet) { f.End(t.session, ending, time.Now()) }))
+	t.daemon.ledger.Record(t.current(func(f *fleet.Fleet) { f.End(t.session, ending, time.Now()) }))
 	slog.Info("ended", "session", t.session, "launch", t.launch, "how", ending.Detail)
 	t.bury()
 }
@@ -68,11 +69,11 @@ func (t *tracker) lostWithTerminal(ending fleet.Ending) (lost bool) {
 		return false
 	}
 	if signal := syscall.Signal(*ending.Code - 128); signal == syscall.SIGHUP || signal == syscall.SIGTERM {
-		pause(t.daemon.life, shutdownSpread)
+		async.Sleep(t.daemon.life, shutdownSpread)
 	}
 	ctx, cancel := context.WithTimeout(t.life, terminalPatience)
 	defer cancel()
-	persist(ctx, "find a terminal", func() error {
+	async.Retry(ctx, "find a terminal", func() error {
 		_, err := t.daemon.tmux.Pane(ctx, t.launch)
 		if lost = errors.Is(err, tmux.ErrGone); lost {
 			return nil
@@ -100,7 +101,7 @@ func (t *tracker) ending() (fleet.Ending, error) {
 			return killed(pane.Signal), nil
 		}
 		t.daemon.tmux.Reap()
-		pause(t.life, time.Duration(try)*time.Millisecond)
+		async.Sleep(t.life, time.Duration(try)*time.Millisecond)
 	}
 	return fleet.Ending{Detail: "killed"}, nil
 }
@@ -125,15 +126,15 @@ func killed(signal syscall.Signal) fleet.Ending {
 // bury moves an ended session's last screen into the store, and only then closes its terminal.
 func (t *tracker) bury() {
 	defer t.retire()
-	persist(t.life, "keep a last screen", func() error {
+	async.Retry(t.life, "keep a last screen", func() error {
 		lines, err := t.lastScreen()
 		if errors.Is(err, tmux.ErrGone) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		if s := t.daemon.ledger.now().Sessions[t.session]; s != nil && s.Process.Launch == t.launch {
-			if err := t.daemon.store.SaveScreen(t.session, strings.Join(lines, "\n")); err != nil {
+		if s := t.daemon.ledger.Now().Sessions[t.session]; s != nil && s.Process.Launch == t.launch {
+			if err := t.daemon.ledger.SaveScreen(t.session, strings.Join(lines, "\n")); err != nil {
 				return err
 			}
 		}
@@ -150,7 +151,7 @@ func (t *tracker) lastScreen() ([]string, error) {
 		// Until the pane is dead, tmux may not have read the last of the output.
 		if !pane.Dead && try < statusTries {
 			t.daemon.tmux.Reap()
-			pause(t.life, time.Duration(try)*time.Millisecond)
+			async.Sleep(t.life, time.Duration(try)*time.Millisecond)
 			continue
 		}
 		lines, size := shown(pane, captured), 0

@@ -12,7 +12,7 @@ func (d *daemon) explain(c call, req api.SessionRef) (api.Explanation, error) {
 		return api.Explanation{}, err
 	}
 	e := api.Explanation{
-		Session: m.session(s.ID), Source: s.Source, Conversation: s.Program.Conversation, Signals: []api.Signal{}, Options: []string{},
+		Session: m.SessionView(s.ID), Source: s.Source, Conversation: s.Program.Conversation, Signals: []api.Signal{}, Options: []string{},
 	}
 	t := d.trackerOf(s)
 	if t == nil || !s.Live() {

@@ -5,6 +5,7 @@ import (
 
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/system/async"
 )
 
 func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
@@ -19,7 +20,7 @@ func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
 	}
 	// At an agent's prompt the same keys would rub out a draft, open a menu or quit.
 	if profile.Kind == "" && s.AtPrompt() {
-		return d.ledger.now().session(s.ID), nil
+		return d.ledger.Now().SessionView(s.ID), nil
 	}
 	before, err := t.sight(c)
 	if err != nil {
@@ -27,7 +28,7 @@ func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
 	}
 	for i, key := range keys {
 		if i > 0 {
-			pause(c, pasteSettles)
+			async.Sleep(c, pasteSettles)
 		}
 		if err := d.tmux.Press(c, t.launch, key); err != nil {
 			return api.Session{}, err
@@ -48,5 +49,5 @@ func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
 			t.awaitSight(c, time.Second, func(now sight) bool { return !now.hasDraft() })
 		}
 	}
-	return d.ledger.now().session(s.ID), nil
+	return d.ledger.Now().SessionView(s.ID), nil
 }

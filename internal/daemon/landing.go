@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
 )
 
@@ -21,7 +22,7 @@ func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	} else if r.Reached == fleet.Landed {
-		return runView(m.Fleet, r), nil
+		return api.RunOf(m.Fleet, r), nil
 	} else if err := m.CheckLand(r, c.caller); err != nil {
 		return api.Run{}, err
 	}
@@ -30,19 +31,19 @@ func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
 	git := worktree.Git{Env: req.Env}
 	merge, err := prepareMerge(ctx, git, m, r)
 	if err == nil {
-		_, err = d.ledger.change(func(f *fleet.Fleet) error { return f.BeginLanding(r.ID, r.Last().Commit, time.Now()) })
+		_, err = d.ledger.Change(func(f *fleet.Fleet) error { return f.BeginLanding(r.ID, r.Last().Commit, time.Now()) })
 	}
 	if err == nil {
 		err = git.Land(ctx, merge)
-		m = d.ledger.record(func(f *fleet.Fleet) { f.EndLanding(r.ID, err, time.Now()) })
+		m = d.ledger.Record(func(f *fleet.Fleet) { f.EndLanding(r.ID, err, time.Now()) })
 	}
 	if err != nil {
 		return api.Run{}, fmt.Errorf("nothing was landed: %w", err)
 	}
-	return runView(m.Fleet, m.Runs[r.ID]), nil
+	return api.RunOf(m.Fleet, m.Runs[r.ID]), nil
 }
 
-func prepareMerge(ctx context.Context, git worktree.Git, m *moment, r *fleet.Run) (worktree.Merge, error) {
+func prepareMerge(ctx context.Context, git worktree.Git, m *ledger.State, r *fleet.Run) (worktree.Merge, error) {
 	return git.Prepare(ctx, m.Worktrees[r.Worktree], r.Last().Commit, fmt.Sprintf("Merge branch '%s'\n\n%s", r.Branch, r.Name))
 }
 
@@ -51,7 +52,7 @@ func prepareMerge(ctx context.Context, git worktree.Git, m *moment, r *fleet.Run
 func (d *daemon) resumeLanding(id fleet.RunID) {
 	d.landing.Lock()
 	defer d.landing.Unlock()
-	m := d.ledger.now()
+	m := d.ledger.Now()
 	r := m.Runs[id]
 	if r == nil || r.Reached != fleet.Landing {
 		return
@@ -70,5 +71,5 @@ func (d *daemon) resumeLanding(id fleet.RunID) {
 			break
 		}
 	}
-	d.ledger.record(func(f *fleet.Fleet) { f.EndLanding(id, err, time.Now()) })
+	d.ledger.Record(func(f *fleet.Fleet) { f.EndLanding(id, err, time.Now()) })
 }

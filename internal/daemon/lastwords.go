@@ -18,7 +18,7 @@ const (
 
 // lastWords is the end of the screen of a session whose Supervisor would want it.
 func (t *tracker) lastWords() string {
-	if s := t.daemon.ledger.now().Sessions[t.session]; s == nil || s.Supervisor == "" {
+	if s := t.daemon.ledger.Now().Sessions[t.session]; s == nil || s.Supervisor == "" {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(t.life, lastWordsPatience)

@@ -9,7 +9,9 @@ import (
 	"director/internal/agent"
 	"director/internal/agent/guide"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
+	"director/internal/system/async"
 	"director/internal/system/proc"
 )
 
@@ -32,10 +34,10 @@ const launchTimeout = 20 * time.Second
 
 // launch holds the program back until it is on disk, tagged and tapped. So none runs unlisted,
 // none misses its own session, and no output is lost.
-func (d *daemon) launch(c call, l launch) (*moment, error) {
+func (d *daemon) launch(c call, l launch) (*ledger.State, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(c), launchTimeout)
 	defer cancel()
-	process := fleet.Process{Launch: newID[fleet.LaunchID]()}
+	process := fleet.Process{Launch: ledger.NewID[fleet.LaunchID]()}
 	program, plan, err := d.plan(l, process)
 	if err != nil {
 		return nil, err
@@ -66,7 +68,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 	}
 	process.PID, process.Birth = launcher.PID, launcher.Birth
 	t := d.newTracker(l.session, program.Agent, process)
-	m, err := d.ledger.change(func(f *fleet.Fleet) error {
+	m, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		if err := l.enter(f, process); err != nil {
 			return err
 		}
@@ -74,7 +76,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 		if plan.Prompted {
 			f.ExpectTurn(l.session, l.prompt, time.Now())
 		} else if l.prompt != "" {
-			return f.Enqueue(l.session, newID[fleet.PromptID](), l.prompt)
+			return f.Enqueue(l.session, ledger.NewID[fleet.PromptID](), l.prompt)
 		}
 		return nil
 	})
@@ -96,7 +98,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 		err = berth.Start(ctx, plan.Program)
 	}
 	if err != nil {
-		d.ledger.record(t.current(func(f *fleet.Fleet) { l.undo(f, err) }))
+		d.ledger.Record(t.current(func(f *fleet.Fleet) { l.undo(f, err) }))
 		t.retire()
 		return nil, abandon(err)
 	}
@@ -106,7 +108,7 @@ func (d *daemon) launch(c call, l launch) (*moment, error) {
 }
 
 func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Plan, error) {
-	trial := d.ledger.now().Clone()
+	trial := d.ledger.Now().Clone()
 	if err := l.enter(trial, process); err != nil {
 		return fleet.Program{}, agent.Plan{}, err
 	}
@@ -115,7 +117,7 @@ func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Pla
 	if err != nil {
 		return s.Program, agent.Plan{}, err
 	}
-	plan, err := d.agents().Plan(d.home, agent.Request{Session: s, Prompt: l.prompt, Guide: words, Env: l.env})
+	plan, err := d.settings.Agents().Plan(d.home, agent.Request{Session: s, Prompt: l.prompt, Guide: words, Env: l.env})
 	if w := dueSetup(trial, s); w != nil && err == nil {
 		plan.Program = worktree.AfterSetup(w, plan.Program)
 	}
@@ -123,5 +125,5 @@ func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Pla
 }
 
 func (d *daemon) closeTerminal(launch fleet.LaunchID) {
-	go persist(d.life, "close a terminal", func() error { return d.tmux.Kill(d.life, launch) })
+	go async.Retry(d.life, "close a terminal", func() error { return d.tmux.Kill(d.life, launch) })
 }

@@ -22,7 +22,7 @@ type row struct {
 }
 
 func (d *daemon) list(_ call, _ api.None, w http.ResponseWriter) error {
-	snapshot := d.ledger.now().snapshot()
+	snapshot := d.ledger.Now().Snapshot()
 	_ = json.NewEncoder(w).Encode(snapshot.Warnings)
 	_, _ = w.Write(d.listing.of(snapshot.Sessions))
 	return nil

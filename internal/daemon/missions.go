@@ -5,34 +5,33 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 )
 
 func (d *daemon) createMission(c call, req api.MissionRequest) (api.Mission, error) {
-	id := newID[fleet.MissionID]()
-	m, err := d.ledger.change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, c.caller, time.Now()) })
+	id := ledger.NewID[fleet.MissionID]()
+	m, err := d.ledger.Change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, c.caller, time.Now()) })
 	if err != nil {
 		return api.Mission{}, err
 	}
-	return m.mission(id), nil
+	return m.MissionView(id), nil
 }
 
 func (d *daemon) showMission(c call, req api.MissionRef) (api.Mission, error) {
-	m := d.ledger.now()
+	m := d.ledger.Now()
 	mission, err := m.FindMission(req.Mission, c.caller)
 	if err != nil {
 		return api.Mission{}, err
 	}
-	view := m.mission(mission.ID)
-	for _, e := range mission.Timeline {
-		view.Timeline = append(view.Timeline, api.Entry{At: stamp(e.At), Session: e.Session, Name: e.Name, Deed: e.Deed, Text: e.Text})
-	}
+	view := m.MissionView(mission.ID)
+	view.Timeline = api.TimelineOf(mission)
 	return view, nil
 }
 
 // editMission is edit for a mission.
 func (d *daemon) editMission(c call, ref string, apply func(*fleet.Fleet, fleet.MissionID) error) (api.Mission, error) {
 	var id fleet.MissionID
-	m, err := d.ledger.change(func(f *fleet.Fleet) error {
+	m, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		mission, err := f.FindMission(ref, c.caller)
 		if err != nil {
 			return err
@@ -43,7 +42,7 @@ func (d *daemon) editMission(c call, ref string, apply func(*fleet.Fleet, fleet.
 	if err != nil {
 		return api.Mission{}, err
 	}
-	return m.mission(id), nil
+	return m.MissionView(id), nil
 }
 
 func (d *daemon) changeMission(c call, req api.MissionChange) (api.Mission, error) {
@@ -99,5 +98,5 @@ func changeTask(f *fleet.Fleet, id fleet.MissionID, req api.TaskChange, caller f
 	if err == nil && req.Remove {
 		err = f.RemoveTask(id, req.Number)
 	}
-	return taskView(f, task), err
+	return api.TaskOf(f, task), err
 }

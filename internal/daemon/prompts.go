@@ -7,6 +7,8 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
+	"director/internal/system/async"
 	"director/internal/text"
 )
 
@@ -19,7 +21,7 @@ func typeable(prompt string) string {
 }
 
 func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
-	id := newID[fleet.PromptID]()
+	id := ledger.NewID[fleet.PromptID]()
 	var held obstacle
 	s, err := d.edit(c, req.Session, func(f *fleet.Fleet, session fleet.SessionID) error {
 		if len(f.Queued(session)) > 0 {
@@ -36,20 +38,20 @@ func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
 	ctx, cancel := context.WithTimeout(c, submitPatience)
 	defer cancel()
 	for held == "" || held == starting || held == inHand {
-		m := d.ledger.now()
+		m := d.ledger.Now()
 		if m.Sessions[s.ID] == nil || !m.IsQueued(s.ID, id) {
 			return api.Receipt{Session: s.ID, Submitted: true}, nil
 		}
 		if held = d.holding(ctx, m, s.ID); ctx.Err() != nil {
 			break
 		}
-		pause(ctx, 20*time.Millisecond)
+		async.Sleep(ctx, 20*time.Millisecond)
 	}
 	return api.Receipt{Session: s.ID, Queued: true, Reason: string(held)}, nil
 }
 
 // holding says what keeps a session's first prompt in its queue.
-func (d *daemon) holding(ctx context.Context, m *moment, id fleet.SessionID) obstacle {
+func (d *daemon) holding(ctx context.Context, m *ledger.State, id fleet.SessionID) obstacle {
 	s, t := m.Sessions[id], d.trackerOf(m.Sessions[id])
 	switch {
 	case t != nil && m.Queued(id)[0].Begun == t.launch && s.State != fleet.Blocked:
@@ -59,7 +61,7 @@ func (d *daemon) holding(ctx context.Context, m *moment, id fleet.SessionID) obs
 	}
 	held, _ := t.obstacle(context.WithoutCancel(ctx))
 	// What is in the way may be this very prompt, begun meanwhile.
-	if now := d.ledger.now(); held == "" || now.Queues[id] != m.Queues[id] {
+	if now := d.ledger.Now(); held == "" || now.Queues[id] != m.Queues[id] {
 		return inHand
 	}
 	return held

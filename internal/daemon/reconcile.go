@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/terminals/keeper"
 	"director/internal/terminals/tmux"
 )
@@ -15,7 +16,7 @@ import (
 // reconcile brings the record in step with what happened while no daemon ran.
 func (d *daemon) reconcile() {
 	var panes []tmux.Pane
-	if !persist(d.life, "list the terminals", func() (err error) {
+	if !async.Retry(d.life, "list the terminals", func() (err error) {
 		if err = d.tmux.Start(d.life); err == nil {
 			panes, err = d.tmux.Panes(d.life)
 		}
@@ -31,8 +32,8 @@ func (d *daemon) reconcile() {
 	for _, pane := range panes {
 		terminals[pane.Launch] = true
 	}
-	m := d.ledger.record(func(f *fleet.Fleet) {
-		adoptTagged(f, panes, d.ledger.now().warnings[aboutRecovery] != "")
+	m := d.ledger.Record(func(f *fleet.Fleet) {
+		adoptTagged(f, panes, d.ledger.Now().Recovered())
 		// In one change, so that no team is seen without the Supervisor that went with it.
 		for _, s := range f.Roster() {
 			if !terminals[s.Process.Launch] && !processOf(s.Process).Alive() {

@@ -6,6 +6,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
 )
 
@@ -13,21 +14,21 @@ import (
 func (d *daemon) discard(id fleet.WorktreeID) {
 	ctx, cancel := d.gitContext()
 	defer cancel()
-	if w := d.ledger.now().Worktrees[id]; w == nil {
+	if w := d.ledger.Now().Worktrees[id]; w == nil {
 		return
 	} else if err := (worktree.Git{}).Discard(ctx, w); err != nil {
 		slog.Warn("cannot discard a worktree", "path", w.Path, "error", err)
 		return
 	}
-	d.ledger.record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
+	d.ledger.Record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
 }
 
 // sweepWorktrees discards those that the last daemon was still making. One that is so in a backup
 // may have been worked in since, and is only forgotten.
-func (d *daemon) sweepWorktrees(left *moment) {
+func (d *daemon) sweepWorktrees(left *ledger.State) {
 	for id, w := range left.Worktrees {
-		if w.Session == "" && left.warnings[aboutRecovery] != "" {
-			d.ledger.record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
+		if w.Session == "" && left.Recovered() {
+			d.ledger.Record(func(f *fleet.Fleet) { delete(f.Worktrees, id) })
 		} else if w.Session == "" && left.CheckUnused(w, false, worktree.Resolve) == nil {
 			d.discard(id)
 		}
@@ -38,14 +39,14 @@ func (d *daemon) sweepWorktrees(left *moment) {
 func (d *daemon) uproot(w *fleet.Worktree, force bool) error {
 	ctx, cancel := d.gitContext()
 	defer cancel()
-	err := d.ledger.now().CheckUnused(w, force, worktree.Resolve)
+	err := d.ledger.Now().CheckUnused(w, force, worktree.Resolve)
 	if err == nil {
 		err = worktree.Git{}.Remove(ctx, w, force)
 	}
 	if err != nil {
 		return fmt.Errorf("the worktree cannot be removed, as %w", err)
 	}
-	d.ledger.record(func(f *fleet.Fleet) { delete(f.Worktrees, w.ID) })
+	d.ledger.Record(func(f *fleet.Fleet) { delete(f.Worktrees, w.ID) })
 	return nil
 }
 
@@ -60,10 +61,10 @@ func (d *daemon) removeSession(c call, req api.RemoveRequest) (api.Session, erro
 		}
 	}
 	_, err = d.edit(c, string(s.ID), (*fleet.Fleet).Remove)
-	return m.session(s.ID), err
+	return m.SessionView(s.ID), err
 }
 
-func waysOut(m *moment, w *fleet.Worktree) string {
+func waysOut(m *ledger.State, w *fleet.Worktree) string {
 	if m.CheckUnused(w, true, worktree.Resolve) != nil {
 		return "--keep-worktree"
 	}
@@ -71,7 +72,7 @@ func waysOut(m *moment, w *fleet.Worktree) string {
 }
 
 func (d *daemon) removeWorktree(c call, req api.WorktreeRemoval) (api.Worktree, error) {
-	m := d.ledger.now()
+	m := d.ledger.Now()
 	w, err := m.FindWorktree(req.Worktree, c.caller)
 	if err != nil {
 		return api.Worktree{}, err
@@ -79,5 +80,5 @@ func (d *daemon) removeWorktree(c call, req api.WorktreeRemoval) (api.Worktree, 
 	if err = d.uproot(w, req.Force); err != nil && m.CheckUnused(w, true, worktree.Resolve) == nil {
 		err = fmt.Errorf("%w: see to that, or use --force", err)
 	}
-	return worktreeView(m.Fleet, w), err
+	return api.WorktreeOf(m.Fleet, w), err
 }

@@ -19,7 +19,7 @@ func (d *daemon) restart(c call, s *fleet.Session, env []string, size api.Size) 
 	old := s.Process
 	cleared := false
 	m, err := d.launch(c, launch{
-		session: s.ID, prompt: heldPrompt(d.ledger.now().Fleet, s), env: env, size: size,
+		session: s.ID, prompt: heldPrompt(d.ledger.Now().Fleet, s), env: env, size: size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			return f.Restart(s.ID, old.Launch, process, time.Now())
 		},
@@ -36,7 +36,7 @@ func (d *daemon) restart(c call, s *fleet.Session, env []string, size api.Size) 
 		undo: func(f *fleet.Fleet, cause error) { f.End(s.ID, fleet.Ending{Detail: cause.Error()}, time.Now()) },
 	})
 	if err != nil && cleared {
-		d.ledger.record(func(f *fleet.Fleet) {
+		d.ledger.Record(func(f *fleet.Fleet) {
 			if now := f.Sessions[s.ID]; now != nil && now.Process.Launch == old.Launch {
 				f.End(s.ID, fleet.Ending{Detail: "could not be restarted: " + err.Error()}, time.Now())
 			}
@@ -45,5 +45,5 @@ func (d *daemon) restart(c call, s *fleet.Session, env []string, size api.Size) 
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.session(s.ID), nil
+	return m.SessionView(s.ID), nil
 }

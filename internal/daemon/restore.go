@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 )
 
@@ -17,7 +18,7 @@ func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) er
 	if err := d.awaitLosses(c); err != nil {
 		return err
 	}
-	m := d.ledger.now()
+	m := d.ledger.Now()
 	lost := m.Restorable()
 	if len(lost) == 0 {
 		return send(api.Restored{})
@@ -33,7 +34,7 @@ func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) er
 				<-slots
 				step := api.Restored{Session: restarted, Total: len(lost)}
 				if err != nil {
-					step.Session, step.Error = m.session(s.ID), err.Error()
+					step.Session, step.Error = m.SessionView(s.ID), err.Error()
 				}
 				sending.Lock()
 				defer sending.Unlock()
@@ -57,12 +58,12 @@ func (d *daemon) awaitLosses(ctx context.Context) error {
 	}
 	// Before tmux is asked, since a later launch would be missing from its answer.
 	ending := map[fleet.LaunchID]bool{}
-	for _, s := range d.ledger.now().Sessions {
+	for _, s := range d.ledger.Now().Sessions {
 		ending[s.Process.Launch] = true
 	}
 	var panes []tmux.Pane
 	var err error
-	if !persist(ctx, "list the terminals", func() error {
+	if !async.Retry(ctx, "list the terminals", func() error {
 		panes, err = d.tmux.Panes(ctx)
 		return err
 	}) {
@@ -71,7 +72,7 @@ func (d *daemon) awaitLosses(ctx context.Context) error {
 	for _, pane := range panes {
 		delete(ending, pane.Launch)
 	}
-	for m := range d.ledger.moments(ctx) {
+	for m := range d.ledger.States(ctx) {
 		if !slices.ContainsFunc(m.Roster(), func(s *fleet.Session) bool { return s.Live() && ending[s.Process.Launch] }) {
 			break
 		}

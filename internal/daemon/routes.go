@@ -13,7 +13,7 @@ func (d *daemon) routes() http.Handler {
 	answer(m, api.Fleet, d.fleet)
 	accept(m, api.Listing, d.list)
 	stream(m, api.Updates, d.updates)
-	stream(m, api.Alerts, d.alerts)
+	stream(m, api.Alerts, d.followAlerts)
 	answer(m, api.Decline, d.decline)
 	answer(m, api.ListAgents, d.listAgents)
 

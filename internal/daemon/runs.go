@@ -6,24 +6,25 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
 )
 
-func (d *daemon) findRun(c call, ref string) (*moment, *fleet.Run, error) {
-	m := d.ledger.now()
+func (d *daemon) findRun(c call, ref string) (*ledger.State, *fleet.Run, error) {
+	m := d.ledger.Now()
 	r, err := m.FindRun(cmp.Or(ref, "self"), c.caller)
 	return m, r, err
 }
 
 // editRun changes the run that a reference names, and returns its view.
 func (d *daemon) editRun(c call, ref string, apply func(*fleet.Fleet, fleet.RunID) error) (view api.Run, err error) {
-	_, err = d.ledger.change(func(f *fleet.Fleet) error {
+	_, err = d.ledger.Change(func(f *fleet.Fleet) error {
 		r, err := f.FindRun(cmp.Or(ref, "self"), c.caller)
 		if err == nil {
 			err = apply(f, r.ID)
 		}
 		if err == nil {
-			view = runView(f, f.Runs[r.ID])
+			view = api.RunOf(f, f.Runs[r.ID])
 		}
 		return err
 	})
@@ -31,7 +32,7 @@ func (d *daemon) editRun(c call, ref string, apply func(*fleet.Fleet, fleet.RunI
 }
 
 func (d *daemon) listRuns(call, api.None) ([]api.Run, error) {
-	return runSummaries(d.ledger.now().Fleet, func(fleet.Stage) bool { return true }), nil
+	return api.RunSummaries(d.ledger.Now().Fleet, func(fleet.Stage) bool { return true }), nil
 }
 
 func (d *daemon) showRun(c call, req api.RunRef) (api.Run, error) {
@@ -39,7 +40,7 @@ func (d *daemon) showRun(c call, req api.RunRef) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
-	return runView(m.Fleet, r), nil
+	return api.RunOf(m.Fleet, r), nil
 }
 
 func (d *daemon) submitRun(c call, req api.RunRef) (api.Run, error) {

@@ -9,6 +9,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 )
 
@@ -35,7 +36,7 @@ func (d *daemon) screenOf(ctx context.Context, s *fleet.Session, history int) ([
 			return shown(pane, captured), err
 		}
 	}
-	stored, err := d.store.Screen(s.ID)
+	stored, err := d.ledger.Screen(s.ID)
 	if stored == "" {
 		return []string{}, err
 	}
@@ -53,7 +54,7 @@ func (d *daemon) screens(c call, req api.SessionRef, send func(api.Screen) error
 	for s != nil && c.Err() == nil {
 		var printed, retired <-chan struct{}
 		if t := d.trackerOf(s); t != nil {
-			printed, retired = t.printed.wait(), t.life.Done()
+			printed, retired = t.printed.Next(), t.life.Done()
 		}
 		lines, err := d.screenOf(c, s, 0)
 		if err != nil {
@@ -65,7 +66,7 @@ func (d *daemon) screens(c call, req api.SessionRef, send func(api.Screen) error
 			}
 			sent = lines
 		}
-		pause(c, frameInterval)
+		async.Sleep(c, frameInterval)
 		s = d.awaitChange(c, s, printed, retired)
 	}
 	return nil
@@ -74,12 +75,12 @@ func (d *daemon) screens(c call, req api.SessionRef, send func(api.Screen) error
 // awaitChange returns the session's record once that has changed or either channel is closed.
 func (d *daemon) awaitChange(ctx context.Context, s *fleet.Session, printed, retired <-chan struct{}) *fleet.Session {
 	for {
-		m := d.ledger.now()
+		m := d.ledger.Now()
 		if m.Sessions[s.ID] != s {
 			return m.Sessions[s.ID]
 		}
 		select {
-		case <-m.over:
+		case <-m.Outdated():
 			continue
 		case <-printed:
 		case <-retired:
@@ -87,4 +88,12 @@ func (d *daemon) awaitChange(ctx context.Context, s *fleet.Session, printed, ret
 		}
 		return s
 	}
+}
+
+func (d *daemon) inFocus(ctx context.Context, ids []fleet.SessionID) []fleet.SessionID {
+	focused, _ := d.tmux.InFocus(ctx)
+	state := d.ledger.Now()
+	return slices.DeleteFunc(ids, func(id fleet.SessionID) bool {
+		return state.Sessions[id] == nil || !focused[state.Sessions[id].Process.Launch]
+	})
 }

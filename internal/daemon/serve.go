@@ -67,7 +67,7 @@ type mux struct {
 
 // answer serves a route.
 func answer[Request, Answer any](m mux, route api.Route[Request, Answer], handle func(call, Request) (Answer, error)) {
-	accept(m, string(route), func(c call, request Request, w http.ResponseWriter) error {
+	accept(m, route.Path, func(c call, request Request, w http.ResponseWriter) error {
 		result, err := handle(c, request)
 		if err == nil {
 			_ = json.NewEncoder(w).Encode(result)
@@ -78,7 +78,7 @@ func answer[Request, Answer any](m mux, route api.Route[Request, Answer], handle
 
 // stream serves a stream, until its client leaves or the daemon stops.
 func stream[Request, Item any](m mux, route api.Stream[Request, Item], handle func(call, Request, func(Item) error) error) {
-	accept(m, string(route), func(c call, request Request, w http.ResponseWriter) error {
+	accept(m, route.Path, func(c call, request Request, w http.ResponseWriter) error {
 		ctx, cancel := context.WithCancel(c.Context)
 		defer cancel()
 		control := http.NewResponseController(w)
@@ -98,15 +98,15 @@ func stream[Request, Item any](m mux, route api.Stream[Request, Item], handle fu
 	})
 }
 
-func accept[Request any](m mux, path string, handle func(call, Request, http.ResponseWriter) error) {
-	m.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+func accept[Request any](m mux, path api.Path, handle func(call, Request, http.ResponseWriter) error) {
+	m.HandleFunc("POST "+string(path), func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		var request Request
 		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request); err != nil {
 			refuse(w, usage(fmt.Errorf("the request cannot be read: %w", err)))
 			return
 		}
-		m.daemon.refreshSettings()
+		m.daemon.settings.Refresh()
 		if err := handle(call{r.Context(), m.daemon.callerOf(r)}, request, w); err != nil {
 			refuse(w, err)
 		}
@@ -115,7 +115,7 @@ func accept[Request any](m mux, path string, handle func(call, Request, http.Res
 
 // callerOf is empty for a person. An id from another fleet, or of a session since removed, is nobody here.
 func (d *daemon) callerOf(r *http.Request) fleet.SessionID {
-	if id := fleet.SessionID(r.Header.Get(api.CallerHeader)); d.ledger.now().Sessions[id] != nil {
+	if id := fleet.SessionID(r.Header.Get(api.CallerHeader)); d.ledger.Now().Sessions[id] != nil {
 		return id
 	}
 	return ""
@@ -126,11 +126,18 @@ func (m mux) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUpgradeRequired)
 		return
 	}
-	if host, _ := api.HostOf(r); host != "" {
-		m.daemon.passOn(w, r)
-		return
+	host, _ := api.HostOf(r)
+	rules, caller := api.Path(r.URL.Path).Rules(), m.daemon.callerOf(r)
+	switch {
+	case caller != "" && host != "" && !rules.Allow(api.OtherHosts):
+		refuse(w, fmt.Errorf("on another host, %s: ask them", rules.PersonOnly()))
+	case host != "":
+		m.daemon.hosts.ServeHTTP(w, r)
+	case caller != "" && !rules.Allow(api.Sessions):
+		refuse(w, fmt.Errorf("%s, and this runs in session %s: use the dashboard, or another terminal", rules.PersonOnly(), m.daemon.ledger.Now().Sessions[caller]))
+	default:
+		m.ServeMux.ServeHTTP(w, r)
 	}
-	m.ServeMux.ServeHTTP(w, r)
 }
 
 func usage(err error) error { return &api.Error{Message: err.Error(), Usage: true} }

@@ -7,12 +7,13 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/terminals/tmux"
 )
 
 // find resolves a reference in the fleet as it is.
-func (d *daemon) find(c call, ref string) (*moment, *fleet.Session, error) {
-	m := d.ledger.now()
+func (d *daemon) find(c call, ref string) (*ledger.State, *fleet.Session, error) {
+	m := d.ledger.Now()
 	s, err := m.FindSession(ref, c.caller)
 	return m, s, err
 }
@@ -20,7 +21,7 @@ func (d *daemon) find(c call, ref string) (*moment, *fleet.Session, error) {
 // edit changes the session that a reference names at the moment of the change, and returns its view.
 func (d *daemon) edit(c call, ref string, apply func(*fleet.Fleet, fleet.SessionID) error) (api.Session, error) {
 	var id fleet.SessionID
-	m, err := d.ledger.change(func(f *fleet.Fleet) error {
+	m, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		s, err := f.FindSession(ref, c.caller)
 		if err != nil {
 			return err
@@ -31,7 +32,7 @@ func (d *daemon) edit(c call, ref string, apply func(*fleet.Fleet, fleet.Session
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.session(id), nil
+	return m.SessionView(id), nil
 }
 
 func (d *daemon) showSession(c call, req api.SessionRef) (api.Session, error) {
@@ -39,7 +40,7 @@ func (d *daemon) showSession(c call, req api.SessionRef) (api.Session, error) {
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.session(s.ID), nil
+	return m.SessionView(s.ID), nil
 }
 
 func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, error) {
@@ -118,7 +119,11 @@ func (d *daemon) fallout(c call, req api.SessionRef) ([]api.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.sessions(m.Fallout(s.ID)), nil
+	views := []api.Session{}
+	for _, exposed := range m.Fallout(s.ID) {
+		views = append(views, m.SessionView(exposed.ID))
+	}
+	return views, nil
 }
 
 func (d *daemon) findTerminal(c call, req api.SessionRef) (api.Terminal, error) {
@@ -132,7 +137,7 @@ func (d *daemon) findTerminal(c call, req api.SessionRef) (api.Terminal, error) 
 		return api.Terminal{}, fmt.Errorf("session %s cannot be shown inside itself: name another", s)
 	}
 	if err = d.tmux.Start(c); err == nil {
-		err = d.tmux.BindBack(c, d.config().Keys.Back())
+		err = d.tmux.BindBack(c, d.settings.Config().Keys.Back())
 	}
 	return api.Terminal{Socket: d.home.TmuxSocket(), Target: tmux.Target(s.Process.Launch)}, err
 }

@@ -35,7 +35,7 @@ func (t *tracker) afterSetup(output []byte, now time.Time) []byte {
 	if t.setup == nil {
 		return output
 	}
-	s := t.daemon.ledger.now().Sessions[t.session]
+	s := t.daemon.ledger.Now().Sessions[t.session]
 	if s == nil || worktree.SetupDue(t.setup) {
 		return nil
 	}

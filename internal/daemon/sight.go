@@ -11,6 +11,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/agent/screen"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -42,7 +43,7 @@ type sight struct {
 }
 
 func (t *tracker) profile() *agent.Profile {
-	return t.daemon.agents().Of(t.agent)
+	return t.daemon.settings.Agents().Of(t.agent)
 }
 
 func (t *tracker) sight(ctx context.Context) (sight, error) {
@@ -51,7 +52,7 @@ func (t *tracker) sight(ctx context.Context) (sight, error) {
 		return sight{}, err
 	}
 	rules := t.profile().Screen
-	s := sight{Session: t.daemon.ledger.now().Sessions[t.session], pane: pane, hasBox: rules.Input != screen.InputBox{}, reading: rules.Read(lines)}
+	s := sight{Session: t.daemon.ledger.Now().Sessions[t.session], pane: pane, hasBox: rules.Input != screen.InputBox{}, reading: rules.Read(lines)}
 	if s.Session == nil || s.Process.Launch != t.launch {
 		return s, tmux.ErrGone
 	}
@@ -119,7 +120,7 @@ func (s sight) shows(prompt string) bool {
 
 // awaitSight reports whether the session came to look as wanted within the time.
 func (t *tracker) awaitSight(ctx context.Context, limit time.Duration, wanted func(sight) bool) bool {
-	for begun := time.Now(); time.Since(begun) < limit && ctx.Err() == nil; pause(ctx, min(20*time.Millisecond+time.Since(begun)/20, lookAgain)) {
+	for begun := time.Now(); time.Since(begun) < limit && ctx.Err() == nil; async.Sleep(ctx, min(20*time.Millisecond+time.Since(begun)/20, lookAgain)) {
 		if s, err := t.sight(ctx); err == nil && wanted(s) {
 			return true
 		}

@@ -8,6 +8,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/agent/osc"
+	"director/internal/system/async"
 )
 
 // hearing is a tracker's part in knowing the state.
@@ -17,9 +18,9 @@ type hearing struct {
 	// reader is nil for a program that has no files of its own to read.
 	reader *agent.Reader
 	// stirred fires when a look at the screen and the files is due, though nothing was printed.
-	stirred beacon
+	stirred async.Event
 	// looked fires when the fleet has been told of a look.
-	looked beacon
+	looked async.Event
 	// setup is the session's worktree for as long as its terminal runs the set-up of that.
 	setup *fleet.Worktree
 	// told is what the fleet was last told.
@@ -36,11 +37,11 @@ type observation struct {
 
 // begin takes up a session with what was heard while no daemon ran, and then its tap if it has one.
 func (t *tracker) begin(s *fleet.Session, tap *os.File, heard []byte) {
-	profile := t.daemon.agents().Of(s.Program.Agent)
+	profile := t.daemon.settings.Agents().Of(s.Program.Agent)
 	reader := agent.NewReader(t.daemon.home, profile, s.Process)
 	t.mu.Lock()
 	t.reader, t.signals = reader, agent.Listen(profile, s, reader, time.Now())
-	t.setup = dueSetup(t.daemon.ledger.now().Fleet, s)
+	t.setup = dueSetup(t.daemon.ledger.Now().Fleet, s)
 	t.told = observation{s.Status, s.Process.Reported, s.Program.Conversation}
 	t.mu.Unlock()
 	if profile.Watched() {
@@ -56,7 +57,7 @@ func (t *tracker) begin(s *fleet.Session, tap *os.File, heard []byte) {
 }
 
 func (t *tracker) hear(output []byte) {
-	defer t.printed.fire()
+	defer t.printed.Fire()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
@@ -98,7 +99,7 @@ func (t *tracker) tell(now time.Time, course ...fleet.Status) {
 		lastWords = t.lastWords()
 	}
 	t.told = seen
-	t.daemon.ledger.record(t.current(func(f *fleet.Fleet) {
+	t.daemon.ledger.Record(t.current(func(f *fleet.Fleet) {
 		for _, status := range course {
 			f.Observe(t.session, status, now)
 		}
@@ -117,7 +118,7 @@ func (t *tracker) setAlarm(now, until time.Time) {
 	}
 	ring := func() { t.learn(func(*agent.Signals) {}) }
 	if t.signals.Profile.Watched() {
-		ring = t.stirred.fire
+		ring = t.stirred.Fire
 	}
 	t.alarm = time.AfterFunc(until.Sub(now), ring)
 }

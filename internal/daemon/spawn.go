@@ -7,6 +7,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/text"
 )
 
@@ -21,7 +22,7 @@ func (d *daemon) spawn(c call, req api.SpawnRequest) (api.Session, error) {
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.session(id), nil
+	return m.SessionView(id), nil
 }
 
 // part is what a run adds to the change that spawns a session, and to its undoing. Either may be nil.
@@ -31,7 +32,7 @@ type part struct {
 }
 
 // start spawns a session, in a new worktree if there is a site for one.
-func (d *daemon) start(c call, req api.SpawnRequest, at *site, p part) (m *moment, id fleet.SessionID, err error) {
+func (d *daemon) start(c call, req api.SpawnRequest, at *site, p part) (m *ledger.State, id fleet.SessionID, err error) {
 	spawn, err := d.spawnFor(c, req)
 	if err != nil {
 		return nil, "", err
@@ -57,7 +58,7 @@ func (d *daemon) start(c call, req api.SpawnRequest, at *site, p part) (m *momen
 	}
 	// What the fleet would refuse gets no worktree.
 	if at != nil {
-		if err = l.enter(d.ledger.now().Clone(), fleet.Process{}); err == nil {
+		if err = l.enter(d.ledger.Now().Clone(), fleet.Process{}); err == nil {
 			spawn.Program.Dir, err = d.build(at, req.Env, l.prompt)
 		}
 	}
@@ -81,21 +82,21 @@ func (d *daemon) spawnFor(c call, req api.SpawnRequest) (fleet.Spawn, error) {
 		}
 	}
 	return fleet.Spawn{
-		ID: newID[fleet.SessionID](), Name: req.Name, DefaultName: defaultName(profile, req), Declared: req.Role,
+		ID: ledger.NewID[fleet.SessionID](), Name: req.Name, DefaultName: defaultName(profile, req), Declared: req.Role,
 		Caller: c.caller, Supervisor: req.Supervisor, Mission: req.Mission,
 		Program: fleet.Program{Agent: profile.Name, Args: req.Args, Dir: req.Dir},
 	}, fleet.CheckPrompt(req.Prompt)
 }
 
 func (d *daemon) profileFor(req api.SpawnRequest) (*agent.Profile, error) {
-	catalog := d.agents()
+	catalog := d.settings.Agents()
 	switch {
 	case req.Agent != "":
 		return catalog.Find(req.Agent)
 	case len(req.Args) > 0:
 		return catalog.Find(agent.Command)
 	default:
-		return catalog.Find(catalog.Default(d.config().DefaultAgent, req.Env))
+		return catalog.Find(catalog.Default(d.settings.Config().DefaultAgent, req.Env))
 	}
 }
 

@@ -10,8 +10,10 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/workflow"
 	"director/internal/runs/worktree"
+	"director/internal/system/async"
 )
 
 const (
@@ -37,7 +39,7 @@ func (d *daemon) steward() {
 		}
 	}
 	for d.life.Err() == nil {
-		m := d.ledger.now()
+		m := d.ledger.Now()
 		for id, r := range m.Runs {
 			if m.WantsReviewer(r) {
 				begin(chore{"staff", string(id)}, func() { d.staff(m, r) })
@@ -58,7 +60,7 @@ func (d *daemon) steward() {
 		select {
 		case c := <-done:
 			delete(busy, c)
-		case <-m.over:
+		case <-m.Outdated():
 		case <-d.life.Done():
 		}
 	}
@@ -66,9 +68,9 @@ func (d *daemon) steward() {
 
 // staff starts a reviewer in a copy of the submitted commit. It is seated in the change that
 // spawns it, so a run never has two.
-func (d *daemon) staff(m *moment, r *fleet.Run) {
+func (d *daemon) staff(m *ledger.State, r *fleet.Run) {
 	commit, authors := r.Last().Commit, m.Worktrees[r.Worktree]
-	at := &site{Worktree: worktree.Copy(authors, newID[fleet.WorktreeID](), commit)}
+	at := &site{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit)}
 	req := api.SpawnRequest{
 		Name: m.ReviewerName(r), Agent: r.Review.Agent, Supervisor: "none",
 		Mission: cmp.Or(string(m.MissionOf(r)), "none"), Env: d.authorsEnv(m, r),
@@ -76,23 +78,23 @@ func (d *daemon) staff(m *moment, r *fleet.Run) {
 	}
 	var mailed string
 	// A shell would run its brief, and with that approve.
-	if d.agents().Of(req.Agent).Kind != "" {
+	if d.settings.Agents().Of(req.Agent).Kind != "" {
 		mailed, req.Prompt = req.Prompt, ""
 	}
 	_, _, err := d.start(call{Context: d.life}, req, at, part{enter: func(f *fleet.Fleet, id fleet.SessionID) error {
 		return f.SeatReviewer(r.ID, id, commit, mailed, time.Now())
 	}})
 	if err != nil && d.life.Err() == nil {
-		d.ledger.record(func(f *fleet.Fleet) { f.Stall(r.ID, commit, err.Error(), time.Now()) })
+		d.ledger.Record(func(f *fleet.Fleet) { f.Stall(r.ID, commit, err.Error(), time.Now()) })
 	}
 }
 
 // authorsEnv is the environment that the run was started in. None is ever stored, so it is read
 // from the author's process, and once that has ended it is the daemon's own.
-func (d *daemon) authorsEnv(m *moment, r *fleet.Run) agent.Env {
+func (d *daemon) authorsEnv(m *ledger.State, r *fleet.Run) agent.Env {
 	if s := m.Sessions[r.Author]; s != nil {
 		if env := agent.Env(processOf(s.Process).Environment()); env.Get(agent.SessionVariable) == string(s.ID) {
-			for name := range d.agents().Of(s.Program.Agent).Launch.Env {
+			for name := range d.settings.Agents().Of(s.Program.Agent).Launch.Env {
 				env = env.Without(name)
 			}
 			return env
@@ -105,8 +107,8 @@ func (d *daemon) authorsEnv(m *moment, r *fleet.Run) agent.Env {
 func (d *daemon) dismiss(s *fleet.Session) {
 	ctx, cancel := context.WithTimeout(d.life, mostFarewell)
 	defer cancel()
-	pause(ctx, leastFarewell)
-	for m := range d.ledger.moments(ctx) {
+	async.Sleep(ctx, leastFarewell)
+	for m := range d.ledger.States(ctx) {
 		if now := m.Sessions[s.ID]; now == nil || now.State != fleet.Working || !m.HasJudged(now) {
 			break
 		}
@@ -122,6 +124,6 @@ func (d *daemon) dismiss(s *fleet.Session) {
 func (d *daemon) clear(w *fleet.Worktree) {
 	if err := d.uproot(w, false); err != nil {
 		slog.Info("keeping a reviewer's copy", "why", err)
-		d.ledger.record(func(f *fleet.Fleet) { f.KeepWorktree(w.ID) })
+		d.ledger.Record(func(f *fleet.Fleet) { f.KeepWorktree(w.ID) })
 	}
 }

@@ -46,7 +46,7 @@ func (d *daemon) stopSession(c call, req api.StopRequest) (api.Session, error) {
 			return api.Session{}, cmp.Or(failures...)
 		}
 	}
-	return d.ledger.now().session(s.ID), nil
+	return d.ledger.Now().SessionView(s.ID), nil
 }
 
 // end stops a session's processes, and returns once its end is recorded. It works on a full disk
@@ -55,7 +55,7 @@ func (d *daemon) end(c call, s *fleet.Session, reason string) error {
 	same := func(f *fleet.Fleet) bool {
 		return f.Sessions[s.ID] != nil && f.Sessions[s.ID].Process.Launch == s.Process.Launch
 	}
-	d.ledger.record(func(f *fleet.Fleet) {
+	d.ledger.Record(func(f *fleet.Fleet) {
 		if same(f) {
 			f.RequestStop(s.ID, c.caller, reason)
 		}
@@ -71,7 +71,7 @@ func (d *daemon) end(c call, s *fleet.Session, reason string) error {
 		case <-time.After(time.Second):
 		}
 	}
-	for m := range d.ledger.moments(ctx) {
+	for m := range d.ledger.States(ctx) {
 		if !same(m.Fleet) || !m.Sessions[s.ID].Live() {
 			return nil
 		}

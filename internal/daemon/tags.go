@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -32,11 +33,11 @@ func (d *daemon) tag(ctx context.Context, f *fleet.Fleet, s *fleet.Session) erro
 
 // keepTags rewrites a tag when the session's place in the fleet has changed.
 func (d *daemon) keepTags() {
-	was := d.ledger.now()
-	for m := range d.ledger.moments(d.life) {
+	was := d.ledger.Now()
+	for m := range d.ledger.States(d.life) {
 		for id, s := range m.Sessions {
 			if old := was.Sessions[id]; old != s && s.Live() && (old == nil || old.Place() != s.Place()) {
-				persist(d.life, "tag a terminal", func() error {
+				async.Retry(d.life, "tag a terminal", func() error {
 					if err := d.tag(d.life, m.Fleet, s); !errors.Is(err, tmux.ErrGone) {
 						return err
 					}

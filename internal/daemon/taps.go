@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"director/internal/system/async"
 	"director/internal/terminals/pane"
 	"director/internal/terminals/tmux"
 )
@@ -32,7 +33,7 @@ func (t *tracker) setTap(tap *os.File) {
 }
 
 func (t *tracker) read(tap *os.File) {
-	if err := pane.ReadTap(tap, t.hear); errors.Is(err, io.EOF) && pause(t.life, 50*time.Millisecond) {
+	if err := pane.ReadTap(tap, t.hear); errors.Is(err, io.EOF) && async.Sleep(t.life, 50*time.Millisecond) {
 		t.retap()
 	}
 }
@@ -40,7 +41,7 @@ func (t *tracker) read(tap *os.File) {
 // retap replaces a tap that has ended. If the terminal went with it, so must the process: nobody
 // could ever see or reach it again.
 func (t *tracker) retap() {
-	persist(t.life, "tap a terminal", func() error {
+	async.Retry(t.life, "tap a terminal", func() error {
 		if !t.process.Alive() {
 			return nil
 		}
@@ -65,8 +66,8 @@ func (d *daemon) replaceKeepers() {
 	for {
 		d.keeper.Wait()
 		// With no tmux there is nothing to keep, and the next launch starts both.
-		for m := range d.ledger.moments(d.life) {
-			if pause(d.life, 100*time.Millisecond); d.tmux.Process().Alive() && len(m.Sessions) > 0 {
+		for m := range d.ledger.States(d.life) {
+			if async.Sleep(d.life, 100*time.Millisecond); d.tmux.Process().Alive() && len(m.Sessions) > 0 {
 				break
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/system/proc"
 )
 
@@ -22,7 +23,7 @@ type tracker struct {
 	life   context.Context
 	cancel context.CancelFunc
 	// printed fires on any output.
-	printed beacon
+	printed async.Event
 	// courier is set while a goroutine runs the session's errands.
 	courier   atomic.Bool
 	answering sync.Mutex

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/terminals/tmux"
 )
 
@@ -47,7 +48,7 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 		if err := server.LoadEnter(ctx, enter); err != nil {
 			return "", err
 		}
-		if _, err := t.daemon.ledger.change(func(f *fleet.Fleet) error {
+		if _, err := t.daemon.ledger.Change(func(f *fleet.Fleet) error {
 			t.current(func(f *fleet.Fleet) { f.BeginPrompt(t.session, p.ID) })(f)
 			return nil
 		}); err != nil {
@@ -69,7 +70,7 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 			}
 			return !s.hasBox || s.hasDraft() || t.swallowed == p.ID
 		})
-		pause(ctx, pasteSettles)
+		async.Sleep(ctx, pasteSettles)
 		// With nobody there to rub it out, the agent has dropped it. It gets one more try.
 		if s, err := t.sight(ctx); err == nil && s.hasBox && !s.hasDraft() && s.AtPrompt() && s.pane.Viewers == 0 && t.repasted != p.ID {
 			t.swallowed, t.repasted = p.ID, p.ID
@@ -81,7 +82,7 @@ func (t *tracker) submit(ctx context.Context, p fleet.Prompt) (obstacle, error) 
 	if !t.process.Alive() {
 		return hasEnded, nil
 	}
-	t.daemon.ledger.record(func(f *fleet.Fleet) { f.Dequeue(t.session, p.ID) })
+	t.daemon.ledger.Record(func(f *fleet.Fleet) { f.Dequeue(t.session, p.ID) })
 	return "", nil
 }
 
@@ -96,7 +97,7 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 	switch {
 	case err != nil:
 		return "", err
-	case !t.daemon.ledger.now().IsQueued(t.session, p.ID):
+	case !t.daemon.ledger.Now().IsQueued(t.session, p.ID):
 		return "", nil
 	case !unpressed && (!s.hasBox || !s.shows(p.Text)):
 		return "", nil
@@ -117,7 +118,7 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 			return "", err
 		}
 	}
-	if m := t.daemon.ledger.record(t.current(func(f *fleet.Fleet) { f.ExpectTurn(t.session, p.Text, time.Now()) })); !m.IsQueued(t.session, p.ID) {
+	if m := t.daemon.ledger.Record(t.current(func(f *fleet.Fleet) { f.ExpectTurn(t.session, p.Text, time.Now()) })); !m.IsQueued(t.session, p.ID) {
 		server.Discard(ctx, enter)
 		return "", nil
 	}
@@ -137,7 +138,7 @@ func (t *tracker) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) 
 // closeQueue deals with a prompt that was being typed when the program ended. One whose Enter went in
 // is done, as it may be the very command that ended it. Any other is kept for a restart.
 func (t *tracker) closeQueue() {
-	queued := t.daemon.ledger.now().Queued(t.session)
+	queued := t.daemon.ledger.Now().Queued(t.session)
 	if len(queued) == 0 || queued[0].Begun != t.launch {
 		return
 	}
@@ -147,7 +148,7 @@ func (t *tracker) closeQueue() {
 	}
 	words, enter := buffersOf(queued[0].ID)
 	if unpressed, err := t.daemon.tmux.Holds(t.life, enter); err == nil && !unpressed {
-		t.daemon.ledger.record(func(f *fleet.Fleet) { f.Dequeue(t.session, queued[0].ID) })
+		t.daemon.ledger.Record(func(f *fleet.Fleet) { f.Dequeue(t.session, queued[0].ID) })
 	}
 	t.daemon.tmux.Discard(t.life, words, enter)
 }

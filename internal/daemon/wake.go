@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/ledger"
 )
 
 // wakeLine is all that a woken agent is told. No word of the mail is in it, so none is ever typed.
@@ -15,17 +16,17 @@ const wakePatience = 18 * time.Second
 
 // wakeForMail tells an agent at its prompt that it has mail: by its own channel, or else by typing.
 func (t *tracker) wakeForMail(ctx context.Context) (obstacle, error) {
-	m := t.daemon.ledger.now()
+	m := t.daemon.ledger.Now()
 	received := m.Inbox(t.session).Received
 	if m.Clone().MayWake(t.session) && t.ring(ctx, m.Sessions[t.session]) {
-		t.daemon.ledger.record(t.current(func(f *fleet.Fleet) { f.Woken(t.session, received, time.Now()) }))
+		t.daemon.ledger.Record(t.current(func(f *fleet.Fleet) { f.Woken(t.session, received, time.Now()) }))
 		return "", nil
 	}
 	if held, err := t.obstacle(ctx); held != "" {
 		return held, err
 	}
-	id := newID[fleet.PromptID]()
-	_, err := t.daemon.ledger.change(func(f *fleet.Fleet) error {
+	id := ledger.NewID[fleet.PromptID]()
+	_, err := t.daemon.ledger.Change(func(f *fleet.Fleet) error {
 		if f.Sessions[t.session] == nil || !f.MayWake(t.session) {
 			return nil
 		}
@@ -48,14 +49,14 @@ func (t *tracker) ring(ctx context.Context, was *fleet.Session) bool {
 		s := f.Sessions[t.session]
 		return s == nil || !s.Since.Equal(was.Since)
 	}
-	t.daemon.ledger.record(func(f *fleet.Fleet) {
+	t.daemon.ledger.Record(func(f *fleet.Fleet) {
 		if !stirred(f) {
 			f.ExpectTurn(t.session, wakeLine, time.Now())
 		}
 	})
 	patient, cancel := context.WithTimeout(ctx, wakePatience)
 	defer cancel()
-	for m := range t.daemon.ledger.moments(patient) {
+	for m := range t.daemon.ledger.States(patient) {
 		if stirred(m.Fleet) {
 			return true
 		}

@@ -22,14 +22,14 @@ func (t *tracker) watch() {
 	defer desk.Of(t.daemon.home, t.launch).Remove()
 	watched := map[string]bool{}
 	for t.life.Err() == nil {
-		printed, stirred := t.printed.wait(), t.stirred.wait()
+		printed, stirred := t.printed.Next(), t.stirred.Next()
 		for _, folder := range t.reader.Folders() {
-			watched[folder] = watched[folder] || t.daemon.folders.watch(t.life, folder, t.stirred.fire)
+			watched[folder] = watched[folder] || t.daemon.folders.watch(t.life, folder, t.stirred.Fire)
 		}
 		looked := time.Now()
 		t.look()
 		t.learn(func(*agent.Signals) {})
-		t.looked.fire()
+		t.looked.Fire()
 		select {
 		case <-printed:
 			select {
@@ -49,8 +49,8 @@ func (t *tracker) catchUp() {
 	}
 	// The first look to end may have begun before the call.
 	for range 2 {
-		looked := t.looked.wait()
-		t.stirred.fire()
+		looked := t.looked.Next()
+		t.stirred.Fire()
 		select {
 		case <-looked:
 		case <-t.life.Done():
@@ -86,7 +86,7 @@ func (t *tracker) look() {
 // sweepDesks removes the desks of launches that failed, or that ended with their machine.
 func (d *daemon) sweepDesks() {
 	live := map[fleet.LaunchID]bool{}
-	for _, s := range d.ledger.now().Sessions {
+	for _, s := range d.ledger.Now().Sessions {
 		live[s.Process.Launch] = s.Live()
 	}
 	desks, _ := os.ReadDir(desk.Folder(d.home))

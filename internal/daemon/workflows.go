@@ -9,6 +9,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/ledger"
 	"director/internal/runs/workflow"
 	"director/internal/text"
 )
@@ -44,7 +45,7 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
-	run := fleet.Run{ID: newID[fleet.RunID](), Workflow: flow.Name, Task: typeable(req.Prompt), Unwoken: author.Kind != ""}
+	run := fleet.Run{ID: ledger.NewID[fleet.RunID](), Workflow: flow.Name, Task: typeable(req.Prompt), Unwoken: author.Kind != ""}
 	if run.Review, err = d.reviewFor(flow, req, author); err != nil {
 		return api.Run{}, err
 	}
@@ -57,7 +58,7 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 		run.Brief = typeable(flow.Author.Prompt.Fill(&run, &cmp.Or(at, &site{}).Worktree))
 		spawn.Prompt = run.Brief
 	}
-	mission := newID[fleet.MissionID]()
+	mission := ledger.NewID[fleet.MissionID]()
 	m, _, err := d.start(c, spawn, at, part{
 		enter: func(f *fleet.Fleet, id fleet.SessionID) error {
 			run.Author = id
@@ -76,7 +77,7 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
-	return runView(m.Fleet, m.Runs[run.ID]), nil
+	return api.RunOf(m.Fleet, m.Runs[run.ID]), nil
 }
 
 // titleOf names a run after the start of its task.

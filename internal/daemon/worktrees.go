@@ -9,6 +9,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/config"
+	"director/internal/ledger"
 	"director/internal/runs/worktree"
 )
 
@@ -36,7 +37,7 @@ func (d *daemon) planSite(c call, req api.SpawnRequest) (*site, error) {
 		return nil, fmt.Errorf("no worktree can be made: %w", err)
 	}
 	w, err := git.Plan(c, worktree.Wish{
-		ID: newID[fleet.WorktreeID](), From: from, Under: filepath.Join(worktree.Resolve(d.home.State), "worktrees"),
+		ID: ledger.NewID[fleet.WorktreeID](), From: from, Under: filepath.Join(worktree.Resolve(d.home.State), "worktrees"),
 		Name: req.Name, Branch: req.Branch, Base: req.Base,
 	})
 	return &site{w, from.Within}, err
@@ -48,9 +49,9 @@ func (d *daemon) build(at *site, env []string, prompt string) (string, error) {
 	ctx, cancel := d.gitContext()
 	defer cancel()
 	w, git := &at.Worktree, worktree.Git{Env: env}
-	settings := []config.Worktrees{d.config().Worktrees}
+	settings := []config.Worktrees{d.settings.Config().Worktrees}
 	own, err := config.LoadRepository(w.Origin)
-	switch m := d.ledger.now(); {
+	switch m := d.ledger.Now(); {
 	case err != nil && m.Trusted[w.GitDir] != nil:
 		return "", err
 	case err == nil && m.Trusts(w.GitDir, worktree.Digest(own)):
@@ -59,7 +60,7 @@ func (d *daemon) build(at *site, env []string, prompt string) (string, error) {
 		w.Untrusted = err != nil || !own.Empty()
 	}
 	w.Created = time.Now()
-	if _, err := d.ledger.change(func(f *fleet.Fleet) error {
+	if _, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		f.Worktrees[w.ID] = w
 		return nil
 	}); err != nil {
@@ -72,19 +73,11 @@ func (d *daemon) build(at *site, env []string, prompt string) (string, error) {
 }
 
 func (d *daemon) listWorktrees(call, api.None) ([]api.Worktree, error) {
-	m, views := d.ledger.now(), []api.Worktree{}
+	m, views := d.ledger.Now(), []api.Worktree{}
 	for _, w := range m.Grove() {
-		views = append(views, worktreeView(m.Fleet, w))
+		views = append(views, api.WorktreeOf(m.Fleet, w))
 	}
 	return views, nil
-}
-
-func worktreeView(f *fleet.Fleet, w *fleet.Worktree) api.Worktree {
-	view := api.Worktree{ID: w.ID, Path: w.Path, Origin: w.Origin, Branch: w.Branch, Base: w.BaseName()}
-	if f.Sessions[w.Session] != nil {
-		view.Session = w.Session
-	}
-	return view
 }
 
 func (d *daemon) trust(c call, req api.TrustRequest) (api.RepositoryTrust, error) {
@@ -105,6 +98,6 @@ func (d *daemon) trust(c call, req api.TrustRequest) (api.RepositoryTrust, error
 	case own.Empty():
 		return view, fmt.Errorf("there is nothing to trust, as %s does not set worktrees.copy or worktrees.setup", view.File)
 	}
-	_, err = d.ledger.change(func(f *fleet.Fleet) error { return f.SetTrust(checkout.GitDir, digest, c.caller) })
+	_, err = d.ledger.Change(func(f *fleet.Fleet) error { return f.SetTrust(checkout.GitDir, digest, c.caller) })
 	return view, err
 }

@@ -24,15 +24,15 @@ import (
 )
 
 const (
-	// absencePatience is how long a bridge outlasts a machine that went to sleep.
-	absencePatience = 30 * time.Second
-	maxStreams      = 1000
+	// absenceTimeout is how long a bridge outlasts a machine that went to sleep.
+	absenceTimeout = 30 * time.Second
+	maxStreams     = 1000
 )
 
 // Bridge is the far end of a link. It serves this machine's daemon on standard input and output,
 // until the other end leaves.
 func Bridge(h home.Home) error {
-	life, end := context.WithCancel(context.Background())
+	ctx, end := context.WithCancel(context.Background())
 	defer end()
 	if err := errors.Join(h.Make(), os.Unsetenv(pathVariable)); err != nil {
 		return err
@@ -40,16 +40,16 @@ func Bridge(h home.Home) error {
 	h.UseSSHAgent(os.Getenv("SSH_AUTH_SOCK"))
 	// Like any command here, this starts the daemon or replaces an older one. If that fails, each
 	// request will say why.
-	starting, cancel := context.WithTimeout(life, loginPatience/2)
+	starting, cancel := context.WithTimeout(ctx, loginTimeout/2)
 	defer cancel()
 	_, _ = api.Status.Call(starting, api.NewClient(autostart.Link{Home: h}, ""), api.None{})
 
 	routes := http.NewServeMux()
-	routes.HandleFunc("POST "+string(api.RunCommand), runCommand)
+	routes.HandleFunc("POST "+string(api.RunCommand.Path), runCommand)
 	routes.Handle("POST /", relay(localDaemon(h)))
 	server := &http.Server{
 		Handler: routes, Protocols: onlyHTTP2(), ErrorLog: log.New(io.Discard, "", 0),
-		HTTP2: &http.HTTP2Config{MaxConcurrentStreams: maxStreams, SendPingTimeout: absencePatience, PingTimeout: absencePatience},
+		HTTP2: &http.HTTP2Config{MaxConcurrentStreams: maxStreams, SendPingTimeout: absenceTimeout, PingTimeout: absenceTimeout},
 	}
 	if _, err := fmt.Printf("\n"+greeting, protocol, build.Version); err != nil {
 		return err
@@ -57,7 +57,7 @@ func Bridge(h home.Home) error {
 	only := make(listener, 1)
 	only <- pipes{os.Stdin, os.Stdout, end}
 	go func() { _ = server.Serve(only) }()
-	<-life.Done()
+	<-ctx.Done()
 	return nil
 }
 
@@ -76,12 +76,7 @@ func (d localDaemon) RoundTrip(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	link := autostart.Link{Home: home.Home(d), Passive: r.Header.Get(passiveHeader) != ""}
-	transport := &http.Transport{
-		DisableKeepAlives: true,
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return link.Dial(ctx) },
-	}
-	return transport.RoundTrip(request)
+	return api.Deliver(autostart.Link{Home: home.Home(d), Passive: r.Header.Get(passiveHeader) != ""}, request)
 }
 
 // settle gives a request this login's environment, and finds its folder from this login's home.

@@ -20,22 +20,22 @@ import (
 )
 
 const (
-	// loginPatience covers the connection, the login files and the start of a daemon.
-	loginPatience = 20 * time.Second
-	// A link that has been silent for quietLimit is pinged, and is dead after pingPatience more.
-	quietLimit   = 2 * time.Second
-	pingPatience = 4 * time.Second
-	maxNoise     = 1 << 20
-	maxStderr    = 8 << 10
+	// loginTimeout covers the connection, the login files and the start of a daemon.
+	loginTimeout = 20 * time.Second
+	// A link that has been silent for quietLimit is pinged, and is dead after pingTimeout more.
+	quietLimit  = 2 * time.Second
+	pingTimeout = 4 * time.Second
+	maxNoise    = 1 << 20
+	maxStderr   = 8 << 10
 )
 
 var errDropped = errors.New("the connection dropped")
 
 // link is one run of ssh, which carries any number of requests at once.
 type link struct {
-	// life ends with the link, and its cause says why.
-	life context.Context
-	end  context.CancelCauseFunc
+	// ctx ends with the link, and its cause says why.
+	ctx context.Context
+	end context.CancelCauseFunc
 	// up is closed once the fields below it are set.
 	up        chan struct{}
 	transport *http.Transport
@@ -43,10 +43,10 @@ type link struct {
 }
 
 // connect returns at once.
-func connect(ctx context.Context, h home.Home, destination string) *link {
+func (p *peer) connect() *link {
 	l := &link{up: make(chan struct{})}
-	l.life, l.end = context.WithCancelCause(ctx)
-	go func() { l.end(l.run(h, destination)) }()
+	l.ctx, l.end = context.WithCancelCause(p.ctx)
+	p.group.Go(func(context.Context) { l.end(l.run(p.home, p.Destination)) })
 	return l
 }
 
@@ -56,9 +56,9 @@ func (l *link) await(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-l.up:
-	case <-l.life.Done():
+	case <-l.ctx.Done():
 	}
-	return context.Cause(l.life)
+	return context.Cause(l.ctx)
 }
 
 func (l *link) run(h home.Home, destination string) error {
@@ -73,7 +73,7 @@ func (l *link) run(h home.Home, destination string) error {
 	}
 	in, stdout, err := os.Pipe()
 	conn := pipes{in, out, func() { l.end(errDropped) }}
-	context.AfterFunc(l.life, func() { _ = conn.Close() })
+	context.AfterFunc(l.ctx, func() { _ = conn.Close() })
 	if cmd.Stdin, cmd.Stdout = stdin, stdout; err == nil {
 		err = cmd.Start()
 	}
@@ -81,9 +81,9 @@ func (l *link) run(h home.Home, destination string) error {
 	if err != nil {
 		return fmt.Errorf("ssh cannot be run, so install OpenSSH's client: %w", err)
 	}
-	defer context.AfterFunc(l.life, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })()
+	defer context.AfterFunc(l.ctx, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) })()
 
-	slow := time.AfterFunc(loginPatience, func() {
+	slow := time.AfterFunc(loginTimeout, func() {
 		l.end(fmt.Errorf("the login does not finish: check that `ssh %s director version` works, and asks nothing", destination))
 	})
 	defer slow.Stop()
@@ -126,7 +126,7 @@ func transportOver(conn net.Conn) *http.Transport {
 	var once sync.Once
 	return &http.Transport{
 		Protocols: onlyHTTP2(), MaxConnsPerHost: 1, DisableCompression: true, MaxResponseHeaderBytes: 16 << 10,
-		HTTP2: &http.HTTP2Config{SendPingTimeout: quietLimit, PingTimeout: pingPatience},
+		HTTP2: &http.HTTP2Config{SendPingTimeout: quietLimit, PingTimeout: pingTimeout},
 		DialContext: func(context.Context, string, string) (net.Conn, error) {
 			err := errDropped
 			if once.Do(func() { err = nil }); err != nil {

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
 	"director/internal/api"
 	"director/internal/home"
+	"director/internal/system/async"
 )
 
 // How long a link that failed is left alone, unless a person asks for something.
@@ -21,15 +21,14 @@ const (
 	loginRest = time.Minute
 )
 
-// unattended is the streams that clients ask for again and again by themselves.
-var unattended = []string{string(api.Updates), string(api.Alerts), string(api.Screens)}
-
 // peer is a host, the link to it, and the last that was heard from it.
 type peer struct {
 	entry
 	home home.Home
-	life context.Context
-	stop context.CancelFunc
+	// group runs the links.
+	group *async.Group
+	ctx   context.Context
+	stop  context.CancelFunc
 	// retry wakes the watcher of a host that is out of reach.
 	retry chan struct{}
 
@@ -46,8 +45,8 @@ type peer struct {
 // rest or a person is waiting.
 func (p *peer) connection(ctx context.Context, urgent bool) (*link, error) {
 	p.mu.Lock()
-	if p.link == nil || p.link.life.Err() != nil && (urgent || p.checking || time.Since(p.begun) > p.rest()) {
-		p.link, p.begun = connect(p.life, p.home, p.Destination), time.Now()
+	if p.link == nil || p.link.ctx.Err() != nil && (urgent || p.checking || time.Since(p.begun) > p.rest()) {
+		p.link, p.begun = p.connect(), time.Now()
 	}
 	l := p.link
 	p.mu.Unlock()
@@ -57,7 +56,7 @@ func (p *peer) connection(ctx context.Context, urgent bool) (*link, error) {
 // rest grows with the time that the host has been away.
 func (p *peer) rest() time.Duration {
 	switch {
-	case errors.Is(context.Cause(p.link.life), errLogin):
+	case errors.Is(context.Cause(p.link.ctx), errLogin):
 		return loginRest
 	case p.fleet.State == api.Connected:
 		return shortestRest
@@ -88,7 +87,7 @@ func (c crossing) RoundTrip(r *http.Request) (*http.Response, error) {
 	if c.passive {
 		request.Header.Set(passiveHeader, "yes")
 	}
-	l, err := c.peer.connection(r.Context(), !slices.Contains(unattended, r.URL.Path))
+	l, err := c.peer.connection(r.Context(), !api.Path(r.URL.Path).Rules().Automatic)
 	if err != nil {
 		return nil, c.peer.unreachable(err)
 	}

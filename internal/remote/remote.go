@@ -15,21 +15,17 @@ import (
 
 	"director/internal/api"
 	"director/internal/home"
+	"director/internal/system/async"
 )
 
-// Events is what Hosts tells its owner. Neither may block.
-type Events struct {
-	// Changed follows each change to what Fleets returns.
-	Changed func()
-	// Alert tells of a host's sessions that turned red.
-	Alert func(api.Alert)
-}
-
-// Hosts is the other machines, each watched for as long as its context lasts.
+// Hosts is the other machines. This one only passes on what it hears from them.
 type Hosts struct {
-	life   context.Context
-	home   home.Home
-	events Events
+	home home.Home
+	// alert is told of a host's sessions that turned red. It must not block.
+	alert func(api.Alert)
+	group *async.Group
+	// changed fires after each change to what fleets returns.
+	changed async.Event
 	// onlookers counts those who want the hosts' daemons running.
 	onlookers atomic.Int32
 
@@ -37,9 +33,15 @@ type Hosts struct {
 	peers []*peer
 }
 
-// New connects to nothing until it is first used.
-func New(ctx context.Context, h home.Home, events Events) *Hosts {
-	return &Hosts{life: ctx, home: h, events: events}
+// New connects to nothing until Load is called.
+func New(h home.Home, alert func(api.Alert)) *Hosts {
+	return &Hosts{home: h, alert: alert, group: async.NewGroup(context.Background())}
+}
+
+// Run returns when the context has ended and every link is closed.
+func (hs *Hosts) Run(ctx context.Context) {
+	<-ctx.Done()
+	hs.group.Stop()
 }
 
 // Load brings the hosts in step with their file. After an error they are as they were.
@@ -53,8 +55,7 @@ func (hs *Hosts) Load() error {
 	return err
 }
 
-// Add saves a host, whether or not it can be reached now.
-func (hs *Hosts) Add(name, destination string) error {
+func (hs *Hosts) add(name, destination string) error {
 	added := entry{name, destination}
 	if err := added.check(); err != nil {
 		return &api.Error{Message: err.Error(), Usage: true}
@@ -67,8 +68,7 @@ func (hs *Hosts) Add(name, destination string) error {
 	})
 }
 
-// Remove forgets a host, and changes nothing there.
-func (hs *Hosts) Remove(name string) error {
+func (hs *Hosts) remove(name string) error {
 	return hs.edit(func(entries []entry) ([]entry, error) {
 		i := indexOf(entries, name)
 		if i < 0 {
@@ -103,11 +103,11 @@ func (hs *Hosts) adopt(entries []entry) {
 			hs.peers = append(hs.peers, old[i])
 			continue
 		}
-		p := &peer{entry: e, home: hs.home, retry: make(chan struct{}, 1)}
+		p := &peer{entry: e, home: hs.home, group: hs.group, retry: make(chan struct{}, 1)}
 		p.fleet.Host = api.Host{Name: e.Name, Destination: e.Destination, State: api.Connecting, Since: now()}
-		p.life, p.stop = context.WithCancel(hs.life)
+		p.ctx, p.stop = context.WithCancel(hs.group.Context())
 		hs.peers = append(hs.peers, p)
-		go hs.watch(p)
+		hs.group.Go(func(context.Context) { hs.watch(p) })
 	}
 	for _, p := range old {
 		if !slices.Contains(hs.peers, p) {
@@ -115,7 +115,7 @@ func (hs *Hosts) adopt(entries []entry) {
 		}
 	}
 	if !slices.Equal(old, hs.peers) {
-		hs.events.Changed()
+		hs.changed.Fire()
 	}
 }
 
@@ -132,31 +132,6 @@ func (hs *Hosts) find(name string) (*peer, error) {
 		}
 	}
 	return nil, unknownHost(name)
-}
-
-// Fleets is the last that was heard from each host, and whether a Check is still under way.
-func (hs *Hosts) Fleets() (fleets []api.HostFleet, checking bool) {
-	for _, p := range hs.all() {
-		p.mu.Lock()
-		fleets, checking = append(fleets, p.fleet), checking || p.checking
-		p.mu.Unlock()
-	}
-	return fleets, checking
-}
-
-// Check has the hosts that are out of reach tried again at once: the named one, or else all.
-func (hs *Hosts) Check(name string) {
-	for _, p := range hs.all() {
-		if name == "" || name == p.Name {
-			p.check()
-		}
-	}
-}
-
-// Look has each host's daemon started if it is not running, from now until done is called.
-func (hs *Hosts) Look() (done func()) {
-	hs.onlookers.Add(1)
-	return func() { hs.onlookers.Add(-1) }
 }
 
 // ServeHTTP passes a request to the host that it is for.

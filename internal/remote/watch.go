@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"director/internal/api"
+	"director/internal/system/async"
 )
 
 const (
@@ -28,10 +29,10 @@ var (
 func (hs *Hosts) watch(p *peer) {
 	for {
 		if p.lose(hs.follow(p)) {
-			hs.events.Changed()
+			hs.changed.Fire()
 		}
 		select {
-		case <-p.life.Done():
+		case <-p.ctx.Done():
 			return
 		case <-p.retry:
 		case <-time.After(retryInterval):
@@ -41,57 +42,44 @@ func (hs *Hosts) watch(p *peer) {
 
 // follow returns once what is known of the peer is no longer current, with the reason.
 func (hs *Hosts) follow(p *peer) error {
-	l, err := p.connection(p.life, false)
+	l, err := p.connection(p.ctx, false)
 	if err != nil {
 		return err
 	}
-	ctx, stop := context.WithCancelCause(p.life)
+	ctx, stop := context.WithCancelCause(p.ctx)
 	defer stop(nil)
 	// A daemon that was stopped there stays stopped, until somebody here looks at it.
 	client := api.Through(crossing{peer: p, merged: true, passive: hs.onlookers.Load() == 0})
-	go func() { stop(probe(ctx, p)) }()
-	go hs.listen(ctx, p, client)
+	hs.group.Go(func(context.Context) {
+		// The timeout is past the link's own, so that a dead link is named as one.
+		if api.AwaitSilence(ctx, api.Through(crossing{peer: p, passive: true}), probeInterval, quietLimit+pingTimeout+time.Second) {
+			stop(errSilent)
+		}
+	})
+	hs.group.Go(func(context.Context) { hs.followAlerts(ctx, p, client) })
 	err = api.Watch(ctx, client, func(snapshot api.Snapshot) error {
 		if len(snapshot.Sessions) > maxSessions {
 			return errTooMany
 		}
 		p.hear(l.version, snapshot)
-		hs.events.Changed()
+		hs.changed.Fire()
 		return nil
 	})
 	if errors.Is(err, api.ErrDisconnected) {
 		err = errDropped
 	}
-	return cmp.Or(context.Cause(ctx), context.Cause(l.life), err)
+	return cmp.Or(context.Cause(ctx), context.Cause(l.ctx), err)
 }
 
-// probe tells a quiet daemon from one that has frozen behind a sound link.
-func probe(ctx context.Context, p *peer) error {
-	client := api.Through(crossing{peer: p, passive: true})
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(probeInterval):
-		}
-		// Past the link's own patience, so that a dead link is named as one.
-		soon, cancel := context.WithTimeout(ctx, quietLimit+pingPatience+time.Second)
-		_, _ = api.Status.Call(soon, client, api.None{})
-		if cancel(); errors.Is(soon.Err(), context.DeadlineExceeded) {
-			return errSilent
-		}
-	}
-}
-
-func (hs *Hosts) listen(ctx context.Context, p *peer, client *api.Client) {
+func (hs *Hosts) followAlerts(ctx context.Context, p *peer, client *api.Client) {
 	// The fleet's own stream reports a broken link.
 	_ = api.Alerts.Follow(ctx, client, api.AlertRequest{Bystander: true}, func(alert api.Alert) error {
 		for i := range alert.Sessions {
 			alert.Sessions[i].Name += " @" + p.Name
 		}
 		if len(alert.Sessions) > 0 {
-			hs.events.Alert(alert)
-			time.Sleep(alertInterval)
+			hs.alert(alert)
+			async.Sleep(ctx, alertInterval)
 		}
 		return nil
 	})

@@ -2,7 +2,8 @@
 // refuses sockets but lets them write there.
 //
 // A client writes NAME.request. The server claims it by removing it, so a request is served at
-// most once, and writes NAME.response. The server trusts nothing in the folder: it follows no link
+// most once, and writes NAME.response. It holds a lock on the request meanwhile, by which the client
+// tells a slow server from a dead one. The server trusts nothing in the folder: it follows no link
 // out of it, overwrites no file and reads a bounded amount.
 package letterbox
 

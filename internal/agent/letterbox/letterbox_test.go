@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"director/internal/system/async"
 )
 
 var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -25,10 +27,12 @@ func serve(t *testing.T, dir string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	group := async.NewGroup(t.Context())
 	t.Cleanup(box.Remove)
+	t.Cleanup(group.Stop)
 	go func() {
 		for ; t.Context().Err() == nil; time.Sleep(time.Millisecond) {
-			box.Collect(t.Context(), echo)
+			box.Collect(group, echo)
 		}
 	}()
 }
@@ -106,5 +110,20 @@ func TestStrayFilesHarmNothing(t *testing.T) {
 	}
 	if got, _ := os.ReadFile(precious); string(got) != "kept" {
 		t.Errorf("a file outside now holds %q", got)
+	}
+}
+
+func TestAClientDoesNotWaitForAServerThatDiedWithItsRequest(t *testing.T) {
+	dir := t.TempDir()
+	go func() {
+		for ; t.Context().Err() == nil; time.Sleep(time.Millisecond) {
+			requests, _ := filepath.Glob(filepath.Join(dir, "*"+requestSuffix))
+			for _, request := range requests {
+				_ = os.Remove(request)
+			}
+		}
+	}()
+	if got, err := post(t, dir, "hello", time.Hour); err == nil {
+		t.Errorf("got %q", got)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"os"
 	"strings"
 	"syscall"
+
+	"director/internal/system/async"
 )
 
 const maxRequest = 1 << 20
@@ -36,11 +38,12 @@ func Open(dir string) (Box, error) {
 	return Box{root}, nil
 }
 
-// Collect answers the requests that lie in the folder, in the background. Call it after each change.
-func (b Box) Collect(ctx context.Context, handler http.Handler) {
+// Collect answers the requests that lie in the folder, each in a goroutine of the group. Call it
+// after each change.
+func (b Box) Collect(group *async.Group, handler http.Handler) {
 	names, _ := fs.Glob(b.root.FS(), "*"+requestSuffix)
 	for _, name := range names {
-		go answer(ctx, b.root, strings.TrimSuffix(name, requestSuffix), handler)
+		group.Go(func(ctx context.Context) { answer(ctx, b.root, strings.TrimSuffix(name, requestSuffix), handler) })
 	}
 }
 
@@ -57,7 +60,7 @@ func answer(ctx context.Context, root *os.Root, stem string, handler http.Handle
 		return
 	}
 	defer file.Close()
-	if root.Remove(stem+requestSuffix) != nil {
+	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil || root.Remove(stem+requestSuffix) != nil {
 		return
 	}
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {

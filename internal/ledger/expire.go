@@ -1,25 +1,26 @@
-package daemon
+package ledger
 
 import (
+	"context"
 	"time"
 
 	"director/fleet"
 )
 
 // expire lets the fleet's timers run out.
-func (d *daemon) expire() {
-	for d.life.Err() == nil {
-		m := d.ledger.now()
+func (l *Ledger) expire(ctx context.Context) {
+	for ctx.Err() == nil {
+		state := l.Now()
 		var due <-chan time.Time
-		if next := m.NextExpiry(); !next.IsZero() {
+		if next := state.NextExpiry(); !next.IsZero() {
 			// A timer stands still while the machine sleeps, and the clock does not.
 			due = time.After(min(time.Until(next.Round(0)), time.Minute))
 		}
 		select {
 		case <-due:
-			d.ledger.record(func(f *fleet.Fleet) { f.Expire(time.Now().Round(0)) })
-		case <-m.over:
-		case <-d.life.Done():
+			l.Record(func(f *fleet.Fleet) { f.Expire(time.Now().Round(0)) })
+		case <-state.Outdated():
+		case <-ctx.Done():
 		}
 	}
 }

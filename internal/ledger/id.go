@@ -1,10 +1,10 @@
-package daemon
+package ledger
 
 import "math/rand/v2"
 
-// newID begins with a letter, so that no id or prefix of one reads as a session's number, and
+// NewID makes an id. It begins with a letter, so that no id or prefix of one reads as a session's number, and
 // leaves out the letters that look like digits.
-func newID[ID ~string]() ID {
+func NewID[ID ~string]() ID {
 	const letters, digits = "abcdefghjkmnpqrstuvwxyz", "0123456789"
 	id := []byte{letters[rand.N(len(letters))]}
 	for range 7 {

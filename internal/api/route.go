@@ -1,0 +1,80 @@
+package api
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// Callers is a set of those who may call a route. The person always may.
+type Callers uint8
+
+// The callers.
+const (
+	// Sessions are the programs of this fleet.
+	Sessions Callers = 1 << iota
+	// Sandboxes are agents that reach the daemon through a letterbox. No route of theirs starts,
+	// stops or types into a process, so Director is no way out of a sandbox.
+	Sandboxes
+	// OtherHosts are the sessions of another machine, which count as the person once they arrive.
+	OtherHosts
+)
+
+// Rules say who may call a route, and how. The zero value is a change that only the person may make.
+type Rules struct {
+	Callers Callers
+	// Deed completes "only the person …" in a refusal.
+	Deed string
+	// ReadOnly means that a request changes nothing, so that a client may give up on it at any time.
+	ReadOnly bool
+	// Automatic means that clients ask again and again by themselves, with no person waiting.
+	Automatic bool
+	// Unasked lists the route's commands that an agent may run without the person's approval.
+	// None starts, stops or prompts a session.
+	Unasked []string
+}
+
+// Allow reports whether the route is open to the given callers.
+func (r Rules) Allow(callers Callers) bool { return r.Callers&callers == callers }
+
+// PersonOnly is the start of a refusal.
+func (r Rules) PersonOnly() string { return "only the person " + cmp.Or(r.Deed, "may do this") }
+
+// Path is where a route is served. Each takes a POST with its request as JSON.
+type Path string
+
+// Route is a request that has one answer.
+type Route[Request, Answer any] struct{ Path Path }
+
+// Stream is a request that is answered with one line of JSON after another.
+type Stream[Request, Item any] struct{ Path Path }
+
+var declared = map[Path]Rules{}
+
+func declare(path Path, rules Rules) Path {
+	declared[path] = rules
+	return path
+}
+
+func route[Request, Answer any](path Path, rules Rules) Route[Request, Answer] {
+	return Route[Request, Answer]{declare(path, rules)}
+}
+
+func stream[Request, Item any](path Path, rules Rules) Stream[Request, Item] {
+	return Stream[Request, Item]{declare(path, rules)}
+}
+
+// Rules are those that the path was declared with. A path that this build does not know has the zero value.
+func (p Path) Rules() Rules { return declared[p] }
+
+// UnaskedCommands lists, in order, the command lines that an agent may run without approval.
+func UnaskedCommands() []string {
+	var commands []string
+	for rules := range maps.Values(declared) {
+		for _, command := range rules.Unasked {
+			commands = append(commands, "director "+command)
+		}
+	}
+	slices.Sort(commands)
+	return commands
+}
