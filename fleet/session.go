@@ -65,6 +65,9 @@ type Process struct {
 	PID    int      `json:"pid"`
 	// Birth tells the process from a later one that is given the same PID.
 	Birth string `json:"birth"`
+	// TmuxPID and TmuxBirth are the server that has its terminal.
+	TmuxPID   int    `json:"tmux_pid,omitempty"`
+	TmuxBirth string `json:"tmux_birth,omitempty"`
 	// Reported restates what the program has said of its state, since it will not say it again.
 	Reported string `json:"reported,omitempty"`
 }

@@ -13,8 +13,6 @@ import (
 	bolterrors "go.etcd.io/bbolt/errors"
 )
 
-func backupPath(path string) string { return path + ".backup" }
-
 // inspect reads every page that holds data, and writes nothing.
 func inspect(path string, latestFormat int) error {
 	info, err := os.Stat(path)
@@ -87,13 +85,19 @@ func Recover(path string, now time.Time) (Recovery, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	}
-	backup, _, err := Open(backupPath(path))
+	backup, err := os.ReadFile(backupPath(path))
+	if err == nil {
+		err = replaceFile(path, func(draft string) error { return os.WriteFile(draft, backup, 0o600) })
+	}
+	if err != nil {
+		return r, err
+	}
+	restored, _, err := Open(path)
 	if errors.Is(err, ErrDamaged) {
-		return r, os.Rename(backupPath(path), aside+".backup")
+		return r, errors.Join(os.Remove(path), os.Rename(backupPath(path), aside+".backup"))
 	} else if err != nil {
 		return r, err
 	}
-	defer backup.Close()
 	r.BackupTime = info.ModTime()
-	return r, backUp(backup.db, path)
+	return r, restored.Close()
 }

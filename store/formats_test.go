@@ -14,6 +14,9 @@ func TestEveryFormatOpensWhole(t *testing.T) {
 	for format := 1; format <= len(migrations); format++ {
 		name, path := fmt.Sprint("testdata/format-", format), filepath.Join(t.TempDir(), "fleet.db")
 		must(t, os.WriteFile(path, read(t, name+".db"), 0o600))
+		if format > 1 {
+			must(t, os.CopyFS(screenFolder(path), os.DirFS(screenFolder(name+".db"))))
+		}
 		s, f, err := Open(path)
 		must(t, err)
 		opened, err := json.Marshal(f)

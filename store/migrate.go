@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"director/fleet"
+
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -14,6 +16,20 @@ type migration func(*bolt.Tx) error
 // A released step is never changed: add another.
 var migrations = []migration{
 	createBuckets(meta, screens, sessions, missions, inboxes, queues, runs, worktrees, trusted),
+	// Format 2 also records each session's tmux server. A daemon of format 1 would not find those
+	// terminals and would end their programs, so it must refuse the database.
+	moveScreensToFiles,
+}
+
+// screens is the bucket in which format 1 kept the last screens.
+const screens bucket = "screens"
+
+func moveScreensToFiles(tx *bolt.Tx) error {
+	err := screens.in(tx).ForEach(func(id, screen []byte) error { return writeScreen(tx, fleet.SessionID(id), screen) })
+	if err != nil {
+		return err
+	}
+	return tx.DeleteBucket([]byte(screens))
 }
 
 func createBuckets(buckets ...bucket) migration {
@@ -39,7 +55,7 @@ func migrate(db *bolt.DB, steps []migration) error {
 		return err
 	}
 	if format > 0 {
-		if err := backUp(db, fmt.Sprintf("%s.format-%d", db.Path(), format)); err != nil {
+		if err := copyRecords(db, fmt.Sprintf("%s.format-%d", db.Path(), format)); err != nil {
 			return err
 		}
 	}

@@ -15,10 +15,9 @@ type bucket string
 
 func (b bucket) in(tx *bolt.Tx) *bolt.Bucket { return tx.Bucket([]byte(b)) }
 
-// The buckets. All but meta and screens hold one JSON record for each id.
+// The buckets. All but meta hold one JSON record for each id.
 const (
 	meta      bucket = "meta"
-	screens   bucket = "screens"
 	sessions  bucket = "sessions"
 	missions  bucket = "missions"
 	inboxes   bucket = "inboxes"
@@ -105,11 +104,6 @@ func changes(old, next *fleet.Fleet) ([]write, error) {
 			return nil, err
 		}
 		writes = append(writes, more...)
-	}
-	for id, was := range old.Sessions {
-		if is := next.Sessions[id]; is == nil || is.Process.Launch != was.Process.Launch {
-			writes = append(writes, write{bucket: screens, key: string(id)})
-		}
 	}
 	if next.LastNumber != old.LastNumber {
 		writes = append(writes, write{meta, lastNumberKey, []byte(strconv.Itoa(next.LastNumber))})

@@ -4,8 +4,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"math"
-	"os"
 	"sync"
 	"time"
 
@@ -46,10 +44,13 @@ func open(path string, steps []migration) (*Store, error) {
 	}
 	s := &Store{path: path}
 	err := surviving(func() (err error) {
-		if s.db, err = bolt.Open(path, 0o600, &bolt.Options{Timeout: lockTimeout}); err != nil {
+		if s.db, err = openFile(path); err != nil {
 			return err
 		}
 		if err := migrate(s.db, steps); err != nil {
+			return err
+		}
+		if err := s.shrink(); err != nil {
 			return err
 		}
 		return s.db.View(func(tx *bolt.Tx) (err error) {
@@ -57,10 +58,16 @@ func open(path string, steps []migration) (*Store, error) {
 			return err
 		})
 	})
-	if err != nil && s.db != nil {
+	if err == nil {
+		s.sweepScreens()
+	} else if s.db != nil {
 		_ = s.db.Close()
 	}
 	return s, err
+}
+
+func openFile(path string) (*bolt.DB, error) {
+	return bolt.Open(path, 0o600, &bolt.Options{Timeout: lockTimeout})
 }
 
 // Save commits, in one transaction, the records in which f differs from what was last saved.
@@ -75,6 +82,7 @@ func (s *Store) Save(f *fleet.Fleet) error {
 			return err
 		}
 	}
+	s.dropScreens(f)
 	s.saved = f.Clone()
 	return nil
 }
@@ -102,54 +110,6 @@ func (w write) apply(b *bolt.Bucket) error {
 		return b.Delete([]byte(w.key))
 	}
 	return b.Put([]byte(w.key), w.value)
-}
-
-// SaveScreen keeps the last screen of a session that has ended, until the session is removed.
-func (s *Store) SaveScreen(id fleet.SessionID, screen string) error {
-	return s.db.Update(func(tx *bolt.Tx) error {
-		if sessions.in(tx).Get([]byte(id)) == nil {
-			return nil
-		}
-		return screens.in(tx).Put([]byte(id), []byte(screen))
-	})
-}
-
-// Screen returns what SaveScreen kept, or nothing.
-func (s *Store) Screen(id fleet.SessionID) (screen string, err error) {
-	err = s.db.View(func(tx *bolt.Tx) error {
-		screen = string(screens.in(tx).Get([]byte(id)))
-		return nil
-	})
-	return screen, err
-}
-
-// Backup replaces the copy that Recover falls back on.
-func (s *Store) Backup() error {
-	s.backingUp.Lock()
-	defer s.backingUp.Unlock()
-	return backUp(s.db, backupPath(s.path))
-}
-
-func backUp(db *bolt.DB, path string) error {
-	draft, err := os.OpenFile(path+".new", os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	err = surviving(func() error {
-		return db.View(func(tx *bolt.Tx) error {
-			_, err := tx.WriteTo(draft)
-			return err
-		})
-	})
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	// Damage to an open database must not spread to the last sound copy.
-	if err := inspect(draft.Name(), math.MaxInt); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
 }
 
 // Close lets another process open the database.

@@ -177,3 +177,33 @@ func TestDamageToAnOpenDatabaseDoesNotReachTheBackup(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+func size(t *testing.T, path string) int64 {
+	t.Helper()
+	info, err := os.Stat(path)
+	must(t, err)
+	return info.Size()
+}
+
+func TestSpaceIsGivenBackAndNeverCopiedAgain(t *testing.T) {
+	const small = 256 << 10
+	path, f := saved(t)
+	s := reopened(t, path, f)
+	large := strings.Repeat("x", fleet.MaxPromptBytes)
+	must(t, errors.Join(f.Enqueue("s2", "a", large), f.Enqueue("s2", "b", large), s.Save(f)))
+	f.CancelPrompts("s2")
+	f.End("s3", fleet.Ending{}, noon)
+	must(t, errors.Join(s.Save(f), s.SaveScreen("s3", large), s.Backup()))
+	if got := size(t, backupPath(path)); got > small {
+		t.Errorf("the backup has %d bytes", got)
+	}
+
+	must(t, errors.Join(f.Remove("s3"), s.Save(f), s.Close()))
+	if left, _ := os.ReadDir(screenFolder(path)); len(left) > 0 {
+		t.Errorf("screens are left: %v", left)
+	}
+	reopened(t, path, f)
+	if got := size(t, path); got > small {
+		t.Errorf("the database has %d bytes", got)
+	}
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // Version is the release, as major.minor.patch. The linker may set it.
-var Version = "0.1.0"
+var Version = "0.2.0"
 
 // Build is one executable. Within a version, builds are ordered by the time of their file.
 type Build struct {
