@@ -11,10 +11,14 @@ import (
 // exitWake is the status by which a background hook has its agent start a turn.
 const exitWake = 2
 
-// noteHook never fails, since an agent would show that, or even stop.
-func noteHook(args []string) error {
-	_ = agent.NoteHook(desk.Desk(args[0]), os.Stdin)
-	return nil
+// The commands of agents' hooks never fail, since an agent would show that, or even stop.
+func init() {
+	for name, run := range agent.HookCommands {
+		plumbing[name] = taking(1, func(args []string) error {
+			_ = run(desk.Desk(args[0]), os.Stdin)
+			return nil
+		})
+	}
 }
 
 func awaitRing(args []string) error {

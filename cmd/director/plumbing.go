@@ -24,7 +24,6 @@ var plumbing = map[string]func(args []string) error{
 	autostart.DaemonCommand: func([]string) error { return runDaemon(releaseStarter) },
 	remote.BridgeCommand:    taking(0, runBridge),
 	"_await":                taking(1, awaitRing),
-	"_note":                 taking(1, noteHook),
 	"_keep":                 taking(1, runKeeper),
 	"_launch":               taking(2, func(args []string) error { return pane.Launch(args[0], fleet.LaunchID(args[1])) }),
 	"_tap":                  taking(2, func(args []string) error { return pane.Tap(args[0], fleet.LaunchID(args[1])) }),

@@ -57,7 +57,7 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.name, "name", "", "the session's `name`")
-	flags.StringVar(&f.agent, "agent", "", "the `agent`: claude, codex, gemini, opencode, shell or a profile of yours")
+	flags.StringVar(&f.agent, "agent", "", "the `agent` or shell to start: 'director agent list' names them")
 	flags.StringVar(&f.prompt, "prompt", "", "the first prompt's `text`")
 	flags.StringVar(&f.promptFile, "prompt-file", "", "read the first prompt from a `file`, or from standard input if that is -")
 	flags.StringVar(&f.role, "role", "", "declare a `role`: architect, manager, worker or standalone")

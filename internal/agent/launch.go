@@ -64,22 +64,22 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if info, err := os.Stat(program.Dir); err != nil || !info.IsDir() || !filepath.IsAbs(program.Dir) {
 		return Plan{}, fmt.Errorf("there is no folder %q: create it, or name another", program.Dir)
 	}
-	k, err := c.equip(h, p, req)
+	e, err := c.equip(h, p, req)
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, conversation := Plan{Conversation: k.resumed}, p.Launch.Resume
-	if k.resumed == "" {
+	plan, conversation := Plan{Conversation: e.resumed}, p.Launch.Resume
+	if e.resumed == "" {
 		if conversation = p.Launch.Fresh; strings.Contains(strings.Join(conversation, " "), "{conversation}") {
 			plan.Conversation = uuid.NewString()
 		}
-		plan.Prompted = k.prompt != "" && p.Launch.Prompt != nil && len(k.prompt) <= maxPromptArgument
+		plan.Prompted = e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
 	}
 	// An agent that is told what to continue refuses to be told a new id too.
-	if k.resumed == "" && slices.ContainsFunc(program.Args, p.Launch.choosesConversation) {
+	if e.resumed == "" && slices.ContainsFunc(program.Args, p.Launch.choosesConversation) {
 		conversation, plan.Conversation = nil, ""
 	}
-	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", k.prompt, "{guide}", req.Guide, "{director}", h.Executable())
+	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", e.prompt, "{guide}", req.Guide, "{director}", h.Executable())
 	filled := func(words []string) []string {
 		words = slices.Clone(words)
 		for i, word := range words {
@@ -88,10 +88,10 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		return words
 	}
 	own := program.Args
-	if k.resumed != "" {
+	if e.resumed != "" {
 		own = p.Launch.withoutChoice(own)
 	}
-	args := slices.Concat(p.command(req.Env), filled(conversation), k.args, filled(p.Launch.Args), own)
+	args := slices.Concat(p.command(req.Env), filled(conversation), e.args, filled(p.Launch.Args), own)
 	if len(args) == 0 {
 		return Plan{}, errors.New("there is no command to run: give one after --")
 	}
@@ -99,37 +99,37 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		args = append(args, filled(p.Launch.Prompt)...)
 	}
 	for name, value := range p.Launch.Env {
-		k.env = k.env.With(name + "=" + fill.Replace(value))
+		e.env = e.env.With(name + "=" + fill.Replace(value))
 	}
-	path, err := k.env.lookPath(args[0], program.Dir)
+	path, err := e.env.lookPath(args[0], program.Dir)
 	if err == nil && p.Adapter != "" {
-		err = k.layOut(path, plan.Prompted)
+		err = e.makeDesk(path, plan.Prompted)
 	}
-	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: k.env}
+	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: e.env}
 	return plan, err
 }
 
-func (c Catalog) equip(h home.Home, p *Profile, req Request) (*kit, error) {
-	k := &kit{
+func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error) {
+	e := &equipment{
 		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir,
 		guide: req.Guide, prompt: req.Prompt, env: c.environment(h, req), files: map[string]string{},
 	}
 	if p.Launch.Resume != nil {
-		k.resumed = req.Session.Program.Conversation
+		e.resumed = req.Session.Program.Conversation
 	}
 	a := adapters[p.Adapter]
 	if a == nil {
-		return k, nil
+		return e, nil
 	}
 	// A profile may point the agent at another account.
-	withOwn := k.env
+	withOwn := e.env
 	for name, value := range p.Launch.Env {
 		withOwn = withOwn.With(name + "=" + value)
 	}
-	if k.folder = a.folder(withOwn); k.resumed != "" && !a.resumable(k.folder, k.resumed) {
-		k.resumed = ""
+	if e.folder = a.folder(withOwn); e.resumed != "" && !a.resumable(e.folder, e.resumed) {
+		e.resumed = ""
 	}
-	return k, a.equip(k)
+	return e, a.equip(e)
 }
 
 func (f LaunchForm) choosesConversation(arg string) bool {

@@ -145,8 +145,8 @@ func TestUserProfiles(t *testing.T) {
 			t.Errorf("%s read as %+v", name, got)
 		}
 	}
-	if _, reader := u.launch(fleet.Program{Agent: "work"}); !slices.Contains(reader.Folders(), "/accounts/work/sessions") {
-		t.Errorf("reads %v", reader.Folders())
+	if _, reader := u.launch(fleet.Program{Agent: "work"}); !slices.Contains(reader.Paths(), "/accounts/work/sessions/42.json") {
+		t.Errorf("reads %v", reader.Paths())
 	}
 	if _, err := catalog.Find("odd"); err == nil || !strings.Contains(err.Error(), `odd.toml: there is no adapter "odd"`) {
 		t.Errorf("got %v", err)
@@ -166,7 +166,7 @@ func TestClaudeStatusFileIsThisLaunchs(t *testing.T) {
 	}
 	// Behind a wrapper script, the agent has another process id.
 	status(44, "ours", "shell", time.Now())
-	reader.searched = time.Time{}
+	reader.follower.(*claudeFollower).searched = time.Time{}
 	if got := reader.Read(Seen{Conversation: "ours"}); got.State != ready {
 		t.Errorf("got %+v", got)
 	}
@@ -189,7 +189,7 @@ func TestHooksOfAnAgentRunAsAToolAreIgnored(t *testing.T) {
 		{`"session_id":"a","hook_event_name":"PermissionRequest","tool_input":{"command":["odd"]}`, "a", blocked},
 		{`"session_id":"b","hook_event_name":"SessionStart","source":"clear"`, "b", ready},
 	} {
-		err := NoteHook(d, strings.NewReader("{"+step.event+"}"))
+		err := noteClaudeHook(d, strings.NewReader("{"+step.event+"}"))
 		if got := d.Notes(); err != nil || got.Conversation != step.conversation || got.State != step.want {
 			t.Fatalf("after %s: %+v, %v", step.event, got, err)
 		}

@@ -50,6 +50,9 @@ type Profile struct {
 	Screen  screen.Rules `toml:"screen"`
 }
 
+// IsAgent is false for a shell or a command, which would run what is typed into it.
+func (p *Profile) IsAgent() bool { return p.Kind == "" }
+
 // Watched reports whether the program has a screen or files that are read for its state.
 func (p *Profile) Watched() bool { return len(p.Screen.Rules) > 0 || p.Adapter != "" }
 
@@ -101,10 +104,10 @@ func (p *Profile) read(files fs.FS, file, path string) error {
 			p.Screen.Rules = append(p.Screen.Rules, rule)
 		}
 	}
-	if p.Adapter != "" && adapters[p.Adapter] == nil {
-		return fmt.Errorf("%s: there is no adapter %q: use claude, codex, gemini or opencode", path, p.Adapter)
+	if err := checkAdapter(p.Adapter); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
-	if p.Kind == "" && len(p.Command) == 0 {
+	if p.IsAgent() && len(p.Command) == 0 {
 		return fmt.Errorf(`%s: it needs a command, such as command = ["%s"]`, path, p.Name)
 	}
 	if err := p.Screen.Validate(); err != nil {
@@ -122,6 +125,16 @@ func (c Catalog) All() []*Profile {
 	return slices.SortedFunc(maps.Values(c.profiles), func(a, b *Profile) int {
 		return cmp.Or(cmp.Compare(b.Preference, a.Preference), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
+}
+
+// AgentNames lists the profiles that are agents, the preferred first.
+func (c Catalog) AgentNames() (names []string) {
+	for _, p := range c.All() {
+		if p.IsAgent() {
+			names = append(names, string(p.Name))
+		}
+	}
+	return names
 }
 
 // Find takes a name or an alias, in any letter case.

@@ -116,16 +116,16 @@ const (
 )
 
 // judge gives an agent's state, and how long that must last to be believed.
-func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duration) {
+func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) {
 	seen = s.weigh()
 	was, unknown := s.believed.State, s.screen.State == screen.Unknown
 	hasBox := s.Profile.Screen.Input != screen.InputBox{}
 	if seen.State == "" && (!hasBox || s.up) {
 		s.activity.settle(now)
 		if hasBox {
-			patience = repaint
+			delay = repaint
 		}
-		return s.activity.status(), patience
+		return s.activity.status(), delay
 	}
 	// What cannot be read may be a menu. It is never called ready, and in the end it needs the person.
 	if hasBox && unknown && (seen.State == "" || seen.State == fleet.Ready) {
@@ -146,7 +146,7 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, patience time.Duratio
 	case seen.State == fleet.Working && was == fleet.Starting && seen.Source == FromStatusFile &&
 		s.screen.State != fleet.Working && s.account.Hooks.State != fleet.Working:
 		return seen, startUp
-	// Gemini CLI draws its box before it takes pastes, and would take each line for a prompt.
+	// An agent may draw its box before it takes pastes, and would take each line for a prompt.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
 		return seen, firstTurn
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:

@@ -37,7 +37,7 @@ type Signals struct {
 	believed     fleet.Status
 	pending      fleet.State
 	pendingSince time.Time
-	patience     time.Duration
+	delay        time.Duration
 	// dialog is the question that the screen has shown for the dialog believed to be open.
 	dialog string
 	// The latest turn began at turnBegan, and idleSince is when it was believed to be over.
@@ -55,7 +55,7 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 		activity: activity{shell: p.Kind == ShellKind, state: s.State, since: now, rang: s.Source == FromBell},
 		title:    screen.Reading{State: screen.Unknown}, screen: screen.Reading{State: screen.Unknown},
 		up:       s.State != fleet.Starting,
-		prompted: reader != nil && reader.places.Prompted && !s.HadTurn,
+		prompted: reader != nil && reader.launched.Prompted && !s.HadTurn,
 		believed: s.Status, idleSince: s.Since,
 	}
 	if s.State == fleet.Blocked {
@@ -151,20 +151,20 @@ func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time)
 		until = s.activity.settle(now)
 		return []fleet.Status{s.activity.status()}, until
 	}
-	seen, patience := s.judge(now)
+	seen, delay := s.judge(now)
 	if idle(seen.State) && s.missedTurn() {
 		s.believe(fleet.Status{State: fleet.Working, Source: seen.Source}, now)
 		course = append(course, s.believed)
-		seen, patience = s.judge(now)
+		seen, delay = s.judge(now)
 	}
-	if state := restful(seen.State); state != s.pending || patience > s.patience {
+	if state := idleAsReady(seen.State); state != s.pending || delay > s.delay {
 		s.pending, s.pendingSince = state, now
 	}
-	s.patience = patience
-	if until = s.pendingSince.Add(patience); seen.State == s.believed.State || !now.Before(until) {
+	s.delay = delay
+	if until = s.pendingSince.Add(delay); seen.State == s.believed.State || !now.Before(until) {
 		s.believe(seen, now)
 		until = time.Time{}
-	} else if s.believed.State == fleet.Blocked && patience > repaint && (!s.up || s.prompted) {
+	} else if s.believed.State == fleet.Blocked && delay > repaint && (!s.up || s.prompted) {
 		// A start-up dialog has closed, and start-up goes on.
 		s.believed = fleet.Status{State: fleet.Starting}
 	}
@@ -174,7 +174,7 @@ func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time)
 	return append(course, s.believed), until
 }
 
-func restful(state fleet.State) fleet.State {
+func idleAsReady(state fleet.State) fleet.State {
 	if idle(state) {
 		return fleet.Ready
 	}

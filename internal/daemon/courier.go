@@ -51,7 +51,7 @@ func (t *tracker) hasErrand(m *ledger.State) bool {
 	if queued := m.Queued(s.ID); len(queued) > 0 {
 		return s.AtPrompt() || queued[0].Begun == t.launch && s.State != fleet.Blocked
 	}
-	return m.WakeDue(s.ID) && t.profile().Kind == ""
+	return m.WakeDue(s.ID) && t.profile().IsAgent()
 }
 
 // runErrands is the only one that types prompts into its session.

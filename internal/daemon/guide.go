@@ -10,6 +10,6 @@ func (d *daemon) showGuide(c call, req api.SessionRef) (api.Guide, error) {
 	if err != nil {
 		return api.Guide{}, err
 	}
-	text, err := guide.For(m.Fleet, s.ID)
+	text, err := guide.For(m.Fleet, s.ID, d.settings.Agents().AgentNames())
 	return api.Guide{Text: text}, err
 }

@@ -19,7 +19,7 @@ func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
 		keys = []string{"C-c"}
 	}
 	// At an agent's prompt the same keys would rub out a draft, open a menu or quit.
-	if profile.Kind == "" && s.AtPrompt() {
+	if profile.IsAgent() && s.AtPrompt() {
 		return d.ledger.Now().SessionView(s.ID), nil
 	}
 	before, err := t.sight(c)

@@ -113,7 +113,7 @@ func (d *daemon) plan(l launch, process fleet.Process) (fleet.Program, agent.Pla
 		return fleet.Program{}, agent.Plan{}, err
 	}
 	s := trial.Sessions[l.session]
-	words, err := guide.For(trial, s.ID)
+	words, err := guide.For(trial, s.ID, d.settings.Agents().AgentNames())
 	if err != nil {
 		return s.Program, agent.Plan{}, err
 	}

@@ -78,7 +78,7 @@ func (d *daemon) staff(m *ledger.State, r *fleet.Run) {
 	}
 	var mailed string
 	// A shell would run its brief, and with that approve.
-	if d.settings.Agents().Of(req.Agent).Kind != "" {
+	if !d.settings.Agents().Of(req.Agent).IsAgent() {
 		mailed, req.Prompt = req.Prompt, ""
 	}
 	_, _, err := d.start(call{Context: d.life}, req, at, part{enter: func(f *fleet.Fleet, id fleet.SessionID) error {

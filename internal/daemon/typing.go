@@ -23,7 +23,7 @@ const (
 var openEnding = regexp.MustCompile(`(\\|(^|\s)[@$]\S*)$`)
 
 func (t *tracker) pasteOf(p fleet.Prompt) string {
-	if t.profile().Kind == "" && openEnding.MatchString(p.Text) {
+	if t.profile().IsAgent() && openEnding.MatchString(p.Text) {
 		return p.Text + " "
 	}
 	return p.Text

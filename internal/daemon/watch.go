@@ -3,6 +3,7 @@ package daemon
 import (
 	"log/slog"
 	"os"
+	"path/filepath"
 	"time"
 
 	"director/fleet"
@@ -23,7 +24,10 @@ func (t *tracker) watch() {
 	watched := map[string]bool{}
 	for t.life.Err() == nil {
 		printed, stirred := t.printed.Next(), t.stirred.Next()
-		for _, folder := range t.reader.Folders() {
+		for _, folder := range t.reader.Paths() {
+			if filepath.Ext(folder) != "" {
+				folder = filepath.Dir(folder)
+			}
 			watched[folder] = watched[folder] || t.daemon.folders.watch(t.life, folder, t.stirred.Fire)
 		}
 		looked := time.Now()

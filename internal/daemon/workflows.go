@@ -45,7 +45,7 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 	if err != nil {
 		return api.Run{}, err
 	}
-	run := fleet.Run{ID: ledger.NewID[fleet.RunID](), Workflow: flow.Name, Task: typeable(req.Prompt), Unwoken: author.Kind != ""}
+	run := fleet.Run{ID: ledger.NewID[fleet.RunID](), Workflow: flow.Name, Task: typeable(req.Prompt), Unwoken: !author.IsAgent()}
 	if run.Review, err = d.reviewFor(flow, req, author); err != nil {
 		return api.Run{}, err
 	}
@@ -54,7 +54,7 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 		return api.Run{}, err
 	}
 	// A shell would run the words around the task too.
-	if author.Kind == "" {
+	if author.IsAgent() {
 		run.Brief = typeable(flow.Author.Prompt.Fill(&run, &cmp.Or(at, &site{}).Worktree))
 		spawn.Prompt = run.Brief
 	}

@@ -53,7 +53,7 @@ func (d Desk) Remove() {
 
 const notesName = "notes.json"
 
-// Notes are what an agent has said of itself. OpenCode's plugin writes the same JSON.
+// Notes are what an agent has said of itself. An agent's plugin may write the same JSON.
 type Notes struct {
 	// State is Ready for an agent at its prompt, and empty if it has not said.
 	State  fleet.State  `json:"state,omitempty"`

@@ -21,12 +21,13 @@ type facts struct {
 	Supervisor *fleet.Session
 	Mission    *fleet.Mission
 	MayApprove bool
+	Agents     string
 }
 
-// For is the guide of a session that is in the fleet.
-func For(f *fleet.Fleet, id fleet.SessionID) (string, error) {
+// For is the guide of a session that is in the fleet. It names the agents that the session may spawn.
+func For(f *fleet.Fleet, id fleet.SessionID, agents []string) (string, error) {
 	s := f.Sessions[id]
-	about := facts{Session: s, Role: f.Resolve()[id].Role, MayApprove: f.Policy.MayApprove}
+	about := facts{Session: s, Role: f.Resolve()[id].Role, MayApprove: f.Policy.MayApprove, Agents: strings.Join(agents, "|")}
 	if supervisor := f.Sessions[s.Supervisor]; supervisor != nil && supervisor.Live() {
 		about.Supervisor = supervisor
 	}

@@ -83,7 +83,7 @@ func checkConfig(h home.Home, err error) Finding {
 func checkAgents(h home.Home, settings config.Config) (findings []Finding) {
 	catalog, env := agent.Load(h.Config), agent.Env(os.Environ())
 	for _, p := range catalog.All() {
-		if path := p.Path(env); p.Kind == "" && path != "" {
+		if path := p.Path(env); p.IsAgent() && path != "" {
 			findings = append(findings, Finding{"agent", OK, fmt.Sprintf("%s at %s", p.Title, path), ""})
 		}
 	}

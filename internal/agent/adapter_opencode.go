@@ -16,14 +16,16 @@ import (
 // openCode is followed and woken by a plugin, which keeps the notes on the desk.
 type openCode struct{}
 
+func init() { adapters["opencode"] = openCode{} }
+
 const openCodeConfig = "OPENCODE_CONFIG_CONTENT"
 
 func (openCode) folder(Env) string { return "" }
 
-func (openCode) equip(k *kit) error {
+func (openCode) equip(e *equipment) error {
 	config := map[string]json.RawMessage{}
 	var plugins []json.RawMessage
-	if own := k.env.Get(openCodeConfig); own != "" {
+	if own := e.env.Get(openCodeConfig); own != "" {
 		err := json.Unmarshal([]byte(own), &config)
 		if err == nil && config["plugin"] != nil {
 			err = json.Unmarshal(config["plugin"], &plugins)
@@ -35,7 +37,7 @@ func (openCode) equip(k *kit) error {
 	address := func(path string) string { return (&url.URL{Scheme: "file", Path: path}).String() }
 	// A session that OpenCode spawns is handed that one's plugin.
 	plugins = slices.DeleteFunc(plugins, func(plugin json.RawMessage) bool {
-		return strings.Contains(string(plugin), address(desk.Folder(k.home)))
+		return strings.Contains(string(plugin), address(desk.Folder(e.home)))
 	})
 	source, err := assets.Files.ReadFile("agents/opencode.js")
 	if err != nil {
@@ -46,24 +48,28 @@ func (openCode) equip(k *kit) error {
 		Desk     string   `json:"desk"`
 		Resumed  string   `json:"resumed"`
 		Free     []string `json:"free"`
-	}{k.home.Executable(), string(k.desk), k.resumed, api.UnaskedCommands()})
-	k.file("guide.md", k.guide)
-	plugin := k.file("plugin.js", "const launch = "+launch+"\n"+string(source))
+	}{e.home.Executable(), string(e.desk), e.resumed, api.UnaskedCommands()})
+	e.file("guide.md", e.guide)
+	plugin := e.file("plugin.js", "const launch = "+launch+"\n"+string(source))
 	config["plugin"] = json.RawMessage(toJSON(append(plugins, json.RawMessage(toJSON(address(plugin))))))
-	k.env = k.env.With(openCodeConfig + "=" + toJSON(config))
+	e.env = e.env.With(openCodeConfig + "=" + toJSON(config))
 	return nil
 }
 
 // resumable needs no look: OpenCode has no id for a conversation until it has kept it.
 func (openCode) resumable(string, string) bool { return true }
 
-func (openCode) read(r *Reader, seen Seen) Account {
+type openCodeFollower struct{ launched }
+
+func (openCode) follow(l launched) follower { return openCodeFollower{l} }
+
+func (o openCodeFollower) read(seen Seen) Account {
 	// On its way to the conversation it can show its home screen, where a prompt would start another.
 	atHome := func(line string) bool { return strings.Contains(line, "Ask anything") }
-	loading := r.places.Resumed && seen.Starting && slices.ContainsFunc(seen.Lines, atHome)
-	return Account{Notes: r.desk.Notes(), Source: FromPlugin, Loading: loading}
+	loading := o.Resumed && seen.Starting && slices.ContainsFunc(seen.Lines, atHome)
+	return Account{Notes: o.desk.Notes(), Source: FromPlugin, Loading: loading}
 }
 
-func (openCode) wake(_ context.Context, r *Reader, _, message string) bool {
-	return r.desk.Ring(message)
+func (o openCodeFollower) wake(_ context.Context, _, message string) bool {
+	return o.desk.Ring(message)
 }

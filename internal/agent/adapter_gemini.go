@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -22,24 +21,26 @@ import (
 // gemini reads Gemini CLI's chat logs, since that takes no hooks per launch.
 type gemini struct{}
 
+func init() { adapters["gemini"] = gemini{} }
+
 func (gemini) folder(env Env) string {
 	return filepath.Join(cmp.Or(env.Get("GEMINI_CLI_HOME"), env.Get("HOME")), ".gemini")
 }
 
-func (g gemini) equip(k *kit) error {
+func (g gemini) equip(e *equipment) error {
 	// The only other ways in are the user's settings, and a folder that they must trust each time.
-	if k.prompt != "" && k.guide != "" && !strings.HasPrefix(k.prompt, "/") {
-		k.prompt += "\n\n---\n" + k.guide
+	if e.prompt != "" && e.guide != "" && !strings.HasPrefix(e.prompt, "/") {
+		e.prompt += "\n\n---\n" + e.guide
 	}
-	k.args = g.policy(k)
+	e.args = g.policy(e)
 	return nil
 }
 
 // policy is given only where the user's own can be given too, since --policy takes their place.
-func (gemini) policy(k *kit) []string {
+func (gemini) policy(e *equipment) []string {
 	for _, settings := range []string{
-		filepath.Join(k.folder, "settings.json"), filepath.Join(k.dir, ".gemini", "settings.json"),
-		k.env.Get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), k.env.Get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
+		filepath.Join(e.folder, "settings.json"), filepath.Join(e.dir, ".gemini", "settings.json"),
+		e.env.Get("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), e.env.Get("GEMINI_CLI_SYSTEM_DEFAULTS_PATH"),
 		"/etc/gemini-cli/settings.json", "/etc/gemini-cli/system-defaults.json",
 		"/Library/Application Support/GeminiCli/settings.json", "/Library/Application Support/GeminiCli/system-defaults.json",
 	} {
@@ -47,71 +48,83 @@ func (gemini) policy(k *kit) []string {
 			return nil
 		}
 	}
-	own := filepath.Join(k.folder, "policies")
+	own := filepath.Join(e.folder, "policies")
 	// The flag is split at commas.
-	if strings.Contains(own+string(k.desk), ",") {
+	if strings.Contains(own+string(e.desk), ",") {
 		return nil
 	}
 	policy := fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\n", toJSON(api.UnaskedCommands()))
-	return []string{"--policy=" + own, "--policy=" + k.file("policy.toml", policy)}
+	return []string{"--policy=" + own, "--policy=" + e.file("policy.toml", policy)}
 }
 
-func (gemini) log(folder, conversation string) string {
+func findGeminiLog(folder, conversation string) string {
 	for _, log := range slices.Backward(glob(folder, fmt.Sprintf("tmp/*/chats/session-*-%.8s.jsonl", conversation))) {
-		if readChat(log).Conversation == conversation {
+		if readGeminiChat(log).Conversation == conversation {
 			return log
 		}
 	}
 	return ""
 }
 
-func (g gemini) resumable(folder, conversation string) bool {
-	return readChat(g.log(folder, conversation)).prompt != ""
+func (gemini) resumable(folder, conversation string) bool {
+	return readGeminiChat(findGeminiLog(folder, conversation)).prompt != ""
 }
 
-func (g gemini) read(r *Reader, seen Seen) Account {
+type geminiFollower struct {
+	launched
+	log logFile
+	// foundInTurn is when the turn began in which the log was last found on the screen.
+	foundInTurn time.Time
+	// loading is set until a resumed conversation is known to be back.
+	loading bool
+}
+
+func (gemini) follow(l launched) follower { return &geminiFollower{launched: l, loading: l.Resumed} }
+
+func (g *geminiFollower) read(seen Seen) Account {
 	if !seen.Idle {
 		return Account{}
 	}
-	if r.file == "" && seen.Conversation != "" {
-		r.file = g.log(r.places.Folder, seen.Conversation)
+	if g.log.path == "" && seen.Conversation != "" {
+		g.log.path = findGeminiLog(g.Folder, seen.Conversation)
 	}
 	// Its input box comes before the history that it resumes, and a prompt would go without that.
-	if r.loading = r.loading && seen.Starting && !readChat(r.file).shownOn(seen.Lines); r.loading {
+	g.loading = g.loading && seen.Starting && !readGeminiChat(g.log.path).shownOn(seen.Lines)
+	if g.loading {
 		return Account{Loading: true}
 	}
-	if !r.searched.Equal(seen.TurnBegan) && !g.wroteSince(r.file, seen.TurnBegan) {
-		if other := g.logOnScreen(r, seen); other != "" {
-			r.file, r.searched = other, seen.TurnBegan
+	if !g.foundInTurn.Equal(seen.TurnBegan) && !writtenSince(g.log.path, seen.TurnBegan) {
+		if other := g.logOnScreen(seen); other != "" {
+			g.log.path, g.foundInTurn = other, seen.TurnBegan
 		}
 	}
-	return Account{Notes: r.reread(func(log string) desk.Notes { return readChat(log).Notes })}
+	return Account{Notes: g.log.read(func(log string) desk.Notes { return readGeminiChat(log).Notes })}
 }
 
-// titleLag is how long after a prompt is logged its turn may be seen to begin.
-const titleLag = 2 * time.Second
+// geminiTitleLag is how long after a prompt is logged its turn may be seen to begin.
+const geminiTitleLag = 2 * time.Second
 
-func (gemini) wroteSince(log string, moment time.Time) bool {
+func writtenSince(log string, moment time.Time) bool {
 	info, err := os.Stat(log)
 	return err == nil && info.ModTime().After(moment)
 }
 
 // logOnScreen finds the log that took over after /clear or /resume. Other agents may share the
 // folder, so it is the one whose words are on this screen, and whose turn began nearest to this one.
-func (g gemini) logOnScreen(r *Reader, seen Seen) (found string) {
+func (g *geminiFollower) logOnScreen(seen Seen) (found string) {
 	if seen.TurnBegan.IsZero() {
 		return ""
 	}
-	logs := glob(filepath.Dir(r.file), "session-*.jsonl")
-	if r.file == "" {
-		logs = glob(r.places.Folder, "tmp/*/chats/session-*.jsonl")
+	logs := glob(filepath.Dir(g.log.path), "session-*.jsonl")
+	if g.log.path == "" {
+		logs = glob(g.Folder, "tmp/*/chats/session-*.jsonl")
 	}
-	nearest := 5 * titleLag
+	nearest := 5 * geminiTitleLag
 	for _, log := range logs {
-		if !g.wroteSince(log, seen.TurnBegan.Add(-titleLag)) {
+		if !writtenSince(log, seen.TurnBegan.Add(-geminiTitleLag)) {
 			continue
 		}
-		chat := readChat(log)
+		chat := readGeminiChat(log)
 		if off := chat.prompted.Sub(seen.TurnBegan).Abs(); off < nearest && chat.shownOn(seen.Lines) {
 			found, nearest = log, off
 		}
@@ -124,14 +137,14 @@ func letters(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) }), "")
 }
 
-// chat is the end of a log.
-type chat struct {
+// geminiChat is the end of a log.
+type geminiChat struct {
 	desk.Notes
 	prompt   string
 	prompted time.Time
 }
 
-func (c chat) shownOn(lines []string) bool {
+func (c geminiChat) shownOn(lines []string) bool {
 	shown := letters(text.Plain(strings.Join(lines, "")))
 	return slices.ContainsFunc([]string{c.prompt, c.Answer}, func(words string) bool {
 		tail := []rune(letters(words))
@@ -139,7 +152,7 @@ func (c chat) shownOn(lines []string) bool {
 	})
 }
 
-func readChat(log string) (c chat) {
+func readGeminiChat(log string) (c geminiChat) {
 	file, err := os.Open(log)
 	if err != nil {
 		return c
@@ -168,5 +181,3 @@ func readChat(log string) (c chat) {
 	}
 	return c
 }
-
-func (gemini) wake(context.Context, *Reader, string, string) bool { return false }

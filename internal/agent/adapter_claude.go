@@ -19,11 +19,11 @@ import (
 // claude follows Claude Code by its status file, and learns its answers from hooks.
 type claude struct{}
 
+func init() { adapters["claude"], HookCommands["_note"] = claude{}, noteClaudeHook }
+
 func (claude) folder(env Env) string {
 	return cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.Get("HOME"), ".claude"))
 }
-
-func (claude) statusFolder(r *Reader) string { return filepath.Join(r.places.Folder, "sessions") }
 
 type claudeHook struct {
 	Type    string `json:"type"`
@@ -35,9 +35,9 @@ type claudeHook struct {
 // longestHook is just under what a JavaScript timer can count, in seconds.
 const longestHook = 2_000_000
 
-func (claude) equip(k *kit) error {
+func (claude) equip(e *equipment) error {
 	command := func(verb string) string {
-		return "exec " + shellWord(k.home.Executable()) + " " + verb + " " + shellWord(string(k.desk))
+		return "exec " + shellWord(e.home.Executable()) + " " + verb + " " + shellWord(string(e.desk))
 	}
 	note := claudeHook{Type: "command", Command: command("_note"), Seconds: 10}
 	// This one waits in the background, and starts a turn by exiting with status 2.
@@ -61,9 +61,9 @@ func (claude) equip(k *kit) error {
 	for _, free := range api.UnaskedCommands() {
 		settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+free+" *)")
 	}
-	k.args = []string{"--settings", k.file("settings.json", toJSON(settings))}
-	if k.guide != "" {
-		k.args = append(k.args, "--append-system-prompt", k.guide)
+	e.args = []string{"--settings", e.file("settings.json", toJSON(settings))}
+	if e.guide != "" {
+		e.args = append(e.args, "--append-system-prompt", e.guide)
 	}
 	return nil
 }
@@ -80,16 +80,30 @@ type claudeStatus struct {
 	StartedAt int64
 }
 
-func (c claude) read(r *Reader, seen Seen) Account {
-	hooks := r.desk.Notes()
+type claudeFollower struct {
+	launched
+	statusFile string
+	// searched is when the status file was last looked for.
+	searched   time.Time
+	lastStatus claudeStatus
+}
+
+func (claude) follow(l launched) follower {
+	return &claudeFollower{launched: l, statusFile: filepath.Join(l.Folder, "sessions", strconv.Itoa(l.pid)+".json")}
+}
+
+func (c *claudeFollower) files() []string { return []string{c.statusFile} }
+
+func (c *claudeFollower) read(seen Seen) Account {
+	hooks := c.desk.Notes()
 	account := Account{Notes: hooks, Source: FromStatusFile, Hooks: hooks}
 	account.State, account.Kind, account.Detail = "", "", ""
-	status, found := c.status(r, cmp.Or(hooks.Conversation, seen.Conversation))
+	status, found := c.status(cmp.Or(hooks.Conversation, seen.Conversation))
 	// The file can be caught half written.
-	if _, err := os.Stat(r.file); !found && err == nil {
-		status = r.lastStatus
+	if _, err := os.Stat(c.statusFile); !found && err == nil {
+		status = c.lastStatus
 	}
-	r.lastStatus = status
+	c.lastStatus = status
 	account.Conversation = cmp.Or(status.SessionID, hooks.Conversation)
 	switch status.Status {
 	case "idle", "shell":
@@ -109,29 +123,28 @@ func (c claude) read(r *Reader, seen Seen) Account {
 }
 
 // status finds the file by the process id, or behind a wrapper script by the conversation.
-func (c claude) status(r *Reader, conversation string) (claudeStatus, bool) {
+func (c *claudeFollower) status(conversation string) (claudeStatus, bool) {
 	read := func(path string) (status claudeStatus, ok bool) {
 		// A killed agent leaves its file behind.
-		if !readJSON(path, &status) || status.StartedAt < r.places.Launched.UnixMilli() {
+		if !readJSON(path, &status) || status.StartedAt < c.Launched.UnixMilli() {
 			return claudeStatus{}, false
 		}
 		return status, true
 	}
-	r.file = cmp.Or(r.file, filepath.Join(c.statusFolder(r), strconv.Itoa(r.pid)+".json"))
-	if status, ok := read(r.file); ok || time.Since(r.searched) < time.Second {
+	if status, ok := read(c.statusFile); ok || time.Since(c.searched) < time.Second {
 		return status, ok
 	}
-	r.searched = time.Now()
-	for _, path := range glob(c.statusFolder(r), "*.json") {
+	c.searched = time.Now()
+	for _, path := range glob(c.Folder, "sessions/*.json") {
 		if status, ok := read(path); ok && status.SessionID == conversation {
-			r.file = path
+			c.statusFile = path
 			return status, true
 		}
 	}
 	return claudeStatus{}, false
 }
 
-func (claude) wake(_ context.Context, r *Reader, _, message string) bool { return r.desk.Ring(message) }
+func (c *claudeFollower) wake(_ context.Context, _, message string) bool { return c.desk.Ring(message) }
 
 // claudeEvent is what a hook is given.
 type claudeEvent struct {
@@ -148,8 +161,8 @@ type claudeEvent struct {
 	} `json:"tool_input"`
 }
 
-// NoteHook writes down the event that one of Claude Code's hooks was given.
-func NoteHook(d desk.Desk, input io.Reader) error {
+// noteClaudeHook writes down the event that one of Claude Code's hooks was given.
+func noteClaudeHook(d desk.Desk, input io.Reader) error {
 	data, err := io.ReadAll(input)
 	if err != nil {
 		return err

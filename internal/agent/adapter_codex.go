@@ -1,0 +1,144 @@
+package agent
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"director/internal/agent/desk"
+)
+
+// codex needs no hooks, which the user would have to review: Codex reports its state in OSC 7501,
+// names its thread in the title, and logs its answers.
+type codex struct{}
+
+func init() { adapters["codex"] = codex{} }
+
+func (codex) folder(env Env) string {
+	return cmp.Or(env.Get("CODEX_HOME"), filepath.Join(env.Get("HOME"), ".codex"))
+}
+
+func (codex) equip(e *equipment) error {
+	// A -c replaces the user's own value, so that goes into ours.
+	var own struct {
+		Instructions string `toml:"developer_instructions"`
+		Shell        struct {
+			Set struct {
+				Path string `toml:"PATH"`
+			} `toml:"set"`
+		} `toml:"shell_environment_policy"`
+	}
+	if data, err := os.ReadFile(filepath.Join(e.folder, "config.toml")); err == nil {
+		_ = toml.Unmarshal(data, &own)
+	}
+	path := e.env.Get("PATH")
+	if own.Shell.Set.Path != "" {
+		path = e.home.Bin() + string(filepath.ListSeparator) + own.Shell.Set.Path
+	}
+	// The sandbox may write to the temporary folder as it is. Adding a folder would widen it, and
+	// makes Codex exit where it is read-only.
+	e.letterbox = filepath.Join(cmp.Or(e.env.Get("TMPDIR"), "/tmp"), "director-"+filepath.Base(string(e.desk)))
+	e.args = []string{"-c", `tui.terminal_title=["activity","thread-id"]`}
+	// Its shell is a login shell, which resets PATH, and it may be set to inherit nothing else.
+	for _, variable := range append(e.home.Variables(), "PATH="+path, LetterboxVariable+"="+e.letterbox, SessionVariable+"="+e.env.Get(SessionVariable)) {
+		name, value, _ := strings.Cut(variable, "=")
+		e.args = append(e.args, "-c", "shell_environment_policy.set."+name+"="+toJSON(value))
+	}
+	if e.guide != "" {
+		e.args = append(e.args, "-c", "developer_instructions="+toJSON(strings.TrimSpace(own.Instructions+"\n\n"+e.guide+"\n\n"+codexSandboxGuide)))
+	}
+	return nil
+}
+
+const codexSandboxGuide = "Reporting, mail and tasks work inside your sandbox. Commands that start, stop, prompt, answer or wait for a session do not: ask to run those outside it."
+
+// findCodexLog finds a thread's log by its id, or the start of that.
+func findCodexLog(folder, thread string) string {
+	if logs := glob(folder, "sessions/*/*/*/rollout-*-"+thread+"*"); len(logs) > 0 {
+		return logs[len(logs)-1]
+	}
+	return ""
+}
+
+func (codex) resumable(folder, conversation string) bool {
+	return findCodexLog(folder, conversation) != ""
+}
+
+// codexThreadID matches as much of an id as a title has room for, or all of it.
+var codexThreadID = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{4,12}`)
+
+type codexFollower struct {
+	launched
+	log logFile
+	// searched is when the log was last looked for.
+	searched time.Time
+	// queueFailed means that this Codex has no working queue command.
+	queueFailed atomic.Bool
+}
+
+func (codex) follow(l launched) follower { return &codexFollower{launched: l} }
+
+func (c *codexFollower) read(seen Seen) Account {
+	thread := codexThreadID.FindString(seen.Title)
+	if thread == "" {
+		return Account{}
+	}
+	// A thread has no log before its first turn.
+	if !strings.Contains(c.log.path, thread) && (time.Since(c.searched) > time.Second || seen.Idle && c.searched.Before(seen.TurnBegan.Add(time.Second))) {
+		c.log.path, c.searched = findCodexLog(c.Folder, thread), time.Now()
+	}
+	if !strings.Contains(c.log.path, thread) {
+		return Account{Notes: desk.Notes{Conversation: thread}}
+	}
+	var notes desk.Notes
+	if seen.Idle {
+		notes = c.log.read(lastCodexTurn)
+	}
+	notes.Conversation = codexThreadID.FindString(filepath.Base(c.log.path))
+	return Account{Notes: notes}
+}
+
+func lastCodexTurn(log string) desk.Notes {
+	for _, line := range slices.Backward(lastLines(log, 256<<10)) {
+		var entry struct {
+			Timestamp time.Time
+			Payload   struct {
+				Type   string
+				Answer string `json:"last_agent_message"`
+				Error  struct{ Message string }
+			}
+		}
+		if bytes.Contains(line, []byte(`"task_complete"`)) && json.Unmarshal(line, &entry) == nil && entry.Payload.Type == "task_complete" {
+			return desk.Notes{Answer: cmp.Or(entry.Payload.Answer, entry.Payload.Error.Message), TurnEnded: entry.Timestamp}
+		}
+	}
+	return desk.Notes{}
+}
+
+// wake queues the message, which Codex looks for every ten seconds.
+func (c *codexFollower) wake(ctx context.Context, conversation, message string) bool {
+	if conversation == "" || c.queueFailed.Load() || findCodexLog(c.Folder, conversation) == "" {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	queue := exec.CommandContext(ctx, c.Program, "queue", "--thread", conversation, "--message", message)
+	queue.Dir = string(c.desk)
+	queue.Env = []string{"CODEX_HOME=" + c.Folder, "PATH=" + c.Path, "HOME=" + os.Getenv("HOME")}
+	if queue.Run() != nil {
+		c.queueFailed.Store(true)
+		return false
+	}
+	return true
+}

@@ -1,0 +1,69 @@
+package agent
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"director/internal/agent/desk"
+)
+
+// logFile is an agent's log, with the notes that were last read from it.
+type logFile struct {
+	path string
+	// version tells whether the file has changed since it gave notes.
+	version string
+	notes   desk.Notes
+}
+
+// read parses the file only if it has changed.
+func (l *logFile) read(parse func(path string) desk.Notes) desk.Notes {
+	info, err := os.Stat(l.path)
+	if err != nil {
+		return desk.Notes{}
+	}
+	if version := fmt.Sprint(l.path, info.Size(), info.ModTime().UnixNano()); version != l.version {
+		l.version, l.notes = version, parse(l.path)
+	}
+	return l.notes
+}
+
+func readJSON[T any](path string, into *T) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, into) == nil
+}
+
+func toJSON[T any](value T) string {
+	var b strings.Builder
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return strings.TrimSpace(b.String())
+}
+
+// lastLines reads the end of a log, of which the first line may be a part.
+func lastLines(path string, size int64) [][]byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	// A shorter file refuses this, and is read from its start.
+	_, _ = file.Seek(-size, io.SeekEnd)
+	data, _ := io.ReadAll(file)
+	return bytes.Split(data, []byte("\n"))
+}
+
+// glob matches a pattern within a folder, whose own name may hold any character.
+func glob(folder, pattern string) []string {
+	paths, _ := fs.Glob(os.DirFS(folder), pattern)
+	for i, path := range paths {
+		paths[i] = filepath.Join(folder, path)
+	}
+	return paths
+}
