@@ -185,7 +185,7 @@ func (f *Fleet) advance(id RunID, to Stage, now time.Time) *Run {
 // CancelRun gives a run up. Its author, its worktree and its branch stay.
 func (f *Fleet) CancelRun(id RunID, caller SessionID, now time.Time) error {
 	switch r := f.Runs[id]; {
-	case caller != "" && f.Sessions[caller].Run == id:
+	case f.Sessions[caller] != nil && f.Sessions[caller].Run == id:
 		return fmt.Errorf("a session cannot cancel its own run %s: ask the person", r)
 	case r.Reached == Landing || r.Reached == Landed:
 		return f.wrongStage(r, "cancelled")

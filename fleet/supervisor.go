@@ -51,7 +51,11 @@ func (f *Fleet) HandOver(id, heir SessionID, now time.Time) error {
 }
 
 func (f *Fleet) checkSupervisor(id SessionID) error {
-	if s := f.Sessions[id]; id != "" && !s.Live() {
+	switch s := f.Sessions[id]; {
+	case id == "":
+	case s == nil:
+		return fmt.Errorf("session %s has been removed and cannot supervise: name a live session", id)
+	case !s.Live():
 		return fmt.Errorf("session %s has ended and cannot supervise: restart it, or name a live session", s)
 	}
 	return nil

@@ -112,7 +112,7 @@ func subject(args []string, rest int) (string, []string, error) {
 	case len(args) > rest:
 		return args[0], args[1:], nil
 	case caller() == "":
-		return "", nil, usage(errors.New("this is not running inside a Director session, so name a session: see `director session list`"))
+		return "", nil, api.Usage(errors.New("this is not running inside a Director session, so name a session: see `director session list`"))
 	default:
 		return "self", args, nil
 	}

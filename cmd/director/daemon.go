@@ -45,8 +45,8 @@ func daemonStatus(a *app, h home.Home) (api.DaemonStatus, error) {
 	status, err := api.Status.Call(a.ctx, api.Guest(autostart.Link{Home: h, Passive: true}), api.None{})
 	if errors.Is(err, autostart.ErrNotRunning) {
 		status, err = api.DaemonStatus{Socket: h.Socket(), Log: h.Log()}, nil
-		if server := tmux.Of(h).Process(); server.Alive() {
-			status.TmuxPID = server.PID
+		if server := tmux.SharedProcess(h); server.Alive() {
+			status.TmuxPID = api.PID(server.PID)
 		}
 	}
 	return status, err
@@ -69,7 +69,7 @@ func showDaemon(a *app) error {
 	}
 	return show(a, status, table([][]string{
 		{"daemon", fmt.Sprintf("process %d, version %s", status.PID, status.Version)},
-		{"tmux", "process " + strconv.Itoa(status.TmuxPID)},
+		{"tmux", "process " + strconv.Itoa(int(status.TmuxPID))},
 		{"sessions", strconv.Itoa(status.Sessions) + " live"},
 		{"socket", status.Socket},
 		{"log", status.Log},

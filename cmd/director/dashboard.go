@@ -75,7 +75,7 @@ func railCommand(a *app) *cobra.Command {
 		case toggle:
 			return toggleSidePane(a, int(width))
 		case cmd.Flags().Changed("width"):
-			return usage(errors.New("--width is the side pane's, so it needs --toggle"))
+			return api.Usage(errors.New("--width is the side pane's, so it needs --toggle"))
 		default:
 			return openView(a, tui.Rail)
 		}

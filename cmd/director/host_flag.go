@@ -26,7 +26,7 @@ func (a *app) folder(path string) (string, error) {
 func (a *app) runHere(do func(args []string) error) func(*cobra.Command, []string) error {
 	return a.run(func(args []string) error {
 		if a.host != "" {
-			return usage(fmt.Errorf("this command runs only where it is typed: leave out --host, or log in to %s", a.host))
+			return api.Usage(fmt.Errorf("this command runs only where it is typed: leave out --host, or log in to %s", a.host))
 		}
 		return do(args)
 	})

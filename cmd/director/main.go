@@ -47,6 +47,3 @@ func main() {
 		os.Exit(status)
 	}
 }
-
-// usage is an error in how a command was written.
-func usage(err error) error { return &api.Error{Message: err.Error(), Usage: true} }

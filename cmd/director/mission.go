@@ -126,7 +126,7 @@ func missionAttachCommand(a *app) *cobra.Command {
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices, missionChoices),
 		RunE: a.run(func(args []string) error {
 			if args[1] == "" {
-				return usage(errors.New("the mission cannot be empty: name one, or use `director mission detach`"))
+				return api.Usage(errors.New("the mission cannot be empty: name one, or use `director mission detach`"))
 			}
 			return relay(a, api.ChangeSession, api.SessionChange{Session: args[0], Mission: &args[1], WithChildren: team}, func(s api.Session) string {
 				return fmt.Sprintf("%s is on mission %s.", label(s), a.names().mission(s.Mission))

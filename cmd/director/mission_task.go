@@ -67,7 +67,7 @@ func taskChangeCommand(a *app, verb, short string, change api.TaskChange) *cobra
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
 		RunE: a.run(func(args []string) (err error) {
 			if change.Number, err = strconv.Atoi(args[1]); err != nil {
-				return usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", args[1]))
+				return api.Usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", args[1]))
 			}
 			if change.Mission = args[0]; len(args) > 2 {
 				change.Assignee = args[2]

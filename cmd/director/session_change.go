@@ -24,7 +24,7 @@ With no declaration, the role follows from who supervises whom.`,
 		RunE: a.run(func(args []string) error {
 			role := args[len(args)-1]
 			if _, err := fleet.ParseRole(role); err != nil {
-				return usage(err)
+				return api.Usage(err)
 			}
 			ref, _, err := subject(args, 1)
 			if err != nil {
@@ -88,7 +88,7 @@ func holdCommand(a *app) *cobra.Command {
 	}
 	cmd.RunE = a.onSession(func(ref api.SessionRef) error {
 		if positive := minutes > 0 && !math.IsInf(minutes, 0); cmd.Flags().Changed("minutes") && !positive {
-			return usage(errors.New("--minutes must be a number above 0"))
+			return api.Usage(errors.New("--minutes must be a number above 0"))
 		}
 		snoozed := !release
 		return relay(a, api.ChangeSession, api.SessionChange{Session: ref.Session, Snoozed: &snoozed, SnoozeMinutes: minutes}, snoozeWords)

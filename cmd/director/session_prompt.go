@@ -25,7 +25,7 @@ nothing half typed and nobody scrolled back. It never answers a dialog.`,
 		Args: takes(1, 2), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.run(func(args []string) error {
 			if cancel != (len(args) == 1) {
-				return usage(errors.New("prompt takes a session, and then either TEXT or --cancel"))
+				return api.Usage(errors.New("prompt takes a session, and then either TEXT or --cancel"))
 			}
 			if cancel {
 				return relay(a, api.Unqueue, api.SessionRef{Session: args[0]}, func(s api.Session) string { return label(s) + " has no queued prompts." })

@@ -95,11 +95,11 @@ func (f spawnFlags) request(dirs, rest []string) (req api.SpawnRequest, err erro
 	}
 	if f.role != "" {
 		if req.Role, err = fleet.ParseRole(f.role); err != nil {
-			return req, usage(err)
+			return req, api.Usage(err)
 		}
 	}
 	if req.Args, err = f.args(rest); err != nil {
-		return req, usage(err)
+		return req, api.Usage(err)
 	}
 	if f.promptFile != "" {
 		if req.Prompt, err = readText(f.promptFile); err != nil {

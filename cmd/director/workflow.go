@@ -82,9 +82,9 @@ What follows -- is for the author, as in session spawn.`,
 		} else if req.Dir, err = a.folder(req.Dir); err != nil {
 			return err
 		} else if strings.TrimSpace(req.Prompt) == "" {
-			return usage(errors.New("a run needs a task: give it with --prompt or --prompt-file"))
+			return api.Usage(errors.New("a run needs a task: give it with --prompt or --prompt-file"))
 		} else if cmd.Flags().Changed("rounds") && req.Rounds == 0 {
-			return usage(workflow.CheckRounds(req.Rounds))
+			return api.Usage(workflow.CheckRounds(req.Rounds))
 		}
 		return relay(a, api.StartRun, req, func(r api.Run) string {
 			author := a.names().sessions[r.Author]

@@ -73,7 +73,7 @@ func (a *app) onRun(cmd *cobra.Command, rest int, do func(run string, rest []str
 		case len(args) > rest:
 			return do(args[0], args[1:])
 		case caller() == "":
-			return usage(fmt.Errorf("this is not running inside a Director session, so name a run to %s: see `director workflow runs`", cmd.Name()))
+			return api.Usage(fmt.Errorf("this is not running inside a Director session, so name a run to %s: see `director workflow runs`", cmd.Name()))
 		default:
 			return do("self", args)
 		}

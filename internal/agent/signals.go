@@ -123,6 +123,11 @@ func (s *Signals) Read(account Account) {
 	s.account, s.Conversation = account, cmp.Or(account.Conversation, s.Conversation)
 }
 
+// SteadilyWorking reports whether a turn is under way, and nothing hints at its end or at a dialog.
+func (s *Signals) SteadilyWorking() bool {
+	return s.believed.State == fleet.Working && s.pending == fleet.Working
+}
+
 // Missed says that some output was lost, and with it perhaps the end of a turn.
 func (s *Signals) Missed() { s.doubted = true }
 

@@ -70,6 +70,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
+// Usage marks an error as that of a request which could never be right.
+func Usage(err error) error { return &Error{Message: err.Error(), Usage: true} }
+
 // Call asks the daemon, and waits for its answer. A change that the daemon has taken is waited for
 // however long it takes, since giving up would not stop it.
 func (r Route[Request, Answer]) Call(ctx context.Context, c *Client, request Request) (Answer, error) {

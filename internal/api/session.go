@@ -17,6 +17,8 @@ type Session struct {
 	Agent  fleet.AgentName `json:"agent"`
 	Dir    string          `json:"dir"`
 	PID    int             `json:"pid"`
+	// TmuxPID is the server that has its terminal, until it ends.
+	TmuxPID PID `json:"tmux_pid"`
 
 	State     fleet.State  `json:"state"`
 	BlockedOn fleet.Dialog `json:"blocked_on"`

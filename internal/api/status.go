@@ -2,31 +2,27 @@ package api
 
 import "encoding/json"
 
+// PID is a process id. For a process that does not run it is null in JSON: a script would pass 0 to
+// kill, and so end itself.
+type PID int
+
+// MarshalJSON writes 0 as null.
+func (p PID) MarshalJSON() ([]byte, error) {
+	if p == 0 {
+		return []byte("null"), nil
+	}
+	return json.Marshal(int(p))
+}
+
 // DaemonStatus describes the daemon.
 type DaemonStatus struct {
+	PID PID `json:"pid"`
+	// TmuxPID is the server that runs the keeper. Each session has one of its own.
+	TmuxPID  PID    `json:"tmux_pid"`
 	Running  bool   `json:"running"`
-	PID      int    `json:"pid"`
-	TmuxPID  int    `json:"tmux_pid"`
 	Version  string `json:"version"`
 	Build    string `json:"build"`
 	Sessions int    `json:"sessions"`
 	Socket   string `json:"socket"`
 	Log      string `json:"log"`
-}
-
-// MarshalJSON writes null for a process that does not run. A script would pass 0 to kill, and so end itself.
-func (s DaemonStatus) MarshalJSON() ([]byte, error) {
-	type fields DaemonStatus
-	return json.Marshal(struct {
-		PID     *int `json:"pid"`
-		TmuxPID *int `json:"tmux_pid"`
-		fields
-	}{unlessZero(s.PID), unlessZero(s.TmuxPID), fields(s)})
-}
-
-func unlessZero(n int) *int {
-	if n == 0 {
-		return nil
-	}
-	return &n
 }

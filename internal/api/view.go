@@ -37,6 +37,9 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 		Unread: len(inbox.Unread), WakeLimited: inbox.Limited, Queued: len(f.Queued(s.ID)), Settled: f.Settled(s.ID),
 		Snoozed: s.Snoozed, SnoozedUntil: wholeSeconds(s.SnoozedUntil), Work: workOf(f, s),
 	}
+	if s.Live() {
+		view.TmuxPID = PID(s.Process.TmuxPID)
+	}
 	if m := f.Missions[s.Mission]; m != nil && m.State != fleet.Removed {
 		view.Mission = m.ID
 	}

@@ -1,64 +1,48 @@
-// Package daemon is the fleet's one writer. It applies a change, commits it and publishes it, and it
-// keeps the fleet's record in step with the processes in tmux.
+// Package daemon wires the daemon's parts together, and serves the API. Each part owns its own
+// state, and the handlers here only find what a request names and call one of them.
 package daemon
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"sync"
-	"syscall"
 	"time"
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"director/fleet"
 	"director/internal/home"
 	"director/internal/ledger"
 	"director/internal/notify/alerts"
 	"director/internal/remote"
+	"director/internal/runs"
 	"director/internal/settings"
 	"director/internal/system/async"
 	"director/internal/system/build"
 	"director/internal/system/sock"
-	"director/internal/terminals/keeper"
-	"director/internal/terminals/pane"
+	"director/internal/terminals"
 	"director/internal/terminals/tmux"
 )
 
-// startPatience is how long the first answers wait for a tmux that is slow to say what it has.
-const startPatience = 3 * time.Second
+// catchUpTimeout is how long the first answers wait to learn what happened while no daemon ran.
+const catchUpTimeout = 3 * time.Second
 
 type daemon struct {
-	// life ends when the daemon is to stop.
-	life context.Context
-	stop context.CancelFunc
-
-	home   home.Home
-	ledger *ledger.Ledger
-	tmux   *tmux.Server
-	dock   *pane.Dock
-	keeper *keeper.Client
-
-	settings *settings.Settings
-	alerts   *alerts.Alerts
-	hosts    *remote.Hosts
-	folders  folders
-	listing  listing
-	// reconciled is closed once every terminal that an earlier daemon left has been dealt with.
-	reconciled chan struct{}
-	// landing is held while a run is landed.
-	landing sync.Mutex
-
-	mu       sync.Mutex
-	trackers map[fleet.LaunchID]*tracker
+	home      home.Home
+	installer *home.Installer
+	ledger    *ledger.Ledger
+	settings  *settings.Settings
+	terminals *terminals.Manager
+	runs      *runs.Runs
+	alerts    *alerts.Alerts
+	hosts     *remote.Hosts
+	router    *router
 }
 
-// Run is the daemon, until the context ends or a client stops it. It calls ready once clients can
-// connect. Sessions outlive it.
+// Run is the daemon, until the context ends. It calls ready once clients can connect. Sessions outlive it.
+//
+// The parts stop in the reverse of the order in which they start, so each can use the earlier ones to the end.
 func Run(ctx context.Context, h home.Home, ready func()) error {
 	if _, err := tmux.Version(); err != nil {
 		return err
@@ -72,67 +56,69 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	}
 	defer claim.Close()
 	startLog(h)
-	raiseFileLimit()
 
-	d := &daemon{
-		home: h, tmux: tmux.Of(h), keeper: keeper.NewClient(h.Run),
-		reconciled: make(chan struct{}), trackers: map[fleet.LaunchID]*tracker{},
-	}
-	d.life, d.stop = context.WithCancel(ctx)
-	defer d.stop()
+	d := &daemon{home: h}
 	if d.ledger, err = ledger.Open(h.Database()); err != nil {
 		return err
 	}
-	writing := async.NewGroup(context.Background())
-	writing.Go(d.ledger.Run)
-	defer writing.Stop()
-	if err := h.Install(); err != nil {
-		return fmt.Errorf("cannot copy Director to %s: %w", h.Bin(), err)
-	}
-	if d.dock, err = pane.Listen(h.Run); err != nil {
+	defer start(d.ledger.Run).Stop()
+	if err := d.wire(ctx); err != nil {
 		return err
 	}
-	defer d.dock.Close()
 	listener, err := sock.Listen(h.Socket())
 	if err != nil {
 		return err
 	}
-	d.settings = settings.Load(h, d.ledger)
-	d.alerts = alerts.New(d.ledger, d.settings, d.inFocus)
-	d.hosts = remote.New(h, d.alerts.TellPerson)
-	_ = d.loadHosts()
-	parts := async.NewGroup(d.life)
-	defer parts.Stop()
-	parts.Go(d.alerts.Run)
-	parts.Go(d.hosts.Run)
 	slog.Info("started", "build", build.Current().String(), "pid", os.Getpid())
+	defer slog.Info("stopped")
 	ready()
 
-	go d.sweepWorktrees(d.ledger.Now())
-	go d.keepChanges(d.ledger.Now())
-	go d.work()
+	defer start(d.terminals.Run).Stop()
+	defer start(d.runs.Run, d.alerts.Run, d.hosts.Run).Stop()
 	select {
-	case <-d.reconciled:
-	case <-time.After(startPatience):
+	case <-d.terminals.CaughtUp():
+	case <-time.After(catchUpTimeout):
 	}
-	d.serve(listener)
-	closing, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	d.tmux.Close(closing)
-	slog.Info("stopped")
+	serve(ctx, listener, d.router)
 	return nil
 }
 
-// work starts all that the daemon does unasked.
-func (d *daemon) work() {
-	d.reconcile()
-	close(d.reconciled)
-	go d.replaceKeepers()
-	go d.dispatch()
-	go d.keepTags()
-	go d.keepSizes()
-	go d.sweepDesks()
-	go d.steward()
+func start(parts ...func(context.Context)) *async.Group {
+	group := async.NewGroup(context.Background())
+	for _, run := range parts {
+		group.Go(run)
+	}
+	return group
+}
+
+// wire makes the parts that need a running ledger. The context ends when the daemon is told to stop.
+func (d *daemon) wire(stopping context.Context) (err error) {
+	if d.installer, err = d.home.NewInstaller(); err != nil {
+		return err
+	}
+	if err := d.installer.Install(); err != nil {
+		return err
+	}
+	d.settings = settings.Load(d.home, d.ledger)
+	d.terminals, err = terminals.New(terminals.Options{
+		Home: d.home, Installer: d.installer, Ledger: d.ledger, Settings: d.settings, SandboxHandler: d.sandboxHandler, Stopping: stopping,
+	})
+	if err != nil {
+		return err
+	}
+	d.runs = runs.New(d.home, d.ledger, d.settings, d.terminals)
+	d.alerts = alerts.New(d.ledger, d.settings, d.terminals.InFocus)
+	d.hosts = remote.New(d.home, d.alerts.TellPerson)
+	d.router = d.routes(stopping)
+	_ = d.loadHosts()
+	return nil
+}
+
+// refresh comes before each request. It takes in the user's edits, and puts the fleet's copy of
+// Director back if that has been deleted, since agents' hooks run it.
+func (d *daemon) refresh() {
+	d.settings.Refresh()
+	_ = d.installer.Install() // The next launch says what is wrong.
 }
 
 func startLog(h home.Home) {
@@ -141,15 +127,5 @@ func startLog(h home.Home) {
 	if crashes, err := os.OpenFile(filepath.Join(h.State, "crash.log"), os.O_CREATE|os.O_WRONLY, 0o600); err == nil {
 		_ = debug.SetCrashOutput(crashes, debug.CrashOptions{})
 		_ = crashes.Close()
-	}
-}
-
-// raiseFileLimit is for tmux, which needs two descriptors a session. Go raises the limit for itself
-// alone, unless it is set like this.
-func raiseFileLimit() {
-	var limit syscall.Rlimit
-	if syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) == nil {
-		limit.Cur = min(limit.Cur, 1<<16)
-		_ = syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
 	}
 }

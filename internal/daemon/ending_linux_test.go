@@ -13,7 +13,7 @@ func TestACrashIsNoticedWhileTmuxIsSuspended(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
-	process(t, f.Daemon().TmuxPID).Signal(syscall.SIGSTOP)
+	f.Process(p.TmuxPID).Signal(syscall.SIGSTOP)
 	p.Do("exit 3")
 	f.Run("session", "wait", "p", "--timeout", "1m")
 	s := f.Session("p")

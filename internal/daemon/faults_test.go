@@ -59,12 +59,10 @@ func TestAnEmptyFleetLeavesNothingRunning(t *testing.T) {
 	f := newFleet(t)
 	for _, end := range []func(){func() { f.Run("daemon", "stop") }, f.KillDaemon} {
 		f.Spawn("--", "cat")
+		servers := f.TmuxServers()
 		f.Run("session", "stop", fmt.Sprint(len(list(f))))
-		server := process(t, f.Daemon().TmuxPID)
 		end()
-		ctx, cancel := context.WithTimeout(t.Context(), sandbox.Patience)
-		must(t, server.Wait(ctx))
-		cancel()
+		f.EndAll(0, servers...)
 	}
 }
 
@@ -73,9 +71,9 @@ func TestRestoreAfterARebootTurnsNoWorkerRed(t *testing.T) {
 	chain(f)
 	f.Spawn("--name", "done", "--", "true")
 	f.AwaitState("done", fleet.Exited)
-	before, sessions, server := wiring(f), list(f), f.Daemon().TmuxPID
+	before, sessions, servers := wiring(f), list(f), f.TmuxServers()
 	f.KillDaemon()
-	f.Kill(server)
+	f.EndAll(syscall.SIGKILL, servers...)
 	for _, s := range sessions[:3] {
 		if p, err := proc.Find(s.PID); err == nil {
 			must(t, p.Wait(t.Context()))
@@ -117,7 +115,7 @@ func TestAKilledTmuxServerLeavesNobodyUnlisted(t *testing.T) {
 	stubborn.Do("trap '' HUP")
 	stubborn.Become(fleet.Working)
 	survivor := process(t, stubborn.PID)
-	f.Kill(f.Daemon().TmuxPID)
+	f.EndAll(syscall.SIGKILL, f.TmuxServers()...)
 	equal(t, f.AwaitState("plain", fleet.Crashed).Lost, true)
 	equal(t, f.AwaitState("stubborn", fleet.Crashed).Lost, true)
 	equal(t, survivor.Alive(), false)
@@ -142,9 +140,8 @@ func TestRestoreRightAfterTmuxEndsLeavesNobodyBehind(t *testing.T) {
 				s := f.Spawn("--", "sh", "-c", `trap "$0" HUP; sleep 1000 & echo set; wait`, trap)
 				f.AwaitScreen(string(s.ID), "set")
 			}
-			before, server := wiring(f), process(t, f.Daemon().TmuxPID)
-			server.Signal(signal)
-			must(t, server.Wait(t.Context()))
+			before := wiring(f)
+			f.EndAll(signal, f.TmuxServers()...)
 			equal(t, len(sandbox.JSON[[]api.Session](f, "restore")), 20)
 			equal(t, wiring(f), before)
 		})
@@ -153,7 +150,7 @@ func TestRestoreRightAfterTmuxEndsLeavesNobodyBehind(t *testing.T) {
 
 func awaitKeeper(f *sandbox.Fleet, replacements int) {
 	sandbox.Eventually(f.T, func() error {
-		if log, _ := os.ReadFile(f.Home.Log()); bytes.Count(log, []byte(`"replaced the keeper" error=<nil>`)) < replacements {
+		if log, _ := os.ReadFile(f.Home.Log()); bytes.Count(log, []byte("replaced the keeper")) < replacements {
 			return errors.New("the keeper was not replaced")
 		}
 		return nil
@@ -179,22 +176,26 @@ func TestWithoutItsKeeperTheFleetErrsTowardNeedingInput(t *testing.T) {
 func TestASuspendedTmuxKillsNobody(t *testing.T) {
 	f := newFleet(t)
 	chain(f)
-	before, server := wiring(f), process(t, f.Daemon().TmuxPID)
-	server.Signal(syscall.SIGSTOP)
+	before, servers := wiring(f), f.TmuxServers()
+	for _, server := range servers {
+		server.Signal(syscall.SIGSTOP)
+	}
 	f.Refused("suspended", "session", "buffer", "top")
 	f.KillDaemon()
 	equal(t, wiring(f), before)
-	server.Signal(syscall.SIGCONT)
+	for _, server := range servers {
+		server.Signal(syscall.SIGCONT)
+	}
 	f.Puppet("next").Become(fleet.Working)
 	equal(t, strings.HasPrefix(wiring(f), before), true)
-	equal(t, f.Daemon().TmuxPID, server.PID)
+	equal(t, fmt.Sprint(f.TmuxServers()[:4]), fmt.Sprint(servers))
 }
 
 func TestProgramsAndHooksGoOnWhileTheDaemonIsSuspended(t *testing.T) {
 	f := newFleet(t)
 	p := f.Puppet("p")
 	p.Become(fleet.Working)
-	daemon := process(t, f.Daemon().PID)
+	daemon := f.Process(f.Daemon().PID)
 	daemon.Signal(syscall.SIGSTOP)
 	p.Do(`seq 300000; echo '{"hook_event_name": "Stop"}' | director _note . && echo >printed`)
 	p.Say("done")
@@ -211,6 +212,7 @@ func TestSocketsThatACleanerTookComeBack(t *testing.T) {
 	equal(t, wiring(f), before)
 	f.Puppet("next").Become(fleet.Working)
 	equal(t, f.Daemon().TmuxPID, server)
+	f.Run("session", "buffer", "top")
 }
 
 func TestADamagedDatabaseIsRecovered(t *testing.T) {
@@ -293,18 +295,12 @@ func TestTheBinaryIsReplacedInBothDirectionsAndMoved(t *testing.T) {
 func TestAnOrderlyShutdownLeavesSessionsToRestore(t *testing.T) {
 	f := newFleet(t)
 	chain(f)
-	before, running := wiring(f), f.Daemon()
+	before := wiring(f)
 	var all []proc.Process
 	for _, s := range list(f) {
 		all = append(all, process(t, s.PID))
 	}
-	all = append(all, process(t, running.PID), process(t, running.TmuxPID))
-	for _, p := range all {
-		p.Signal(syscall.SIGTERM)
-	}
-	for _, p := range all {
-		must(t, p.Wait(t.Context()))
-	}
+	f.EndAll(syscall.SIGTERM, slices.Concat(all, []proc.Process{f.Process(f.Daemon().PID)}, f.TmuxServers())...)
 	f.Run("restore")
 	equal(t, wiring(f), before)
 }

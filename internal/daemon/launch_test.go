@@ -65,7 +65,8 @@ func TestEachLaunchGetsItsCallersEnvironment(t *testing.T) {
 			t.Error("a secret is in", path)
 		}
 		// tmux sets its socket's mode by itself, inside a folder that is closed to others.
-		if info.Mode().Perm()&0o077 != 0 && entry.Type() != fs.ModeSymlink && path != f.Home.TmuxSocket() {
+		isTmuxSocket := path == f.Home.TmuxSocket() || filepath.Ext(path) == ".tmux"
+		if info.Mode().Perm()&0o077 != 0 && entry.Type() != fs.ModeSymlink && !isTmuxSocket {
 			t.Error(path, "has mode", info.Mode())
 		}
 		return err

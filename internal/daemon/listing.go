@@ -8,10 +8,13 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/ledger"
 )
 
 // listing keeps each session's JSON from one request to the next, since few change in between.
 type listing struct {
+	ledger *ledger.Ledger
+
 	mu   sync.Mutex
 	rows map[fleet.SessionID]*row
 }
@@ -21,10 +24,10 @@ type row struct {
 	json    []byte
 }
 
-func (d *daemon) list(_ call, _ api.None, w http.ResponseWriter) error {
-	snapshot := d.ledger.Now().Snapshot()
+func (l *listing) serve(_ call, _ api.None, w http.ResponseWriter) error {
+	snapshot := l.ledger.Now().Snapshot()
 	_ = json.NewEncoder(w).Encode(snapshot.Warnings)
-	_, _ = w.Write(d.listing.of(snapshot.Sessions))
+	_, _ = w.Write(l.of(snapshot.Sessions))
 	return nil
 }
 

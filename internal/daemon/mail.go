@@ -32,7 +32,8 @@ func (d *daemon) send(c call, req api.MailRequest) ([]api.Mail, error) {
 func (d *daemon) readInbox(c call, req api.InboxRequest) ([]api.Mail, error) {
 	var inbox fleet.Inbox
 	s, err := d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
-		if inbox = f.Inbox(id); id == c.caller {
+		inbox = f.Inbox(id)
+		if id == c.caller {
 			f.MarkRead(id)
 		}
 		return nil

@@ -10,20 +10,20 @@ import (
 
 func (d *daemon) createMission(c call, req api.MissionRequest) (api.Mission, error) {
 	id := ledger.NewID[fleet.MissionID]()
-	m, err := d.ledger.Change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, c.caller, time.Now()) })
+	state, err := d.ledger.Change(func(f *fleet.Fleet) error { return f.CreateMission(id, req.Name, req.Why, c.caller, time.Now()) })
 	if err != nil {
 		return api.Mission{}, err
 	}
-	return m.MissionView(id), nil
+	return state.MissionView(id), nil
 }
 
 func (d *daemon) showMission(c call, req api.MissionRef) (api.Mission, error) {
-	m := d.ledger.Now()
-	mission, err := m.FindMission(req.Mission, c.caller)
+	state := d.ledger.Now()
+	mission, err := state.FindMission(req.Mission, c.caller)
 	if err != nil {
 		return api.Mission{}, err
 	}
-	view := m.MissionView(mission.ID)
+	view := state.MissionView(mission.ID)
 	view.Timeline = api.TimelineOf(mission)
 	return view, nil
 }
@@ -31,7 +31,7 @@ func (d *daemon) showMission(c call, req api.MissionRef) (api.Mission, error) {
 // editMission is edit for a mission.
 func (d *daemon) editMission(c call, ref string, apply func(*fleet.Fleet, fleet.MissionID) error) (api.Mission, error) {
 	var id fleet.MissionID
-	m, err := d.ledger.Change(func(f *fleet.Fleet) error {
+	state, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		mission, err := f.FindMission(ref, c.caller)
 		if err != nil {
 			return err
@@ -42,7 +42,7 @@ func (d *daemon) editMission(c call, ref string, apply func(*fleet.Fleet, fleet.
 	if err != nil {
 		return api.Mission{}, err
 	}
-	return m.MissionView(id), nil
+	return state.MissionView(id), nil
 }
 
 func (d *daemon) changeMission(c call, req api.MissionChange) (api.Mission, error) {

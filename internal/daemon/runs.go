@@ -11,9 +11,9 @@ import (
 )
 
 func (d *daemon) findRun(c call, ref string) (*ledger.State, *fleet.Run, error) {
-	m := d.ledger.Now()
-	r, err := m.FindRun(cmp.Or(ref, "self"), c.caller)
-	return m, r, err
+	state := d.ledger.Now()
+	r, err := state.FindRun(cmp.Or(ref, "self"), c.caller)
+	return state, r, err
 }
 
 // editRun changes the run that a reference names, and returns its view.
@@ -36,22 +36,22 @@ func (d *daemon) listRuns(call, api.None) ([]api.Run, error) {
 }
 
 func (d *daemon) showRun(c call, req api.RunRef) (api.Run, error) {
-	m, r, err := d.findRun(c, req.Run)
+	state, r, err := d.findRun(c, req.Run)
 	if err != nil {
 		return api.Run{}, err
 	}
-	return api.RunOf(m.Fleet, r), nil
+	return api.RunOf(state.Fleet, r), nil
 }
 
 func (d *daemon) submitRun(c call, req api.RunRef) (api.Run, error) {
-	m, r, err := d.findRun(c, req.Run)
+	state, r, err := d.findRun(c, req.Run)
 	if err == nil {
-		err = m.CheckSubmit(r, c.caller)
+		err = state.CheckSubmit(r, c.caller)
 	}
 	if err != nil {
 		return api.Run{}, err
 	}
-	commit, err := worktree.Git{}.Submission(c, m.Worktrees[r.Worktree])
+	commit, err := worktree.Git{}.Submission(c, state.Worktrees[r.Worktree])
 	if err != nil {
 		return api.Run{}, err
 	}
@@ -69,4 +69,16 @@ func (d *daemon) judge(verdict fleet.Verdict) func(call, api.Judgement) (api.Run
 
 func (d *daemon) cancelRun(c call, req api.RunRef) (api.Run, error) {
 	return d.editRun(c, req.Run, func(f *fleet.Fleet, id fleet.RunID) error { return f.CancelRun(id, c.caller, time.Now()) })
+}
+
+func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
+	return d.runs.Start(c, c.caller, req)
+}
+
+func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
+	_, r, err := d.findRun(c, req.Run)
+	if err != nil {
+		return api.Run{}, err
+	}
+	return d.runs.Land(c, r, req.Env)
 }

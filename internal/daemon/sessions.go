@@ -6,22 +6,22 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/agent/guide"
 	"director/internal/api"
 	"director/internal/ledger"
-	"director/internal/terminals/tmux"
 )
 
 // find resolves a reference in the fleet as it is.
 func (d *daemon) find(c call, ref string) (*ledger.State, *fleet.Session, error) {
-	m := d.ledger.Now()
-	s, err := m.FindSession(ref, c.caller)
-	return m, s, err
+	state := d.ledger.Now()
+	s, err := state.FindSession(ref, c.caller)
+	return state, s, err
 }
 
 // edit changes the session that a reference names at the moment of the change, and returns its view.
 func (d *daemon) edit(c call, ref string, apply func(*fleet.Fleet, fleet.SessionID) error) (api.Session, error) {
 	var id fleet.SessionID
-	m, err := d.ledger.Change(func(f *fleet.Fleet) error {
+	state, err := d.ledger.Change(func(f *fleet.Fleet) error {
 		s, err := f.FindSession(ref, c.caller)
 		if err != nil {
 			return err
@@ -32,15 +32,15 @@ func (d *daemon) edit(c call, ref string, apply func(*fleet.Fleet, fleet.Session
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.SessionView(id), nil
+	return state.SessionView(id), nil
 }
 
 func (d *daemon) showSession(c call, req api.SessionRef) (api.Session, error) {
-	m, s, err := d.find(c, req.Session)
+	state, s, err := d.find(c, req.Session)
 	if err != nil {
 		return api.Session{}, err
 	}
-	return m.SessionView(s.ID), nil
+	return state.SessionView(s.ID), nil
 }
 
 func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, error) {
@@ -70,7 +70,7 @@ func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, erro
 func declare(f *fleet.Fleet, id fleet.SessionID, word string) error {
 	role, err := fleet.ParseRole(word)
 	if err != nil {
-		return usage(err)
+		return api.Usage(err)
 	}
 	f.Declare(id, role)
 	return nil
@@ -106,7 +106,7 @@ func snooze(f *fleet.Fleet, id fleet.SessionID, on bool, minutes float64) error 
 		f.Unsnooze(id)
 		return nil
 	case minutes < 0 || minutes > maxSnoozeMinutes:
-		return usage(fmt.Errorf("a snooze may last up to %d minutes, which is a year", maxSnoozeMinutes))
+		return api.Usage(fmt.Errorf("a snooze may last up to %d minutes, which is a year", maxSnoozeMinutes))
 	case minutes == 0:
 		return f.Snooze(id, time.Time{})
 	default:
@@ -115,29 +115,32 @@ func snooze(f *fleet.Fleet, id fleet.SessionID, on bool, minutes float64) error 
 }
 
 func (d *daemon) fallout(c call, req api.SessionRef) ([]api.Session, error) {
-	m, s, err := d.find(c, req.Session)
+	state, s, err := d.find(c, req.Session)
 	if err != nil {
 		return nil, err
 	}
 	views := []api.Session{}
-	for _, exposed := range m.Fallout(s.ID) {
-		views = append(views, m.SessionView(exposed.ID))
+	for _, exposed := range state.Fallout(s.ID) {
+		views = append(views, state.SessionView(exposed.ID))
 	}
 	return views, nil
 }
 
-func (d *daemon) findTerminal(c call, req api.SessionRef) (api.Terminal, error) {
-	_, s, err := d.find(c, req.Session)
-	switch {
-	case err != nil:
-		return api.Terminal{}, err
-	case !s.Live():
-		return api.Terminal{}, fmt.Errorf("session %s has ended: restart it, or read its last screen with `director session buffer %d`", s, s.Number)
-	case s.ID == c.caller:
-		return api.Terminal{}, fmt.Errorf("session %s cannot be shown inside itself: name another", s)
+func (d *daemon) explain(c call, req api.SessionRef) (api.Explanation, error) {
+	state, s, err := d.find(c, req.Session)
+	if err != nil {
+		return api.Explanation{}, err
 	}
-	if err = d.tmux.Start(c); err == nil {
-		err = d.tmux.BindBack(c, d.settings.Config().Keys.Back())
+	e := api.Explanation{Session: state.SessionView(s.ID), Source: s.Source, Conversation: s.Program.Conversation}
+	e.Signals, e.Options = d.terminals.Evidence(s)
+	return e, nil
+}
+
+func (d *daemon) showGuide(c call, req api.SessionRef) (api.Guide, error) {
+	state, s, err := d.find(c, req.Session)
+	if err != nil {
+		return api.Guide{}, err
 	}
-	return api.Terminal{Socket: d.home.TmuxSocket(), Target: tmux.Target(s.Process.Launch)}, err
+	text, err := guide.For(state.Fleet, s.ID, d.settings.Agents().AgentNames())
+	return api.Guide{Text: text}, err
 }

@@ -7,52 +7,70 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
-// Install copies the running executable to Executable, and gives it DevThrottle's name too.
-func (h Home) Install() error {
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(h.Bin(), 0o700); err != nil {
-		return err
-	}
-	if err := copyExecutable(self, h.Executable()); err != nil {
-		return err
-	}
-	if err := unix.Access(h.Executable(), unix.X_OK); err != nil {
-		return fmt.Errorf("no program can be run from there, so set %s to another disk: %w", Variable, err)
-	}
-	return link(filepath.Base(h.Executable()), filepath.Join(h.Bin(), "cc-devthrottle"))
+// Installer keeps the fleet's own copy of Director in place.
+type Installer struct {
+	home Home
+	// self stays open, so that it can be copied even after its file has been deleted or replaced.
+	self *os.File
+	info os.FileInfo
+	mu   sync.Mutex
 }
 
-// copyExecutable keeps the file's time, which is how builds are told apart.
-func copyExecutable(from, to string) error {
-	source, err := os.Open(from)
+// NewInstaller is for the running executable.
+func (h Home) NewInstaller() (*Installer, error) {
+	path, err := os.Executable()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	defer source.Close()
-	info, err := source.Stat()
+	self, err := os.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if had, err := os.Stat(to); err == nil && had.Size() == info.Size() && had.ModTime().Equal(info.ModTime()) {
+	info, err := self.Stat()
+	return &Installer{home: h, self: self, info: info}, err
+}
+
+// Install makes sure that Executable is this Director, and that it has DevThrottle's name too.
+func (i *Installer) Install() error {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	err := i.copySelf()
+	if err == nil {
+		err = link(filepath.Base(i.home.Executable()), filepath.Join(i.home.Bin(), "cc-devthrottle"))
+	}
+	if err != nil {
+		return fmt.Errorf("cannot copy Director to %s: %w", i.home.Executable(), err)
+	}
+	return nil
+}
+
+// copySelf keeps the file's time, which is how builds are told apart.
+func (i *Installer) copySelf() error {
+	path, modified := i.home.Executable(), i.info.ModTime()
+	if have, err := os.Stat(path); err == nil && have.Size() == i.info.Size() && have.ModTime().Equal(modified) && unix.Access(path, unix.X_OK) == nil {
 		return nil
 	}
-	draft, err := os.OpenFile(to+".new", os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o700)
+	if err := os.MkdirAll(i.home.Bin(), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.OpenFile(path+".new", os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o700)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = io.Copy(draft, source)
-	if err := errors.Join(err, draft.Close(), os.Chtimes(draft.Name(), info.ModTime(), info.ModTime())); err != nil {
+	_, err = io.Copy(draft, io.NewSectionReader(i.self, 0, i.info.Size()))
+	if err := errors.Join(err, draft.Close(), os.Chtimes(draft.Name(), modified, modified)); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), to)
+	if err := unix.Access(draft.Name(), unix.X_OK); err != nil {
+		return fmt.Errorf("no program can be run from there, so set %s to another disk: %w", Variable, err)
+	}
+	return os.Rename(draft.Name(), path)
 }
 
 // link points a symbolic link at target, with no moment at which it is missing.

@@ -62,7 +62,7 @@ func TestCommandsActOnTheNamedHostOverOneConnection(t *testing.T) {
 	if there, here := big.Session("design").Role, laptop.Session("design").Role; there != fleet.Architect || here != fleet.Standalone {
 		t.Errorf("got %s there and %s here", there, here)
 	}
-	if got, want := sandbox.JSON[api.DaemonStatus](laptop.Fleet, "--host", "big", "daemon", "status").PID, big.Home.DaemonPID(); got != want {
+	if got, want := sandbox.JSON[api.DaemonStatus](laptop.Fleet, "--host", "big", "daemon", "status").PID, api.PID(big.Home.DaemonPID()); got != want {
 		t.Errorf("got the daemon %d, want %d", got, want)
 	}
 	if n := big.Connections(); n != 1 {
@@ -97,7 +97,7 @@ func TestASessionStartsFromTheLoginThere(t *testing.T) {
 	}
 	inside.Run("--host", "big", "session", "restart", "1")
 	big.AwaitScreen("1", "[big||")
-	big.Kill(sandbox.JSON[api.DaemonStatus](big.Fleet, "daemon", "status").TmuxPID)
+	big.EndAll(syscall.SIGKILL, big.TmuxServers()...)
 	contains(t, inside.Run("--host", "big", "restore"), "4 of 4")
 	big.AwaitScreen("1", "[big||")
 }

@@ -12,6 +12,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
+	"director/internal/api"
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/ledger"
@@ -47,6 +48,19 @@ func (s *Settings) Config() config.Config { return s.current.Load().config }
 
 // Agents are the built-in profiles and the user's.
 func (s *Settings) Agents() agent.Catalog { return s.current.Load().agents }
+
+// Profile is the one that a spawn asks for: the named agent, else its command, else the default.
+func (s *Settings) Profile(req api.SpawnRequest) (*agent.Profile, error) {
+	catalog := s.Agents()
+	switch {
+	case req.Agent != "":
+		return catalog.Find(req.Agent)
+	case len(req.Args) > 0:
+		return catalog.Find(agent.Command)
+	default:
+		return catalog.Find(catalog.Default(s.Config().DefaultAgent, req.Env))
+	}
+}
 
 // Refresh reads the files again if they have changed. It is called for every request, so that an
 // edit holds from the very next command.

@@ -1,11 +1,11 @@
 package e2e
 
 import (
+	"syscall"
 	"testing"
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/testkit/sandbox"
 	"director/internal/testkit/termtest"
 )
 
@@ -74,9 +74,9 @@ func TestTheOfferToRestoreAfterAReboot(t *testing.T) {
 	f := newFleet(t)
 	lead := f.Puppet("lead")
 	f.As(lead.ID).Puppet("helper")
-	status := sandbox.JSON[api.DaemonStatus](f, "daemon", "status")
+	servers := f.TmuxServers()
 	f.KillDaemon()
-	f.Kill(status.TmuxPID)
+	f.EndAll(syscall.SIGKILL, servers...)
 
 	term := cockpit(f).Await("Restore the fleet?", "lead and helper can come back")
 	term.Type("n").Await("✕ 2 └ helper lost", "took 2 sessions. ctrl+r restores.")

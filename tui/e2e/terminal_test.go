@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"director/fleet"
-	"director/internal/api"
 	"director/internal/system/proc"
 	"director/internal/testkit/sandbox"
 	"director/internal/testkit/termtest"
@@ -126,7 +125,7 @@ func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 		t.Fatalf("the demo's fleets: %v", homes)
 	}
 	demo := f.With("DIRECTOR_HOME=" + homes[0])
-	pids := []int{demo.Session("design").PID, sandbox.JSON[api.DaemonStatus](demo, "daemon", "status").PID}
+	pids := []int{demo.Session("design").PID, int(demo.Daemon().PID)}
 
 	term.Close()
 	if _, err := os.Stat(filepath.Dir(homes[0])); !errors.Is(err, os.ErrNotExist) {

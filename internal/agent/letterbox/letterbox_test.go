@@ -28,7 +28,7 @@ func serve(t *testing.T, dir string) {
 		t.Fatal(err)
 	}
 	group := async.NewGroup(t.Context())
-	t.Cleanup(box.Remove)
+	t.Cleanup(box.Close)
 	t.Cleanup(group.Stop)
 	go func() {
 		for ; t.Context().Err() == nil; time.Sleep(time.Millisecond) {

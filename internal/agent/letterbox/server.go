@@ -47,11 +47,8 @@ func (b Box) Collect(group *async.Group, handler http.Handler) {
 	}
 }
 
-// Remove closes the box, and deletes its folder.
-func (b Box) Remove() {
-	_ = b.root.Close()
-	_ = os.RemoveAll(b.root.Name())
-}
+// Close leaves the folder, for the next daemon to open.
+func (b Box) Close() { _ = b.root.Close() }
 
 func answer(ctx context.Context, root *os.Root, stem string, handler http.Handler) {
 	// Opening a pipe must not hang.

@@ -17,12 +17,12 @@ import (
 // sockets. The folder is the caller's to remove.
 func Dismantle(ctx context.Context, h home.Home) (err error) {
 	// A session may start another daemon until it has been killed itself.
-	for again := true; again; again = h.DaemonPID() != 0 || tmux.Of(h).Process().Alive() {
+	for again := true; again; again = h.DaemonPID() != 0 || tmux.SharedProcess(h).Alive() {
 		if daemon, missing := proc.Find(h.DaemonPID()); missing == nil {
 			daemon.Signal(syscall.SIGKILL)
 			err = errors.Join(err, daemon.Wait(ctx))
 		}
-		tree := proc.Tree{Root: tmux.Of(h).Process()}
+		tree := proc.Tree{Markers: []string{tmux.Marker(h)}}
 		if db, f, unreadable := store.Open(h.Database()); unreadable == nil {
 			for _, s := range f.Sessions {
 				tree.Markers = append(tree.Markers, agent.Marker(s.Process.Launch))

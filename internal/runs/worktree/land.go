@@ -84,5 +84,9 @@ func (g Git) Land(ctx context.Context, m Merge) (err error) {
 		defer lock(w.GitDir)()
 		_, err = g.run(ctx, w.GitDir, "fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", ".", string(m.result)+":"+w.Base)
 	}
+	// git can fail after the target has moved, as when a hook that follows the merge runs out of time.
+	if err != nil && g.contains(context.WithoutCancel(ctx), m.worktree.GitDir, m.worktree.Base, m.result) {
+		return nil
+	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"director/fleet"
+	"director/internal/terminals/setup"
 )
 
 // Remove deletes a worktree that is clean and merged, or any if forced. Its branch goes too if
@@ -35,7 +36,7 @@ func (g Git) Remove(ctx context.Context, w *fleet.Worktree, force bool) error {
 
 // Discard deletes whatever there is of a worktree, however far its making or its removal got.
 func (g Git) Discard(ctx context.Context, w *fleet.Worktree) error {
-	for _, path := range []string{w.Path, setupFolder(w)} {
+	for _, path := range []string{w.Path, setup.Folder(w)} {
 		if err := os.RemoveAll(path); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package async
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // Group is goroutines that are cancelled together, and waited for. Unlike a sync.WaitGroup, it may
@@ -47,4 +48,19 @@ func (g *Group) Cancel() {
 func (g *Group) Stop() {
 	g.Cancel()
 	g.running.Wait()
+}
+
+// StopWithin is Stop for work that may not heed its context. It reports false if it gave up waiting.
+func (g *Group) StopWithin(timeout time.Duration) bool {
+	stopped := make(chan struct{})
+	go func() {
+		g.Stop()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+		return true
+	case <-time.After(timeout):
+		return false
+	}
 }

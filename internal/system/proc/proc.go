@@ -16,9 +16,10 @@ type Process struct {
 // entry is a row of the system's table of processes.
 type entry struct {
 	Process
-	parent  int
-	session int
-	zombie  bool
+	parent    int
+	session   int
+	zombie    bool
+	suspended bool
 	// status is a zombie's, where the system tells it.
 	status *syscall.WaitStatus
 }
@@ -38,6 +39,12 @@ func (p Process) entry() (entry, bool) {
 func (p Process) Alive() bool {
 	e, found := p.entry()
 	return found && !e.zombie
+}
+
+// Suspended reports whether a signal has stopped the process.
+func (p Process) Suspended() bool {
+	e, found := p.entry()
+	return found && e.suspended
 }
 
 // Status is how the process ended, if its parent has not yet collected that and the system tells.

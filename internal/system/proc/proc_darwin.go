@@ -10,8 +10,9 @@ import (
 
 // From <sys/proc.h>.
 const (
-	zombieState = 5
-	exitingFlag = 0x2000
+	stoppedState = 4
+	zombieState  = 5
+	exitingFlag  = 0x2000
 )
 
 func lookUp(pid int) (entry, error) {
@@ -26,10 +27,11 @@ func entryOf(info *unix.KinfoProc) entry {
 	pid := int(info.Proc.P_pid)
 	session, _ := unix.Getsid(pid)
 	return entry{
-		Process: Process{PID: pid, Birth: fmt.Sprintf("%d.%06d", info.Proc.P_starttime.Sec, info.Proc.P_starttime.Usec)},
-		parent:  int(info.Eproc.Ppid),
-		session: session,
-		zombie:  info.Proc.P_stat == zombieState || info.Proc.P_flag&exitingFlag != 0,
+		Process:   Process{PID: pid, Birth: fmt.Sprintf("%d.%06d", info.Proc.P_starttime.Sec, info.Proc.P_starttime.Usec)},
+		parent:    int(info.Eproc.Ppid),
+		session:   session,
+		suspended: info.Proc.P_stat == stoppedState,
+		zombie:    info.Proc.P_stat == zombieState || info.Proc.P_flag&exitingFlag != 0,
 	}
 }
 

@@ -40,9 +40,10 @@ func lookUp(pid int) (entry, error) {
 		return n
 	}
 	e := entry{
-		Process: Process{PID: pid, Birth: bootID() + "/" + fields[startField]},
-		parent:  number(parentField),
-		session: number(sessionField),
+		Process:   Process{PID: pid, Birth: bootID() + "/" + fields[startField]},
+		parent:    number(parentField),
+		session:   number(sessionField),
+		suspended: fields[stateField] == "T",
 		// A process whose first thread has ended shows as a zombie while the others run.
 		zombie: strings.ContainsAny(fields[stateField], "ZX") && number(threadsField) <= 1,
 	}

@@ -1,24 +1,25 @@
 // Package keeper listens to the sessions while no daemon does.
 //
-// The keeper is one process for the whole fleet, which holds a copy of every tap. While a daemon is
-// connected it does nothing. Otherwise it reads the taps, and keeps their reports and bells for the
-// next daemon. It outlives upgrades, so its messages must keep their meaning.
+// The keeper is one process for the whole fleet, which holds a copy of every tap. While a daemon
+// runs it reads none. When the daemon is gone or suspended it reads them all, so that tmux has no
+// output to buffer, and keeps their reports and bells for the daemon's return. It outlives upgrades,
+// so its messages must keep their meaning.
 package keeper
 
 import (
-	"errors"
 	"net"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"director/fleet"
-	"director/internal/agent/osc"
+	"director/internal/system/proc"
 	"director/internal/system/sock"
-	"director/internal/terminals/pane"
 )
 
 // message, from the daemon, gives a tap to hold, or with no file takes one back. From the keeper it
@@ -26,20 +27,28 @@ import (
 type message struct {
 	Launch fleet.LaunchID `json:"launch"`
 	Heard  []byte         `json:"heard,omitempty"`
+	// Version comes with the keeper's last message. A daemon replaces a keeper that is older than its own.
+	Version int `json:"version,omitempty"`
 }
+
+const version = 1
 
 func socketIn(runDir string) string { return filepath.Join(runDir, "keeper.sock") }
 
 const (
 	firstDaemonTimeout = 30 * time.Second
-	maxHeard           = 256
+	// answerTimeout is how long either end waits for the other.
+	answerTimeout = 3 * time.Second
+	// checkInterval is how often the keeper looks at the daemon while there is output. tmux buffers
+	// no more than is printed in that time.
+	checkInterval = 200 * time.Millisecond
 )
 
-type held struct {
-	tap     *os.File
-	scanner osc.Scanner
-	heard   []string
-	ended   bool
+type keeper struct {
+	taps map[fleet.LaunchID]*held
+	// parked has the taps' descriptors while a daemon reads them. As files they would wake this
+	// process for each piece of output.
+	parked map[fleet.LaunchID]int
 }
 
 // Run is the keeper. It returns when there is neither a daemon nor anything to hold.
@@ -49,98 +58,114 @@ func Run(runDir string) error {
 		return err
 	}
 	_ = listener.SetDeadline(time.Now().Add(firstDaemonTimeout))
-	taps := map[fleet.LaunchID]*held{}
+	k := keeper{map[fleet.LaunchID]*held{}, map[fleet.LaunchID]int{}}
 	for {
-		var reading sync.WaitGroup
-		for _, h := range taps {
-			_ = h.tap.SetReadDeadline(time.Time{})
-			reading.Go(h.listen)
-		}
-		daemon, err := listener.Next()
+		daemon, err := k.listenUntilDaemon(listener)
 		if err != nil {
 			return err
 		}
 		_ = listener.SetDeadline(time.Time{})
-		for _, h := range taps {
-			_ = h.tap.SetReadDeadline(time.Now())
+		if k.handOver(daemon) {
+			k.serve(daemon)
 		}
-		reading.Wait()
-		serve(daemon, taps)
-		if len(taps) == 0 {
+		// This tells a suspended daemon, when it wakes, to read nothing more until it has connected again.
+		_ = daemon.Close()
+		if len(k.taps) == 0 {
 			return nil
 		}
 	}
 }
 
-func (h *held) listen() {
-	err := pane.ReadTap(h.tap, func(output []byte) {
-		for _, event := range h.scanner.Scan(output) {
-			h.remember(event)
-		}
-	})
-	h.ended = !errors.Is(err, os.ErrDeadlineExceeded)
+func (k keeper) listenUntilDaemon(listener sock.Listener) (*net.UnixConn, error) {
+	for launch, fd := range k.parked {
+		k.taps[launch].tap = os.NewFile(uintptr(fd), "tap")
+	}
+	clear(k.parked)
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	for _, h := range k.taps {
+		_ = h.tap.SetReadDeadline(time.Time{})
+		reading.Go(h.listen)
+	}
+	daemon, err := listener.Next()
+	for _, h := range k.taps {
+		_ = h.tap.SetReadDeadline(time.Now())
+	}
+	return daemon, err
 }
 
-// remember keeps output that would cause the event again. Titles it leaves to tmux, and text it
-// drops, since only its time would tell anything.
-func (h *held) remember(event osc.Event) {
-	var output string
-	switch event.Kind {
-	case osc.Reported:
-		output = event.Report.String()
-	case osc.Rang:
-		output = "\a"
-	default:
-		return
-	}
-	if n := len(h.heard); n == 0 || h.heard[n-1] != output {
-		h.heard = append(h.heard, output)
-	}
-	if len(h.heard) > maxHeard {
-		h.heard = summary(h.heard)
-	}
-}
-
-// summary is the last report of each record, in their order.
-func summary(heard []string) []string {
-	var scanner osc.Scanner
-	var kept []string
-	seen := map[string]bool{}
-	for _, output := range slices.Backward(heard) {
-		if event := scanner.Scan([]byte(output))[0]; event.Kind == osc.Reported && !seen[event.Report.ID] &&
-			(event.Report.ID == "" || len(kept) < maxHeard/2) {
-			seen[event.Report.ID], kept = true, append(kept, output)
-		}
-	}
-	slices.Reverse(kept)
-	return kept
-}
-
-func serve(daemon *net.UnixConn, taps map[fleet.LaunchID]*held) {
-	defer daemon.Close()
-	drop := func(launch fleet.LaunchID) {
-		if h := taps[launch]; h != nil {
-			_ = h.tap.Close()
-			delete(taps, launch)
-		}
-	}
-	for launch, h := range taps {
+// handOver gives a daemon every tap and what was heard on it, and reports whether that worked.
+func (k keeper) handOver(daemon *net.UnixConn) bool {
+	for launch, h := range k.taps {
 		if h.ended {
-			drop(launch)
-		} else if sock.Send(daemon, message{launch, []byte(strings.Join(h.heard, "") + h.scanner.Unfinished())}, h.tap) != nil {
-			return
+			_ = h.tap.Close()
+			delete(k.taps, launch)
+			continue
 		}
+		if send(daemon, message{Launch: launch, Heard: []byte(strings.Join(h.heard, "") + h.scanner.Unfinished())}, h.tap) != nil {
+			return false
+		}
+		k.park(launch, h)
 	}
-	if sock.Send(daemon, message{}, nil) != nil {
-		return
+	return send(daemon, message{Version: version}, nil) == nil
+}
+
+func send(conn *net.UnixConn, m message, tap *os.File) error {
+	_ = conn.SetWriteDeadline(time.Now().Add(answerTimeout))
+	return sock.Send(conn, m, tap)
+}
+
+func (k keeper) park(launch fleet.LaunchID, h *held) {
+	delete(k.taps, launch)
+	if fd, err := unix.Dup(descriptor(h.tap)); err == nil {
+		k.taps[launch], k.parked[launch] = h, fd
 	}
+	_ = h.tap.Close()
+}
+
+// descriptor leaves the file as it is, where Fd would make it block for every process that has it.
+func descriptor(file syscall.Conn) int {
+	number := -1
+	if raw, err := file.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { number = int(fd) })
+	}
+	return number
+}
+
+// serve holds and drops taps as the daemon says. It returns when the daemon has gone, or when
+// that is suspended while there is output. An idle fleet never wakes it.
+func (k keeper) serve(conn *net.UnixConn) {
+	daemon, _ := proc.Find(sock.PeerPID(conn))
 	for {
-		m, tap, err := sock.Receive[message](daemon)
+		if !awaitMessage(conn, nil, checkInterval) && !awaitMessage(conn, k.parked, forever) {
+			if daemon.Suspended() {
+				return
+			}
+			continue
+		}
+		m, tap, err := sock.Receive[message](conn)
 		if err != nil {
 			return
 		}
-		if drop(m.Launch); tap != nil {
-			taps[m.Launch] = &held{tap: tap}
+		if fd, isHeld := k.parked[m.Launch]; isHeld {
+			_ = unix.Close(fd)
+			delete(k.parked, m.Launch)
+			delete(k.taps, m.Launch)
+		}
+		if tap != nil {
+			k.park(m.Launch, &held{tap: tap})
 		}
 	}
+}
+
+const forever = -time.Millisecond
+
+// awaitMessage reports whether the connection can be read. Output in any of the taps ends the wait too.
+func awaitMessage(conn *net.UnixConn, taps map[fleet.LaunchID]int, timeout time.Duration) bool {
+	watched := append(make([]unix.PollFd, 0, 1+len(taps)), unix.PollFd{Fd: int32(descriptor(conn)), Events: unix.POLLIN})
+	for _, fd := range taps {
+		watched = append(watched, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
+	}
+	_, _ = unix.Poll(watched, int(timeout.Milliseconds()))
+	return watched[0].Revents != 0
 }

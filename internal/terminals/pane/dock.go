@@ -11,21 +11,22 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/system/async"
 	"director/internal/system/proc"
 	"director/internal/system/sock"
 )
 
 const (
 	arrivalTimeout = 15 * time.Second
-	// exitPatience is short, as a kernel that cannot report an exit makes each launch wait it out.
-	exitPatience = 100 * time.Millisecond
+	// exitTimeout is short, as a kernel that cannot report an exit makes each launch wait it out.
+	exitTimeout = 100 * time.Millisecond
 )
 
 // Dock is where launchers and taps arrive. It turns away those that nobody expects.
 type Dock struct {
 	listener sock.Listener
 	mu       sync.Mutex
-	expected map[fleet.LaunchID]*Berth
+	expected map[fleet.LaunchID]*Arrival
 }
 
 // Listen opens the dock.
@@ -34,57 +35,60 @@ func Listen(runDir string) (*Dock, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Dock{listener: listener, expected: map[fleet.LaunchID]*Berth{}}
-	go func() {
-		for {
-			conn, err := listener.Next()
-			if errors.Is(err, net.ErrClosed) {
-				return
-			} else if err != nil {
-				time.Sleep(100 * time.Millisecond) // Out of descriptors, for now.
-				continue
-			}
-			go d.receive(conn)
-		}
-	}()
-	return d, nil
+	return &Dock{listener: listener, expected: map[fleet.LaunchID]*Arrival{}}, nil
 }
 
-// Close stops new arrivals.
-func (d *Dock) Close() error { return d.listener.Close() }
+// Run takes in what arrives, until the context ends.
+func (d *Dock) Run(ctx context.Context) {
+	receiving := async.NewGroup(ctx)
+	defer receiving.Stop()
+	context.AfterFunc(ctx, func() { _ = d.listener.Close() })
+	for ctx.Err() == nil {
+		conn, err := d.listener.Next()
+		if err != nil {
+			async.Sleep(ctx, 100*time.Millisecond) // Out of descriptors, for now.
+			continue
+		}
+		receiving.Go(func(ctx context.Context) {
+			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+			d.receive(conn)
+		})
+	}
+}
 
 func (d *Dock) receive(conn *net.UnixConn) {
 	_ = conn.SetDeadline(time.Now().Add(2 * arrivalTimeout))
 	h, tap, _ := sock.Receive[hello](conn)
 	if tap != nil {
-		dismiss(conn, h.PID)
+		endSender(conn, h.PID)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	switch b := d.expected[h.Launch]; {
-	case b != nil && tap == nil && len(b.launchers) == 0:
-		b.launchers <- conn
+	switch a := d.expected[h.Launch]; {
+	case a != nil && tap == nil && len(a.launchers) == 0:
+		a.launchers <- conn
 		return
-	case b != nil && tap != nil && len(b.taps) == 0:
-		b.taps <- tap
+	case a != nil && tap != nil && len(a.taps) == 0:
+		a.taps <- tap
 	case tap != nil:
 		_ = tap.Close()
 	}
 	_ = conn.Close()
 }
 
-// dismiss has the program that brought a tap exit, and waits for that.
-func dismiss(conn *net.UnixConn, pid int) {
-	bearer, err := proc.Find(pid)
-	if _ = conn.Close(); err == nil {
-		ctx, cancel := context.WithTimeout(context.Background(), exitPatience)
+// endSender has the program that brought a tap exit, and waits for that.
+func endSender(conn *net.UnixConn, pid int) {
+	sender, err := proc.Find(pid)
+	_ = conn.Close()
+	if err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), exitTimeout)
 		defer cancel()
-		_ = bearer.Wait(ctx)
+		_ = sender.Wait(ctx)
 	}
 }
 
-// Berth awaits one launch's launcher and tap.
-type Berth struct {
+// Arrival is the wait for one launch's launcher and tap.
+type Arrival struct {
 	dock      *Dock
 	launch    fleet.LaunchID
 	launchers chan *net.UnixConn
@@ -92,33 +96,33 @@ type Berth struct {
 }
 
 // Expect must be called before tmux is asked to start either program.
-func (d *Dock) Expect(launch fleet.LaunchID) *Berth {
-	b := &Berth{d, launch, make(chan *net.UnixConn, 1), make(chan *os.File, 1)}
+func (d *Dock) Expect(launch fleet.LaunchID) *Arrival {
+	a := &Arrival{d, launch, make(chan *net.UnixConn, 1), make(chan *os.File, 1)}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.expected[launch] = b
-	return b
+	d.expected[launch] = a
+	return a
 }
 
 // Close lets go of what arrived and was not taken. A launcher then exits.
-func (b *Berth) Close() {
-	b.dock.mu.Lock()
-	defer b.dock.mu.Unlock()
-	delete(b.dock.expected, b.launch)
-	if len(b.launchers) > 0 {
-		_ = (<-b.launchers).Close()
+func (a *Arrival) Close() {
+	a.dock.mu.Lock()
+	defer a.dock.mu.Unlock()
+	delete(a.dock.expected, a.launch)
+	if len(a.launchers) > 0 {
+		_ = (<-a.launchers).Close()
 	}
-	if len(b.taps) > 0 {
-		_ = (<-b.taps).Close()
+	if len(a.taps) > 0 {
+		_ = (<-a.taps).Close()
 	}
 }
 
-// Tap waits for the terminal's output, which is the caller's to close. Its bearer has then exited.
-func (b *Berth) Tap(ctx context.Context) (*os.File, error) { return arrival(ctx, b.taps) }
+// Tap waits for the terminal's output, which is the caller's to close. Its sender has then exited.
+func (a *Arrival) Tap(ctx context.Context) (*os.File, error) { return await(ctx, a.taps) }
 
 // Start has the launcher become the program, and returns once it has.
-func (b *Berth) Start(ctx context.Context, program Program) error {
-	conn, err := arrival(ctx, b.launchers)
+func (a *Arrival) Start(ctx context.Context, program Program) error {
+	conn, err := await(ctx, a.launchers)
 	if err != nil {
 		return err
 	}
@@ -137,7 +141,7 @@ func (b *Berth) Start(ctx context.Context, program Program) error {
 	}
 }
 
-func arrival[T any](ctx context.Context, from <-chan T) (arrived T, err error) {
+func await[T any](ctx context.Context, from <-chan T) (arrived T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, arrivalTimeout)
 	defer cancel()
 	select {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,11 +13,14 @@ import (
 // buffers are borrowed only while there is output, so that an idle session costs none.
 var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
 
-// ReadTap hands a terminal's output to digest until the tap ends, is closed or passes its deadline.
+// ErrDeclined means that the handler has left some output in the tap.
+var ErrDeclined = errors.New("the output was left for another reader")
+
+// ReadTap hands a terminal's output to handle until the tap ends, is closed or passes its deadline.
 //
-// Output leaves the tap only after digest has returned. If this process is killed meanwhile, the
-// next reader gets it.
-func ReadTap(tap *os.File, digest func(output []byte)) error {
+// Output leaves the tap only after handle has returned true. If this process is killed meanwhile,
+// the next reader gets it.
+func ReadTap(tap *os.File, handle func(output []byte) bool) error {
 	raw, err := tap.SyscallConn()
 	if err != nil {
 		return err
@@ -32,8 +36,9 @@ func ReadTap(tap *os.File, digest func(output []byte)) error {
 			case errors.Is(err, unix.EINTR):
 			case err != nil || n == 0:
 				ended = io.EOF
+			case !handle(buffer[:n]):
+				ended = ErrDeclined
 			default:
-				digest(buffer[:n])
 				_, _ = receive(fd, buffer[:n], 0)
 			}
 			return true
@@ -44,4 +49,15 @@ func ReadTap(tap *os.File, digest func(output []byte)) error {
 			return ended
 		}
 	}
+}
+
+// PeerHasClosed reports, without waiting, whether the other end of a silent connection has gone.
+func PeerHasClosed(conn syscall.RawConn) bool {
+	closed := true
+	_ = conn.Control(func(fd uintptr) {
+		var one [1]byte
+		_, err := receive(fd, one[:], unix.MSG_PEEK)
+		closed = !errors.Is(err, unix.EAGAIN)
+	})
+	return closed
 }

@@ -16,14 +16,15 @@ func KeyName(key string) string {
 }
 
 // BindBack makes the keys the only ones that leave a session, and names them on its status line.
-func (s *Server) BindBack(ctx context.Context, keys []string) error {
-	old, err := s.run(ctx, command{"display-message", "-p", "#{@back-keys}"})
+func (t *Terminal) BindBack(ctx context.Context, keys []string) error {
+	old, err := t.server.run(ctx, command{"display-message", "-p", "#{@back-keys}"})
 	if err != nil {
 		return err
 	}
 	var names, shown []string
 	for _, key := range keys {
-		if names = append(names, KeyName(key)); !strings.Contains(key, "+") {
+		names = append(names, KeyName(key))
+		if !strings.Contains(key, "+") {
 			key = KeyName(key)
 		}
 		shown = append(shown, "#[nodim,bold]"+key+"#[nobold,dim]")
@@ -40,6 +41,6 @@ func (s *Server) BindBack(ctx context.Context, keys []string) error {
 			commands = append(commands, command{"bind-key", "-T", table, name, "detach-client"})
 		}
 	}
-	_, err = s.run(ctx, commands...)
+	_, err = t.server.run(ctx, commands...)
 	return err
 }

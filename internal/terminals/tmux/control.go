@@ -5,10 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
+
+	"director/internal/system/async"
+	"director/internal/system/sock"
 )
 
 // Refusal is an error that tmux itself answered with.
@@ -16,32 +21,11 @@ type Refusal string
 
 func (r Refusal) Error() string { return "tmux: " + string(r) }
 
-var errDetached = errors.New("the connection to tmux was lost")
-
-// command is a tmux command and its arguments. Each reaches tmux as it is.
-type command []string
-
-// line spells the commands for tmux's parser, to which an octal escape is only ever text.
-func line(commands []command) string {
-	var b strings.Builder
-	for i, c := range commands {
-		if i > 0 {
-			b.WriteString("; ")
-		}
-		for _, word := range c {
-			b.WriteByte('"')
-			for _, char := range []byte(word) {
-				if char < ' ' || char > '}' || strings.IndexByte(`"\$#;`, char) >= 0 {
-					fmt.Fprintf(&b, `\%03o`, char)
-				} else {
-					b.WriteByte(char)
-				}
-			}
-			b.WriteString(`" `)
-		}
-	}
-	return b.String() + "\n"
+func (r Refusal) isAboutMissingTarget() bool {
+	return strings.HasPrefix(string(r), "can't find") || strings.HasPrefix(string(r), "no such")
 }
+
+var errDetached = errors.New("the connection to tmux was lost")
 
 // call is one line of commands. tmux answers each in turn, and skips the rest after an error.
 type call struct {
@@ -53,43 +37,96 @@ type call struct {
 
 // control is one tmux client in control mode.
 type control struct {
-	process *exec.Cmd
-	outbox  chan *call
-	ended   chan struct{}
+	conn   *os.File
+	outbox chan *call
+	// attached is closed once the client has its session, and ended once its process has gone.
+	attached, ended chan struct{}
+	// viewerLeft gets a value when another client has left a session.
+	viewerLeft chan struct{}
 	// complaint is why tmux ended the client. It may be read once ended is closed.
-	complaint strings.Builder
+	complaint string
 
 	mu      sync.Mutex
 	pending []*call
+	// escapes means that this tmux escapes what show-buffer prints.
+	escapes bool
 }
 
-func startControl(process *exec.Cmd, notify func(string)) (*control, error) {
-	c := &control{process: process, outbox: make(chan *call), ended: make(chan struct{})}
-	process.Stderr, process.SysProcAttr = &c.complaint, endsWithParent()
-	in, err := process.StdinPipe()
+func newControl() *control {
+	return &control{outbox: make(chan *call), attached: make(chan struct{}), ended: make(chan struct{}), viewerLeft: make(chan struct{}, 1)}
+}
+
+// startControl runs a client in the group, and returns once that takes commands.
+func startControl(ctx context.Context, group *async.Group, client *exec.Cmd) (*control, error) {
+	c := newControl()
+	pid, err := c.start(client)
 	if err != nil {
 		return nil, err
 	}
-	out, err := process.StdoutPipe()
-	if err != nil {
+	if !group.Go(func(ctx context.Context) { c.serve(ctx, pid) }) {
+		c.serve(group.Context(), pid)
+	}
+	if err := c.greet(ctx); err != nil {
+		c.close()
 		return nil, err
 	}
-	if err := process.Start(); err != nil {
-		return nil, err
-	}
-	go c.write(in)
-	go func() {
-		refusal := c.read(bufio.NewReader(out), notify)
-		_ = in.Close()
-		_ = process.Wait()
-		c.complaint.WriteString(refusal)
-		close(c.ended)
-	}()
 	return c, nil
+}
+
+// start spends one descriptor on the client, since a thousand may run at once.
+func (c *control) start(client *exec.Cmd) (pid int, err error) {
+	ours, theirs, err := sock.Pair()
+	if err != nil {
+		return 0, err
+	}
+	defer theirs.Close()
+	client.Stdin, client.Stdout, client.Stderr, client.SysProcAttr = theirs, theirs, theirs, endsWithParent()
+	if err := client.Start(); err != nil {
+		return 0, errors.Join(err, ours.Close())
+	}
+	c.conn, pid = ours, client.Process.Pid
+	_ = client.Process.Release()
+	return pid, nil
+}
+
+// serve returns once the client's process has ended and been collected.
+func (c *control) serve(ctx context.Context, pid int) {
+	defer context.AfterFunc(ctx, func() { _ = c.conn.Close() })()
+	var writing sync.WaitGroup
+	writing.Go(c.write)
+	c.complaint = c.read(bufio.NewReader(c.conn))
+	_ = c.conn.Close()
+	_ = syscall.Kill(pid, syscall.SIGKILL)
+	_, _ = syscall.Wait4(pid, nil, 0, nil)
+	close(c.ended)
+	writing.Wait()
+}
+
+func (c *control) greet(ctx context.Context) error {
+	// tmux would run a command that came sooner before the one that attaches the client.
+	select {
+	case <-c.attached:
+	case <-c.ended:
+	case <-ctx.Done():
+	}
+	shown, err := c.run(ctx, command{"set-buffer", "-b", "probe", `\`}, showBuffer("probe"))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.escapes = slices.Equal(shown, []string{`\\`})
+	return err
+}
+
+// close returns once the client has gone.
+func (c *control) close() {
+	_ = c.conn.Close()
+	<-c.ended
 }
 
 // run returns what the commands printed. One that is given up on may still run later.
 func (c *control) run(ctx context.Context, commands ...command) ([]string, error) {
+	if ctx.Err() != nil {
+		return nil, noAnswer(ctx)
+	}
 	next := &call{commands: commands, done: make(chan error, 1)}
 	for outbox := c.outbox; ; outbox = nil {
 		select {
@@ -97,29 +134,30 @@ func (c *control) run(ctx context.Context, commands ...command) ([]string, error
 		case err := <-next.done:
 			return next.output, err
 		case <-c.ended:
-			return nil, fmt.Errorf("%w: %s", errDetached, strings.TrimSpace(c.complaint.String()))
+			return nil, fmt.Errorf("%w: %s", errDetached, c.complaint)
 		case <-ctx.Done():
-			return nil, fmt.Errorf("tmux did not answer, and may be suspended: %w", ctx.Err())
+			return nil, noAnswer(ctx)
 		}
 	}
 }
 
-func (c *control) write(in io.Writer) {
+func (c *control) write() {
 	for {
 		select {
 		case next := <-c.outbox:
 			c.mu.Lock()
 			c.pending = append(c.pending, next)
 			c.mu.Unlock()
-			_, _ = io.WriteString(in, line(next.commands))
+			_, _ = c.conn.WriteString(line(next.commands))
 		case <-c.ended:
 			return
 		}
 	}
 }
 
-// read returns when tmux lets go, with its refusal of the command that started the client, if any.
-func (c *control) read(out *bufio.Reader, notify func(string)) (refusal string) {
+// read returns when tmux lets go, with what it said against the client, if anything.
+func (c *control) read(out *bufio.Reader) (refusal string) {
+	attached := sync.OnceFunc(func() { close(c.attached) })
 	var guard string
 	var output []string
 	for {
@@ -134,8 +172,16 @@ func (c *control) read(out *bufio.Reader, notify func(string)) (refusal string) 
 			return refusal
 		case guard == "" && word == "%begin":
 			guard, output = rest, nil
+		case guard == "" && word == "%session-changed":
+			attached()
+		case guard == "" && (word == "%client-detached" || word == "%client-session-changed"):
+			select {
+			case c.viewerLeft <- struct{}{}:
+			default:
+			}
+		case guard == "" && !strings.HasPrefix(word, "%"):
+			refusal = text
 		case guard == "":
-			notify(word)
 		// A screen can show "%end", so only this very block's guard ends it.
 		case rest != guard || word != "%end" && word != "%error":
 			output = append(output, text)
@@ -157,6 +203,11 @@ func (c *control) answer(output []string, failed bool) {
 		return
 	}
 	first := c.pending[0]
+	if c.escapes && first.commands[first.answered][0] == "show-buffer" {
+		for i, escaped := range output {
+			output[i] = unescape(escaped)
+		}
+	}
 	first.answered++
 	switch {
 	case failed:

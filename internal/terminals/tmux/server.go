@@ -1,232 +1,192 @@
-// Package tmux is every call to Director's private tmux server.
-//
-// Calls share one control client, and each has a deadline. An error means that tmux could not be
-// asked, and says nothing about a session, unless it is ErrGone.
 package tmux
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
-	"director/assets"
-	"director/internal/home"
+	"director/internal/system/async"
 	"director/internal/system/proc"
 )
 
-// ErrGone means that a pane, or the whole server, is known not to exist.
-var ErrGone = errors.New("its terminal is gone")
-
 const (
 	callTimeout = 10 * time.Second
-	// keeperSession is what the control client attaches to. It ends with the keeper that it runs.
-	keeperSession = "keeper"
+	// idleCheck is how often a control client is checked. One that was not used in half of that is closed.
+	idleCheck = 5 * time.Second
+	// controlSession holds one dead pane, for the control client to attach to. On the program's own
+	// session that client would count as a viewer, and give the program the focus.
+	controlSession = "control"
+	// A control client that takes output can freeze the panes, and one with a size resizes them.
+	controlFlags = "no-output,ignore-size"
 )
 
-// Server is a fleet's tmux server, which need not be running. It is safe for concurrent use.
-type Server struct {
-	home home.Home
-	// ViewerLeft gets a value when a client has left a session.
-	ViewerLeft chan struct{}
+// server is one tmux server. It has a control client only while there is something to ask.
+type server struct {
+	all    *Servers
+	socket string
+	// controlSession is what its control client attaches to.
+	controlSession string
+	current        atomic.Pointer[proc.Process]
 
-	// turn is held to use control. Unlike a mutex, it can be waited for with a deadline.
+	// turn guards control. Unlike a mutex, it can be waited for with a deadline.
 	turn    chan struct{}
 	control *control
-	process atomic.Pointer[proc.Process]
+	// calls counts those under way, and lastCall is when the latest ended, in Unix nanoseconds.
+	calls, lastCall atomic.Int64
 }
 
-// Of returns the fleet's server, and starts nothing.
-func Of(h home.Home) *Server {
-	s := &Server{home: h, ViewerLeft: make(chan struct{}, 1), turn: make(chan struct{}, 1)}
-	var recorded proc.Process
-	if record, err := os.ReadFile(s.recordFile()); err == nil {
-		_ = json.Unmarshal(record, &recorded)
+func (s *Servers) newServer(socket, controlSession string, process proc.Process) *server {
+	made := &server{all: s, socket: socket, controlSession: controlSession, turn: make(chan struct{}, 1)}
+	made.current.Store(&process)
+	return made
+}
+
+func (s *server) process() proc.Process { return *s.current.Load() }
+
+func (s *server) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case s.turn <- struct{}{}:
+		return func() { <-s.turn }, nil
+	case <-ctx.Done():
+		return nil, noAnswer(ctx)
 	}
-	s.process.Store(&recorded)
-	return s
 }
 
-// recordFile names the server's process. It is not beside the socket, as it must outlast that.
-func (s *Server) recordFile() string { return filepath.Join(s.home.State, "tmux.json") }
-
-// Process is the server as last seen. It may have ended.
-func (s *Server) Process() proc.Process { return *s.process.Load() }
-
-// Start starts the server, and the keeper in it, unless they are running.
-func (s *Server) Start(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	_, err := s.connect(ctx, true)
-	return err
+func noAnswer(ctx context.Context) error {
+	return fmt.Errorf("tmux did not answer, and may be suspended: %w", ctx.Err())
 }
 
-func (s *Server) run(ctx context.Context, commands ...command) ([]string, error) {
+// checkAwake refuses at once what a suspended server would carry out on waking.
+func (s *server) checkAwake() error {
+	if process := s.process(); process.Suspended() {
+		return fmt.Errorf("its tmux server is suspended: `kill -CONT %d` resumes it, and so does a restart of the session", process.PID)
+	}
+	return nil
+}
+
+// run sends the commands through the control client, and returns what they print.
+func (s *server) run(ctx context.Context, commands ...command) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	c, err := s.connect(ctx, false)
+	s.calls.Add(1)
+	defer func() {
+		s.lastCall.Store(time.Now().UnixNano())
+		s.calls.Add(-1)
+	}()
+	c, err := s.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
 	output, err := c.run(ctx, commands...)
 	var refusal Refusal
-	if errors.As(err, &refusal) && (strings.HasPrefix(string(refusal), "can't find") || strings.HasPrefix(string(refusal), "no such")) {
+	if errors.As(err, &refusal) && refusal.isAboutMissingTarget() || errors.Is(err, errDetached) && !s.process().Alive() {
 		return nil, ErrGone
 	}
 	return output, err
 }
 
-func (s *Server) connect(ctx context.Context, start bool) (*control, error) {
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return nil, fmt.Errorf("tmux did not answer, and may be suspended: %w", ctx.Err())
+// runOnce runs a client of its own, with the given standard input.
+func (s *server) runOnce(ctx context.Context, input string, args ...string) (string, error) {
+	var complaint strings.Builder
+	client := s.all.client(ctx, s.socket, args...)
+	client.Stdin, client.Stderr = strings.NewReader(input), &complaint
+	printed, err := client.Output()
+	if err != nil {
+		return "", fmt.Errorf("tmux: %s (%w)", strings.TrimSpace(complaint.String()), err)
 	}
-	// A server that was on its way out fails the first try.
-	for try := 1; s.control == nil || !s.control.alive(); try++ {
-		if !start && !s.Process().Alive() {
-			return nil, ErrGone
-		}
-		if err := s.attach(ctx); err != nil && (try == 3 || !errors.Is(err, errDetached)) {
-			return nil, err
-		}
-	}
-	return s.control, nil
+	return string(printed), nil
 }
 
-func (s *Server) attach(ctx context.Context) error {
-	if err := s.home.Make(); err != nil {
-		return err
+func (s *server) connect(ctx context.Context) (*control, error) {
+	if err := s.checkAwake(); err != nil {
+		return nil, err
 	}
-	if err := s.restoreSocket(ctx); err != nil {
-		return err
-	}
-	conf, changed, err := s.writeConf()
+	unlock, err := s.lock(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	// A control client that takes output can freeze the panes, and one with a size resizes them.
-	client := s.command(context.Background(), "-f", conf, "-C",
-		"new-session", "-A", "-s", keeperSession, "-f", "no-output,ignore-size", helper("keep"))
-	c, err := startControl(client, s.notice)
+	defer unlock()
+	if s.control != nil && s.control.alive() {
+		return s.control, nil
+	}
+	if err = s.makeReachable(ctx); err == nil {
+		// With -N, no second server takes the place of one that has just died.
+		err = s.attach(ctx, "-N", "-C", "attach-session", "-f", controlFlags, "-t", "="+s.controlSession)
+	}
+	if err != nil && !s.process().Alive() {
+		return nil, ErrGone
+	}
+	return s.control, err
+}
+
+// makeReachable has a running server make its socket again, after a cleaner of /tmp took it.
+func (s *server) makeReachable(ctx context.Context) error {
+	for s.process().Alive() {
+		if err := s.checkAwake(); err != nil {
+			return err
+		}
+		if _, err := os.Stat(s.socket); err == nil {
+			return nil
+		}
+		if err := s.all.home.Make(); err != nil {
+			return err
+		}
+		s.process().Signal(syscall.SIGUSR1)
+		if !async.Sleep(ctx, 20*time.Millisecond) {
+			return fmt.Errorf("tmux (process %d) has lost its socket: %w", s.process().PID, ctx.Err())
+		}
+	}
+	return ErrGone
+}
+
+// attach starts a control client. The caller has the turn.
+func (s *server) attach(ctx context.Context, args ...string) error {
+	c, err := startControl(ctx, s.all.clients, s.all.client(context.Background(), s.socket, args...))
 	if err != nil {
-		return err
-	}
-	greeting := []command{
-		{"display-message", "-p", "#{pid}"},
-		{"set-environment", "-g", runVariable, s.home.Run},
-		{"set-option", "-w", "-t", "=" + keeperSession + ":", "remain-on-exit", "off"},
-	}
-	output, err := c.run(ctx, greeting...)
-	if err == nil {
-		err = s.record(output[0])
-	}
-	if err != nil {
-		_ = client.Process.Kill()
 		return err
 	}
 	s.control = c
-	if changed {
-		_, err = c.run(ctx, command{"source-file", "-q", literal(conf)})
-	}
-	return err
-}
-
-// literal hides a path from the patterns that source-file matches.
-func literal(path string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(path)
-}
-
-func (s *Server) record(pid string) error {
-	n, _ := strconv.Atoi(pid)
-	process, err := proc.Find(n)
-	if err != nil || process == s.Process() {
-		return err
-	}
-	s.process.Store(&process)
-	record, _ := json.Marshal(process)
-	return os.WriteFile(s.recordFile(), record, 0o600)
-}
-
-// restoreSocket has a running server make its socket again, after a cleaner of /tmp took it.
-// Without the socket, tmux would start a second server and leave the fleet in the first.
-func (s *Server) restoreSocket(ctx context.Context) error {
-	for s.Process().Alive() {
-		if _, err := os.Stat(s.home.TmuxSocket()); err == nil {
-			break
-		}
-		s.Process().Signal(syscall.SIGUSR1)
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case <-ctx.Done():
-			return fmt.Errorf("tmux (process %d) has lost its socket: %w", s.Process().PID, ctx.Err())
-		}
-	}
+	s.all.clients.Go(func(ctx context.Context) { s.attend(ctx, c) })
 	return nil
 }
 
-func (s *Server) writeConf() (path string, changed bool, err error) {
-	path = filepath.Join(s.home.State, "tmux.conf")
-	conf, err := assets.Files.ReadFile("tmux.conf")
-	had, missing := os.ReadFile(path)
-	if err != nil || bytes.Equal(had, conf) {
-		return path, false, err
-	}
-	return path, missing == nil, os.WriteFile(path, conf, 0o600)
-}
-
-// The server's environment names Director and its sockets, so that no path is in a shell line.
-const (
-	binVariable = "DIRECTOR_BIN"
-	runVariable = "DIRECTOR_RUN"
-)
-
-// helper is the shell line that runs one of Director's hidden commands.
-func helper(name string, safeArgs ...string) string {
-	return fmt.Sprintf(`exec "$%s" _%s "$%s" %s`, binVariable, name, runVariable, strings.Join(safeArgs, " "))
-}
-
-// command is a tmux client. Its environment may become the server's, and so holds no secrets.
-func (s *Server) command(ctx context.Context, args ...string) *exec.Cmd {
-	client := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", s.home.TmuxSocket()}, args...)...)
-	client.Dir = "/"
-	client.WaitDelay = time.Second
-	client.Env = []string{binVariable + "=" + s.home.Executable(), runVariable + "=" + s.home.Run}
-	for _, name := range []string{"PATH", "LANG", "LC_ALL", "LC_CTYPE", "LOCALE_ARCHIVE", "LD_LIBRARY_PATH", "TERMINFO", "TERMINFO_DIRS", "HOME"} {
-		if value, set := os.LookupEnv(name); set {
-			client.Env = append(client.Env, name+"="+value)
-		}
-	}
-	return client
-}
-
-func (s *Server) notice(event string) {
-	if event == "%client-detached" || event == "%client-session-changed" {
+// attend closes a control client once it is idle. It stays for as long as anybody views a terminal,
+// to see them leave, and because tmux can crash if a viewer leaves just as a control client arrives.
+func (s *server) attend(ctx context.Context, c *control) {
+	for idle := time.After(idleCheck); ; {
 		select {
-		case s.ViewerLeft <- struct{}{}:
-		default:
+		case <-c.ended:
+			return
+		case <-c.viewerLeft:
+			s.restoreSizes(ctx, c)
+			idle = time.After(idleCheck)
+		case <-idle:
+			idle = time.After(idleCheck)
+			if viewers := s.restoreSizes(ctx, c); viewers > 0 {
+				idle = nil
+			} else {
+				s.closeIfIdle(ctx, c)
+			}
 		}
 	}
 }
 
-// Close lets go of the server, and ends it if it has no sessions left.
-func (s *Server) Close(ctx context.Context) {
-	if panes, err := s.Panes(ctx); err == nil && len(panes) == 0 {
-		s.Process().Signal(syscall.SIGTERM)
-		_ = s.Process().Wait(ctx)
+func (s *server) closeIfIdle(ctx context.Context, c *control) {
+	if unlock, err := s.lock(ctx); err == nil {
+		defer unlock()
+		if s.calls.Load() == 0 && time.Since(time.Unix(0, s.lastCall.Load())).Abs() >= idleCheck/2 {
+			c.close()
+		}
 	}
-	s.turn <- struct{}{}
-	if s.control != nil {
-		_ = s.control.process.Process.Kill()
-	}
+}
+
+// hasClients asks nothing of the server. tmux makes its socket executable while any client is attached.
+func (s *server) hasClients() bool {
+	info, err := os.Stat(s.socket)
+	return err == nil && info.Mode()&0o100 != 0
 }

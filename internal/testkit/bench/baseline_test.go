@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,18 +16,21 @@ import (
 
 	"director/internal/system/proc"
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 )
 
-// bare is a tmux server with no Director, and as many panes.
+// bare is a tmux server with no Director, and the same panes.
 type bare struct {
 	*sandbox.Fleet
-	socket    string
-	pid, size int
+	socket, program string
+	pid, size       int
+	// programs are the panes' processes.
+	programs []int
 }
 
 func newBare(b *testing.B, size int) *bare {
 	f := sandbox.New(b)
-	t := &bare{Fleet: f, socket: filepath.Join(f.Dir, "bare"), size: size}
+	t := &bare{Fleet: f, socket: filepath.Join(f.Dir, "bare"), program: standin.Install(f, standin.Idle()), size: size}
 	pid, err := t.tmux("new-session", "-d", "-P", "-F", "#{pid}", "cat", "-").Output()
 	must(b, err)
 	_, err = fmt.Sscan(string(pid), &t.pid)
@@ -34,7 +39,11 @@ func newBare(b *testing.B, size int) *bare {
 	must(b, err)
 	b.Cleanup(func() { must(b, proc.Tree{Root: server}.End(context.Background(), 0)) })
 	for range size {
-		must(b, t.newSession().Run())
+		printed, err := t.newSession(t.program).Output()
+		must(b, err)
+		pid, err := strconv.Atoi(strings.TrimSpace(string(printed)))
+		must(b, err)
+		t.programs = append(t.programs, pid)
 	}
 	return t
 }
@@ -45,8 +54,19 @@ func (t *bare) tmux(args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (t *bare) newSession() *exec.Cmd {
-	return t.tmux("new-session", "-d", "-x", "120", "-y", "36", "cat", "-")
+func (t *bare) newSession(program string) *exec.Cmd {
+	return t.tmux("new-session", "-d", "-P", "-F", "#{pane_pid}", "-x", "120", "-y", "36", program, "-")
+}
+
+// busyLoad is its cost with a tenth of the panes at work, and viewers that come and go.
+func (t *bare) busyLoad(b *testing.B) float64 {
+	defer work(openTerminals(b, lastTenth(t.programs)))()
+	viewing, stop := viewers(t.Fleet, func(i int) *exec.Cmd {
+		return t.tmux("attach-session", "-t", fmt.Sprint("$", t.size-i%(t.size/10)))
+	}, "\x02d")
+	defer stop()
+	time.Sleep(warmUp)
+	return load(func() time.Duration { return t.cpu() + viewing() })
 }
 
 func (t *bare) cpu() time.Duration { return t.CPU(t.pid) }

@@ -4,9 +4,12 @@ package bench
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -14,6 +17,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 )
 
 // red is how the dark theme's needs-you colour is written.
@@ -32,20 +36,35 @@ func BenchmarkFleet(b *testing.B) {
 	r.print()
 }
 
-// populate spawns sessions that are at their prompts, in teams of ten.
-func populate(f *sandbox.Fleet, size int) {
+// populate spawns sessions that are at their prompts, in teams of ten. All are stand-ins for agents
+// but the first, which is a plain program that reports its state.
+func populate(f *sandbox.Fleet, size int) (sessions []api.Session) {
 	f.Configure("[limits]\nsessions = 2000\n")
+	standin.Install(f, standin.Idle())
 	f.Run("session", "list")
-	req := api.SpawnRequest{Dir: f.Dir, Env: f.Env, Args: []string{"sh", "-c", `printf '\033]7501;state=idle\a'; exec cat`}}
 	for i := range size {
-		if req.Name, req.Supervisor = fmt.Sprintf("session-%04d", i), fmt.Sprintf("session-%04d", i/10*10); i%10 == 0 {
-			req.Supervisor = ""
+		req := api.SpawnRequest{Dir: f.Dir, Env: f.Env, Agent: standin.Name, Name: fmt.Sprintf("session-%04d", i)}
+		if i == 0 {
+			req.Agent, req.Args = "", []string{"sh", "-c", `printf '\033]7501;state=idle\a'; exec cat`}
 		}
-		if _, err := api.Spawn.Call(f.T.Context(), f.Client(), req); err != nil {
+		if i%10 != 0 {
+			req.Supervisor = fmt.Sprintf("session-%04d", i/10*10)
+		}
+		s, err := api.Spawn.Call(f.T.Context(), f.Client(), req)
+		if err != nil {
 			f.T.Fatal(err)
 		}
+		sessions = append(sessions, s)
 	}
-	f.AwaitState(req.Name, fleet.Ready)
+	f.AwaitState(sessions[size-1].Name, fleet.Ready)
+	return sessions
+}
+
+func programsOf(sessions []api.Session) (pids []int) {
+	for _, s := range sessions {
+		pids = append(pids, s.PID)
+	}
+	return pids
 }
 
 // cockpit is a fleet with a dashboard open.
@@ -54,44 +73,53 @@ type cockpit struct {
 	b         *testing.B
 	dashboard *sandbox.Console
 	ttys      []*os.File
+
+	daemon, keeper int
+	servers        []int
 }
+
+func (c *cockpit) findProcesses() {
+	c.daemon, c.keeper = int(c.Daemon().PID), c.KeeperPID()
+	for _, server := range c.TmuxServers() {
+		c.servers = append(c.servers, server.PID)
+	}
+}
+
+func (c *cockpit) ownCPU() time.Duration { return c.CPU(c.daemon, c.keeper, c.dashboard.PID()) }
+
+// tmuxCPU has the daemon's tmux clients too.
+func (c *cockpit) tmuxCPU() time.Duration { return c.CPU(c.servers...) + c.ChildrensCPU(c.daemon) }
+
+// megabytes sums a field of the memory of everything of Director's.
+func (c *cockpit) megabytes(field string) float64 {
+	return c.Megabytes(field, slices.Concat([]int{c.daemon, c.keeper, c.dashboard.PID()}, c.servers, c.Children(c.daemon))...)
+}
+
+// warmUp outlasts the timers and the tmux clients that a change leaves behind.
+const warmUp = 11 * time.Second
 
 func measure(b *testing.B, r *report, size int) {
 	c := &cockpit{Fleet: sandbox.New(b), b: b}
-	populate(c.Fleet, size)
-	c.ttys = terminals(b, c.Home.TmuxSocket())
+	sessions := populate(c.Fleet, size)
+	c.ttys = openTerminals(b, programsOf(sessions))
 	firstFrame := c.openDashboard()
-	daemon, keeper := c.Daemon(), c.KeeperPID()
-	cpu := func() time.Duration { return c.CPU(daemon.PID, daemon.TmuxPID, keeper, c.dashboard.PID()) }
+	c.findProcesses()
 	baseline := newBare(b, size)
 
-	// Each new session has a timer for its first silence.
-	time.Sleep(6 * time.Second)
-	r.add("Idle CPU, % of a core: Director", "%.2f", load(cpu))
+	time.Sleep(warmUp)
+	r.add("Idle CPU, % of a core: Director", "%.2f", load(func() time.Duration { return c.ownCPU() + c.tmuxCPU() }))
 	r.add("Idle CPU: bare tmux / the poller", "%.2f", load(baseline.cpu), baseline.pollerLoad())
 
-	for _, tty := range c.ttys[size-size/10:] {
-		say(tty, "working")
-	}
-	stop := printing(c.ttys)
-	parts := make([]float64, 3)
-	var watching sync.WaitGroup
-	for i, pid := range []int{daemon.PID, c.dashboard.PID(), daemon.TmuxPID} {
-		watching.Go(func() { parts[i] = load(func() time.Duration { return c.CPU(pid) }) })
-	}
-	busy := load(cpu)
-	watching.Wait()
-	stop()
-	stop = printing(terminals(b, baseline.socket))
-	r.add("CPU with a tenth printing at 10 Hz: Director / bare tmux", "%.1f", busy, load(baseline.cpu))
-	stop()
-	r.add("Of which daemon / dashboard / tmux", "%.1f", parts...)
+	parts, memory := c.measureBusy(lastTenth(sessions))
+	busy, bare := parts[0]+parts[1]+parts[2], baseline.busyLoad(b)
+	r.add("CPU with a tenth at work: Director / bare tmux", "%.1f", busy, bare)
+	r.add("Director as a share of bare tmux", "%.2f", busy/bare)
+	r.add("Of which daemon, keeper and dashboard / tmux / viewers", "%.1f", parts...)
+	r.add("Proportional MB meanwhile, tmux included / allowed", "%.0f", memory, float64(45+2*size))
 
 	toRed := c.timeToRed(200)
-	resident := []float64{c.Megabytes("Rss", daemon.PID), c.Megabytes("Rss", c.dashboard.PID())}
-	proportional := c.Megabytes("Pss", daemon.PID, c.dashboard.PID(), keeper)
 	r.add("A report until the rail is red, ms: median / p99", "%.0f", toRed.median(), toRed.percentile(99))
-	stop = flood(c.ttys[size-1])
+	stop := flood(c.ttys[size-1])
 	toRed = c.timeToRed(100)
 	stop()
 	r.add("The same while another session floods", "%.0f", toRed.median(), toRed.percentile(99))
@@ -107,11 +135,52 @@ func measure(b *testing.B, r *report, size int) {
 	r.add("`session list --json` / `version`, ms", "%.1f", list.median(), version.median())
 	for range samples / 2 {
 		spawn.run(b, c.Command("session", "spawn", "--", "cat"))
-		newSession.run(b, baseline.newSession())
+		newSession.run(b, baseline.newSession("cat"))
 	}
 	r.add("`session spawn` / bare `tmux new-session`, ms", "%.1f", spawn.median(), newSession.median())
-	r.add("Resident MB: daemon / dashboard", "%.1f", resident...)
-	r.add("Proportional MB of daemon, dashboard and keeper together", "%.1f", proportional)
+	r.add("Resident MB: daemon / dashboard", "%.1f", c.Megabytes("Rss", c.daemon), c.Megabytes("Rss", c.dashboard.PID()))
+}
+
+// measureBusy has the sessions work while viewers come and go. It gives the loads of Director's own
+// processes, of tmux and of the viewers, and the memory of the first two.
+func (c *cockpit) measureBusy(sessions []api.Session) (loads []float64, megabytes float64) {
+	defer work(lastTenth(c.ttys))()
+	viewing, stop := viewers(c.Fleet, func(i int) *exec.Cmd {
+		return c.Command("session", "attach", sessions[i%len(sessions)].Name)
+	}, "\x1d")
+	defer stop()
+	time.Sleep(warmUp)
+	loads = make([]float64, 3)
+	var watching sync.WaitGroup
+	for i, clock := range []func() time.Duration{c.ownCPU, c.tmuxCPU, viewing} {
+		watching.Go(func() { loads[i] = load(clock) })
+	}
+	watching.Wait()
+	if s := c.Session(sessions[0].Name); s.State != fleet.Working {
+		c.b.Fatalf("a stand-in at work is %s", s.State)
+	}
+	return loads, c.megabytes("Pss")
+}
+
+var growthTime = flag.Duration("growth", 5*time.Minute, "how long the memory of ten working agents is watched")
+
+// BenchmarkGrowth has ten agents work, one of them in the preview, while viewers come and go.
+func BenchmarkGrowth(b *testing.B) {
+	c := &cockpit{Fleet: sandbox.New(b), b: b}
+	agents := populate(c.Fleet, 11)[1:]
+	c.openDashboard()
+	c.dashboard.Type("j")
+	c.findProcesses()
+	defer work(openTerminals(b, programsOf(agents)))()
+	_, stop := viewers(c.Fleet, func(i int) *exec.Cmd { return c.Command("session", "attach", agents[i%len(agents)].Name) }, "\x1d")
+	defer stop()
+	var r report
+	for minute := 1; minute <= int(growthTime.Minutes()); minute++ {
+		time.Sleep(time.Minute)
+		r.add("Minutes of work", "%.0f", float64(minute))
+		r.add("Anonymous MB: everything / the tmux servers", "%.1f", c.megabytes("Anonymous"), c.Megabytes("Anonymous", c.servers...))
+	}
+	r.print()
 }
 
 // openDashboard times several starts, and leaves the last one open.

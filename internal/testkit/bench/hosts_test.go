@@ -5,10 +5,6 @@ package bench
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -25,15 +21,16 @@ func BenchmarkHosts(b *testing.B) {
 	c := &cockpit{Fleet: laptop.Fleet, b: b}
 	for i := range *hostCount {
 		box := laptop.AddBox(fmt.Sprint("box", i))
-		if populate(box.Fleet, size); i == 0 {
-			c.ttys = terminals(b, box.Home.TmuxSocket())
+		if sessions := populate(box.Fleet, size); i == 0 {
+			c.ttys = openTerminals(b, programsOf(sessions))
 		}
 	}
 	var r report
 	r.add("Hosts / sessions on each", "%.0f", float64(*hostCount), size)
 	firstFrame := c.openDashboard()
-	daemon := c.Daemon().PID
-	links := children(b, daemon, "ssh")
+	time.Sleep(warmUp)
+	daemon := int(c.Daemon().PID)
+	links := c.Children(daemon)
 	cpu := func() time.Duration { return c.CPU(append(links, daemon, c.dashboard.PID())...) }
 	r.add("Idle CPU of daemon, dashboard and every ssh, % of a core", "%.2f", load(cpu))
 	toRed, keys := c.timeToRed(200), c.timeKeys()
@@ -49,22 +46,4 @@ func BenchmarkHosts(b *testing.B) {
 	r.add("Resident MB: daemon / dashboard", "%.0f", c.Megabytes("Rss", daemon), c.Megabytes("Rss", c.dashboard.PID()))
 	r.add("Proportional MB of every ssh together", "%.0f", c.Megabytes("Pss", links...))
 	r.print()
-}
-
-// children is a process's children that run a program.
-func children(b *testing.B, parent int, program string) (pids []int) {
-	stats, err := filepath.Glob("/proc/[0-9]*/stat")
-	must(b, err)
-	for _, path := range stats {
-		stat, _ := os.ReadFile(path) // The process may have ended.
-		if f := strings.Fields(string(stat)); len(f) > 3 && f[1] == "("+program+")" && f[3] == strconv.Itoa(parent) {
-			pid, err := strconv.Atoi(f[0])
-			must(b, err)
-			pids = append(pids, pid)
-		}
-	}
-	if len(pids) == 0 {
-		b.Fatalf("process %d runs no %s", parent, program)
-	}
-	return pids
 }

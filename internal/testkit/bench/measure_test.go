@@ -9,11 +9,13 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 )
 
 var window = flag.Duration("window", 15*time.Second, "how long each use of CPU is watched")
@@ -51,20 +53,9 @@ func (t *timings) percentile(p int) float64 {
 
 func (t *timings) median() float64 { return t.percentile(50) }
 
-// terminals opens every pane of a tmux server but its first, so that printing needs no process.
-func terminals(b *testing.B, socket string) (ttys []*os.File) {
-	listing, err := exec.Command("tmux", "-S", socket, "list-panes", "-a", "-F", "#{pane_id} #{pane_tty}").Output()
-	must(b, err)
-	paths := map[int]string{}
-	for line := range strings.Lines(string(listing)) {
-		var id int
-		var path string
-		_, err := fmt.Sscanf(line, "%%%d %s", &id, &path)
-		must(b, err)
-		paths[id] = path
-	}
-	for id := 1; paths[id] != ""; id++ {
-		tty, err := os.OpenFile(paths[id], os.O_WRONLY|syscall.O_NOCTTY, 0)
+func openTerminals(b *testing.B, pids []int) (ttys []*os.File) {
+	for _, pid := range pids {
+		tty, err := sandbox.OpenTerminal(pid)
 		must(b, err)
 		b.Cleanup(func() { _ = tty.Close() })
 		ttys = append(ttys, tty)
@@ -72,25 +63,49 @@ func terminals(b *testing.B, socket string) (ttys []*os.File) {
 	return ttys
 }
 
-// printing has the last tenth of the terminals print a line ten times a second, each at its own
-// instant, until the function that it returns is called.
-func printing(ttys []*os.File) (stop func()) {
-	busy := ttys[len(ttys)-len(ttys)/10:]
-	ticker, stopped := time.NewTicker(100*time.Millisecond/time.Duration(len(busy))), make(chan struct{})
-	go func() {
-		for i := 0; ; i++ {
+// repeat calls step with 0, 1, 2 and so on at an interval, until the function that it returns is called.
+func repeat(interval time.Duration, step func(int)) (stop func()) {
+	stopped := make(chan struct{})
+	var stepping sync.WaitGroup
+	stepping.Go(func() {
+		for i, ticks := 0, time.Tick(interval); ; i++ {
 			select {
-			case <-ticker.C:
-				_, _ = fmt.Fprintf(busy[i%len(busy)], "\x1b[32mok\x1b[m line %d of a build's ordinary output\n", i)
+			case <-ticks:
+				step(i)
 			case <-stopped:
 				return
 			}
 		}
-	}()
+	})
 	return func() {
-		ticker.Stop()
 		close(stopped)
+		stepping.Wait()
 	}
+}
+
+// work has each terminal's stand-in begin a turn and spin ten times a second, each at its own instant.
+func work(ttys []*os.File) (stop func()) {
+	for _, tty := range ttys {
+		_, _ = tty.WriteString(standin.BeginTurn())
+	}
+	return repeat(100*time.Millisecond/time.Duration(len(ttys)), func(i int) {
+		_, _ = ttys[i%len(ttys)].WriteString(standin.Tick(i/len(ttys) + i%len(ttys)))
+	})
+}
+
+func lastTenth[T any](all []T) []T { return all[len(all)-len(all)/10:] }
+
+// viewers attaches to a terminal every three seconds, stays for one, and leaves by the given keys.
+// cpu is what the viewers' own processes have used.
+func viewers(f *sandbox.Fleet, attach func(i int) *exec.Cmd, leave string) (cpu func() time.Duration, stop func()) {
+	var used atomic.Int64
+	return func() time.Duration { return time.Duration(used.Load()) }, repeat(3*time.Second, func(i int) {
+		viewer := f.ConsoleFor(attach(i), 120, 37)
+		viewer.Await("shortcuts")
+		time.Sleep(time.Second)
+		viewer.Type(leave)
+		used.Add(int64(viewer.Wait()))
+	})
 }
 
 // report is a Markdown table whose rows and columns appear as they are first filled.

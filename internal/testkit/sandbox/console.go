@@ -26,9 +26,15 @@ const maxUnseen = 1 << 20
 // Console starts Director in a dark terminal of 160 by 50 with true colour.
 func (f *Fleet) Console(args ...string) *Console {
 	f.T.Helper()
-	c := &Console{fleet: f, cmd: f.With("COLORTERM=truecolor").Command(args...), arrived: make(chan struct{}, 1)}
+	return f.ConsoleFor(f.With("COLORTERM=truecolor").Command(args...), 160, 50)
+}
+
+// ConsoleFor is Console for any program, at any size.
+func (f *Fleet) ConsoleFor(cmd *exec.Cmd, width, height uint16) *Console {
+	f.T.Helper()
+	c := &Console{fleet: f, cmd: cmd, arrived: make(chan struct{}, 1)}
 	var err error
-	c.pty, err = pty.StartWithSize(c.cmd, &pty.Winsize{Cols: 160, Rows: 50})
+	c.pty, err = pty.StartWithSize(c.cmd, &pty.Winsize{Cols: width, Rows: height})
 	f.must(err)
 	f.T.Cleanup(c.Close)
 	go c.read()
@@ -95,4 +101,11 @@ func (c *Console) Close() {
 	_ = c.cmd.Process.Kill()
 	_ = c.pty.Close()
 	_ = c.cmd.Wait()
+}
+
+// Wait waits for the process's end, and returns the processor time of it and its children.
+func (c *Console) Wait() time.Duration {
+	_ = c.cmd.Wait()
+	_ = c.pty.Close()
+	return c.cmd.ProcessState.UserTime() + c.cmd.ProcessState.SystemTime()
 }

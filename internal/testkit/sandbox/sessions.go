@@ -70,16 +70,47 @@ func (f *Fleet) AwaitScreen(ref, words string) (screen string) {
 // Kill sends SIGKILL to one of the fleet's processes, and waits for its end.
 func (f *Fleet) Kill(pid int) {
 	f.T.Helper()
-	process, err := proc.Find(pid)
-	f.must(err)
-	process.Signal(syscall.SIGKILL)
-	f.must(process.Wait(context.Background()))
+	f.EndAll(syscall.SIGKILL, f.Process(api.PID(pid)))
 }
 
 // KillDaemon is `kill -9` of the daemon.
 func (f *Fleet) KillDaemon() {
 	f.T.Helper()
 	f.Kill(f.Home.DaemonPID())
+}
+
+// Process is one of the fleet's, which must exist.
+func (f *Fleet) Process(pid api.PID) proc.Process {
+	f.T.Helper()
+	process, err := proc.Find(int(pid))
+	f.must(err)
+	return process
+}
+
+// TmuxServers are the keeper's, and that of each live session.
+func (f *Fleet) TmuxServers() []proc.Process {
+	f.T.Helper()
+	sessions := JSON[[]api.Session](f, "session", "list")
+	servers := []proc.Process{f.Process(f.Daemon().TmuxPID)}
+	for _, s := range sessions {
+		if s.TmuxPID != 0 {
+			servers = append(servers, f.Process(s.TmuxPID))
+		}
+	}
+	return servers
+}
+
+// EndAll sends a signal to each process, and waits for the end of all.
+func (f *Fleet) EndAll(signal syscall.Signal, processes ...proc.Process) {
+	f.T.Helper()
+	for _, p := range processes {
+		p.Signal(signal)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	defer cancel()
+	for _, p := range processes {
+		f.must(p.Wait(ctx))
+	}
 }
 
 // Daemon runs `daemon status`.

@@ -1,20 +1,24 @@
 package sandbox
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// CPU is the processor time that the processes have used, all threads counted.
+// CPU is the processor time that the processes have used, all threads counted. Here and below, a
+// process that has ended counts for nothing.
 func (f *Fleet) CPU(pids ...int) (total time.Duration) {
 	for _, pid := range pids {
 		var used unix.Timespec
 		// This is clock_getcpuclockid(3).
-		f.must(unix.ClockGettime(^int32(pid)<<3|2, &used))
+		_ = unix.ClockGettime(^int32(pid)<<3|2, &used)
 		total += time.Duration(used.Nano())
 	}
 	return total
@@ -23,12 +27,10 @@ func (f *Fleet) CPU(pids ...int) (total time.Duration) {
 // Megabytes sums a field of the processes' memory, such as Rss or Pss.
 func (f *Fleet) Megabytes(field string, pids ...int) (total float64) {
 	for _, pid := range pids {
-		rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
-		f.must(err)
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))
 		_, rest, _ := strings.Cut(string(rollup), "\n"+field+":")
 		var kibibytes float64
-		_, err = fmt.Sscan(rest, &kibibytes)
-		f.must(err)
+		_, _ = fmt.Sscan(rest, &kibibytes)
 		total += kibibytes * 1024 / 1e6
 	}
 	return total
@@ -39,4 +41,35 @@ func (f *Fleet) Descriptors(pid int) int {
 	open, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", pid))
 	f.must(err)
 	return len(open)
+}
+
+// Children lists a process's children.
+func (f *Fleet) Children(parent int) (pids []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", parent))
+	for _, path := range lists {
+		list, _ := os.ReadFile(path)
+		for child := range strings.FieldsSeq(string(list)) {
+			pid, err := strconv.Atoi(child)
+			f.must(err)
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// ChildrensCPU is the processor time of a process's children, those that have ended included.
+func (f *Fleet) ChildrensCPU(parent int) time.Duration {
+	const tick, userField, systemField = 10 * time.Millisecond, 13, 14
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", parent))
+	f.must(err)
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	var user, system time.Duration
+	_, err = fmt.Sscan(fields[userField]+" "+fields[systemField], &user, &system)
+	f.must(err)
+	return (user+system)*tick + f.CPU(f.Children(parent)...)
+}
+
+// OpenTerminal opens a process's terminal, for the test to print there.
+func OpenTerminal(pid int) (*os.File, error) {
+	return os.OpenFile(fmt.Sprintf("/proc/%d/fd/0", pid), os.O_WRONLY|unix.O_NOCTTY, 0)
 }

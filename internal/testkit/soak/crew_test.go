@@ -3,11 +3,9 @@
 package soak
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,10 +14,10 @@ import (
 	"director/internal/api"
 	"director/internal/system/proc"
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 )
 
-// program reports at once, so that no silence ends a turn by itself.
-var program = []string{"--", "sh", "-c", `printf '\033]7501;state=working\a'; exec cat`}
+var program = []string{"--agent", standin.Name}
 
 const maxWorkers = 6
 
@@ -28,7 +26,8 @@ type bounds struct{ least, most int }
 
 type worker struct {
 	api.Session
-	era int64
+	process proc.Process
+	era     int64
 	// roles is what it may be declared.
 	roles []fleet.Role
 	// noticeMayBeRead is set if tmux was killed just as the inbox was emptied.
@@ -41,6 +40,7 @@ type crew struct {
 	random  *rand.Rand
 	boss    api.Session
 	workers []*worker
+	viewer  *sandbox.Console
 	made    int
 	// mail is what the Supervisor should have unread, by "sender kind text".
 	mail map[string]bounds
@@ -82,7 +82,10 @@ func (c *crew) act() {
 		c.spawn()
 		return
 	}
-	switch w, roll := c.workers[c.random.IntN(len(c.workers))], c.random.IntN(12); {
+	for _, w := range c.workers {
+		w.print(standin.Tick(c.random.IntN(100)))
+	}
+	switch w, roll := c.workers[c.random.IntN(len(c.workers))], c.random.IntN(14); {
 	case roll < 3 && len(c.workers) < maxWorkers:
 		c.spawn()
 	case roll < 5:
@@ -93,8 +96,27 @@ func (c *crew) act() {
 		c.finishTurn(w)
 	case roll < 11:
 		c.end(w)
+	case roll < 13:
+		c.view(w)
 	default:
 		c.checkMail()
+	}
+}
+
+// view has a viewer come to a worker, and the crew's last one go. So some are there when their worker ends.
+func (c *crew) view(w *worker) {
+	if c.viewer != nil {
+		c.viewer.Close()
+	}
+	c.viewer = c.ConsoleFor(c.Command("session", "attach", string(w.ID)), 120, 37)
+}
+
+func (w *worker) print(output string) {
+	if tty, err := sandbox.OpenTerminal(w.PID); err == nil {
+		if w.process.Alive() {
+			_, _ = tty.WriteString(output)
+		}
+		_ = tty.Close()
 	}
 }
 
@@ -118,7 +140,9 @@ func (c *crew) spawn() {
 		c.T.Errorf("%s was spawned once, and is listed %d times", name, len(found))
 	case len(found) == 1:
 		w := &worker{Session: found[0], era: era, roles: []fleet.Role{""}}
-		if c.workers = append(c.workers, w); !acknowledged {
+		w.process, _ = proc.Find(w.PID)
+		c.workers = append(c.workers, w)
+		if !acknowledged {
 			w.era = -1 // Its program may never have been started.
 			c.end(w)
 		}
@@ -148,7 +172,7 @@ func (c *crew) send() {
 	c.expect(fmt.Sprint(" message m", c.made), acknowledged)
 }
 
-// excused reports whether tmux has been killed in the worker's time.
+// excused reports whether any tmux server has been killed in the worker's time.
 func (c *crew) excused(w *worker) bool { return c.era.Load() != w.era || w.era%2 != 0 }
 
 func (c *crew) check(w *worker) api.Session {
@@ -156,8 +180,9 @@ func (c *crew) check(w *worker) api.Session {
 	if !slices.Contains(w.roles, now.DeclaredRole) || now.Supervisor != c.boss.ID {
 		c.T.Errorf("got %+v, want one of the roles %q under %s", now, w.roles, c.boss.ID)
 	}
-	if now.State.Ended() && !c.excused(w) {
-		c.T.Errorf("%s died of nothing but the daemon's death: %+v", w.Name, now)
+	// A worker that had ended when it was first listed names no server.
+	if _, killed := c.killedServers.Load(w.TmuxPID); now.State.Ended() && !killed && w.era != -1 && w.TmuxPID != 0 {
+		c.T.Errorf("%s died, though its tmux server was not killed: %+v", w.Name, now)
 	}
 	return now
 }
@@ -174,26 +199,21 @@ func (c *crew) finishTurn(w *worker) {
 			return nil
 		})
 	}
-	say := func(report string) {
-		if tty, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/1", w.PID), os.O_WRONLY|syscall.O_NOCTTY, 0); err == nil {
-			_, _ = tty.WriteString("\x1b]7501;state=" + report + "\a")
-			_ = tty.Close()
-		}
-	}
-	if await(fleet.Working); c.excused(w) {
+	await(fleet.Working)
+	if c.excused(w) {
 		return
 	}
-	say("done:msg=" + base64.StdEncoding.EncodeToString([]byte(answer)))
+	w.print(standin.EndTurn(answer))
 	await(fleet.Waiting)
 	c.acknowledged.Add(1)
 	c.expect(w.Name+" waiting "+answer, !c.excused(w))
-	say("working")
+	w.print(standin.BeginTurn())
 }
 
 func (c *crew) end(w *worker) {
 	c.check(w)
-	if p, err := proc.Find(w.PID); err == nil && !c.excused(w) && c.random.IntN(2) == 0 {
-		p.Signal(syscall.SIGKILL)
+	if !c.excused(w) && c.random.IntN(2) == 0 {
+		w.process.Signal(syscall.SIGKILL)
 	}
 	insist[api.Session](c.Fleet, "session", "stop", string(w.ID))
 	c.expect(w.Name+" ended", !w.noticeMayBeRead)

@@ -22,6 +22,7 @@ import (
 	"director/internal/system/proc"
 	"director/internal/terminals/tmux"
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 )
 
 var (
@@ -37,13 +38,16 @@ func TestMain(m *testing.M) { sandbox.Main(m) }
 type soak struct {
 	*sandbox.Fleet
 	dashboard *sandbox.Console
-	// era is odd while tmux is being killed. A session may die only if its era has passed.
-	era                    atomic.Int64
+	// era is odd while a tmux server is being killed. A notice may then be on its way to anybody.
+	era atomic.Int64
+	// killedServers has the api.PID of each. No other server's session may die.
+	killedServers          sync.Map
 	acknowledged, cutShort atomic.Int64
 }
 
 func TestSoak(t *testing.T) {
 	s := &soak{Fleet: sandbox.New(t)}
+	standin.Install(s.Fleet, standin.BeginTurn())
 	var all []*crew
 	for i := range crews {
 		all = append(all, newCrew(s, i))
@@ -104,11 +108,11 @@ func (s *saboteur) run(kills int, tmuxToo bool) {
 		s.pause(300 * time.Millisecond)
 		switch roll := s.random.IntN(30); {
 		case tmuxToo && i%25 == 0:
-			s.era.Add(1)
-			s.kill("tmux", tmux.Of(s.Home).Process())
-			s.era.Add(1)
+			s.killServers(s.servers())
+		case tmuxToo && i%10 == 0:
+			s.killServers(s.servers()[:1])
 		case roll == 0:
-			s.suspend("tmux", tmux.Of(s.Home).Process())
+			s.suspend("tmux", s.servers()[0])
 		case roll == 1:
 			s.suspend("daemon", s.daemon())
 		case roll == 2:
@@ -120,6 +124,27 @@ func (s *saboteur) run(kills int, tmuxToo bool) {
 			s.done["dashboard kills"]++
 		}
 		s.kill("daemon", s.daemon())
+	}
+}
+
+// servers are the tmux servers, in a random order.
+func (s *saboteur) servers() []proc.Process {
+	servers := []proc.Process{tmux.SharedProcess(s.Home)}
+	for _, session := range insist[[]api.Session](s.Fleet, "session", "list") {
+		if server, err := proc.Find(int(session.TmuxPID)); err == nil {
+			servers = append(servers, server)
+		}
+	}
+	s.random.Shuffle(len(servers), func(i, j int) { servers[i], servers[j] = servers[j], servers[i] })
+	return servers
+}
+
+func (s *saboteur) killServers(servers []proc.Process) {
+	s.era.Add(1)
+	defer s.era.Add(1)
+	for _, server := range servers {
+		s.killedServers.Store(api.PID(server.PID), true)
+		s.kill("tmux", server)
 	}
 }
 
@@ -144,13 +169,13 @@ func (s *saboteur) suspend(name string, p proc.Process) {
 	s.done[name+" suspensions"]++
 }
 
-// programs finds the sessions' programs among the machine's processes, without asking Director.
-func (s *soak) programs() (pids []int) {
+// processes finds the fleet's among the machine's, without asking Director.
+func (s *soak) processes(name string) (pids []int) {
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {
-		command, _ := os.ReadFile(filepath.Join(folder, "cmdline"))
+		command, _ := os.ReadFile(filepath.Join(folder, "comm"))
 		env, _ := os.ReadFile(filepath.Join(folder, "environ"))
-		if string(command) == "cat\x00" && strings.Contains(string(env), "HOME="+s.Dir+"\x00") {
+		if string(command) == name+"\n" && strings.Contains(string(env), "HOME="+s.Dir+"\x00") {
 			pid, _ := strconv.Atoi(filepath.Base(folder))
 			pids = append(pids, pid)
 		}
@@ -167,13 +192,14 @@ func (s *soak) checkNoneRunsUnlisted() {
 				alive = append(alive, session.PID)
 			}
 		}
-		running := s.programs()
+		running := s.processes("cat")
 		slices.Sort(alive)
-		if slices.Sort(running); !slices.Equal(running, alive) {
+		slices.Sort(running)
+		if !slices.Equal(running, alive) {
 			return fmt.Errorf("the processes %v run, and %v are listed", running, alive)
 		}
-		if panes := s.panes(); len(listed) != crews || panes != crews+1 {
-			return fmt.Errorf("%d sessions and %d panes are left of %d Supervisors and a keeper", len(listed), panes, crews)
+		if servers := len(s.processes("tmux: server")); len(listed) != crews || servers != crews+1 {
+			return fmt.Errorf("%d sessions and %d tmux servers are left of %d Supervisors and a keeper", len(listed), servers, crews)
 		}
 		return nil
 	})

@@ -3,9 +3,10 @@
 package soak
 
 import (
-	"bytes"
-	"os/exec"
+	"fmt"
 	"time"
+
+	"director/internal/testkit/sandbox"
 )
 
 type holding struct {
@@ -18,7 +19,14 @@ type usage map[string]holding
 // usage is the least of a few looks, since a connection or a terminal may just be closing.
 func (s *soak) usage() usage {
 	status, u := s.Daemon(), usage{}
-	for name, pid := range map[string]int{"daemon": status.PID, "tmux": status.TmuxPID, "keeper": s.KeeperPID(), "dashboard": s.dashboard.PID()} {
+	// The daemon's idle tmux clients leave first.
+	sandbox.Eventually(s.T, func() error {
+		if clients := s.Children(int(status.PID)); len(clients) > 1 {
+			return fmt.Errorf("the daemon has the children %v, and the preview needs one", clients)
+		}
+		return nil
+	})
+	for name, pid := range map[string]int{"daemon": int(status.PID), "tmux": int(s.Session("boss0").TmuxPID), "keeper": s.KeeperPID(), "dashboard": s.dashboard.PID()} {
 		least := s.Descriptors(pid)
 		for range 5 {
 			time.Sleep(50 * time.Millisecond)
@@ -43,9 +51,4 @@ func (s *soak) checkFlat(when string, young, old usage, names ...string) {
 			s.T.Errorf("%s grew", name)
 		}
 	}
-}
-
-func (s *soak) panes() int {
-	listing, _ := exec.Command("tmux", "-S", s.Home.TmuxSocket(), "list-panes", "-a").Output()
-	return bytes.Count(listing, []byte("\n"))
 }

@@ -126,7 +126,7 @@ func checkDaemon(ctx context.Context, h home.Home) []Finding {
 	}
 	findings := []Finding{{"daemon", OK, fmt.Sprintf("process %d, version %s, live sessions: %d", status.PID, status.Version, status.Sessions), ""}}
 	if status.TmuxPID == 0 && status.Sessions > 0 {
-		findings = append(findings, Finding{"daemon", Problem, "its tmux server is not running", "See " + h.Log() + "."})
+		findings = append(findings, Finding{"daemon", Problem, "the tmux server of its keeper is not running", "See " + h.Log() + "."})
 	}
 	snapshot, _ := api.Fleet.Call(ctx, client, api.None{})
 	for _, warning := range snapshot.Warnings {

@@ -1,0 +1,131 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/runs/worktree"
+	"director/internal/system/async"
+)
+
+const (
+	diffTimeout = 20 * time.Second
+	// remeasureInterval is how often the changes of a session that works are measured.
+	remeasureInterval = 15 * time.Second
+	// restFactor keeps git to a fifth of one core, however many sessions work.
+	restFactor = 4
+	// slowMeasure is how long one folder may hold up the next. It then goes on beside the others.
+	slowMeasure = 250 * time.Millisecond
+)
+
+// Changes is a session's diff. A base, if given, replaces its worktree's base, or else its HEAD.
+func (r *Runs) Changes(ctx context.Context, s *fleet.Session, base string) (api.Changes, error) {
+	changes, err := r.changesIn(ctx, s.Program.Dir, base, true)
+	if err == nil && base == "" {
+		r.recordChanges([]fleet.SessionID{s.ID}, changes)
+	}
+	return changes, err
+}
+
+func (r *Runs) changesIn(ctx context.Context, dir, base string, withPatch bool) (api.Changes, error) {
+	ctx, cancel := context.WithTimeout(ctx, diffTimeout)
+	defer cancel()
+	git, name := worktree.Git{}, cmp.Or(base, "HEAD")
+	if w := r.ledger.Now().WorktreeAt(worktree.Resolve(dir)); w != nil && base == "" {
+		base, name = git.Base(ctx, w), w.BaseName()
+	}
+	changes, err := git.Diff(ctx, dir, base, withPatch)
+	changes.Base = name
+	return changes, err
+}
+
+func (r *Runs) recordChanges(ids []fleet.SessionID, c api.Changes) {
+	r.ledger.Record(func(f *fleet.Fleet) {
+		for _, id := range ids {
+			f.Measure(id, fleet.Changes{Branch: c.Branch, Files: c.FilesChanged, Added: c.Added, Removed: c.Removed})
+		}
+	})
+}
+
+// measureChanges measures a session's changes when it starts, when its state changes, and now and
+// then while it works. An idle one costs nothing.
+func (r *Runs) measureChanges(ctx context.Context) {
+	was, remeasured := r.inherited, time.Now()
+	// due has the sessions that wait for each folder, and busy the folders that are being measured.
+	due, busy := map[string][]fleet.SessionID{}, map[string]<-chan struct{}{}
+	var finished async.Event
+	for ctx.Err() == nil {
+		state, remeasure, anyFinished := r.ledger.Now(), time.Since(remeasured) >= remeasureInterval, finished.Next()
+		var next <-chan time.Time
+		for id, s := range state.Sessions {
+			works := s.State == fleet.Working && s.Changes.Branch != ""
+			old := was.Sessions[id]
+			wanted := old == nil || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && remeasure
+			if wanted && !slices.Contains(due[s.Program.Dir], id) {
+				due[s.Program.Dir] = append(due[s.Program.Dir], id)
+			}
+			if works && next == nil {
+				next = time.After(remeasureInterval - time.Since(remeasured))
+			}
+		}
+		maps.DeleteFunc(busy, func(_ string, done <-chan struct{}) bool { return isClosed(done) })
+		begun := time.Now()
+		for dir, sessions := range due {
+			if busy[dir] == nil {
+				delete(due, dir)
+				busy[dir] = r.measure(dir, sessions, finished.Fire)
+			}
+		}
+		async.Sleep(ctx, restFactor*time.Since(begun))
+		was = state
+		if remeasure {
+			remeasured = time.Now()
+		}
+		select {
+		case <-state.Outdated():
+		case <-anyFinished:
+		case <-next:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// measure returns once a folder is measured, or has proved slow. The channel is closed, and
+// finished called, when it may be measured again.
+func (r *Runs) measure(dir string, sessions []fleet.SessionID, finished func()) <-chan struct{} {
+	done := make(chan struct{})
+	r.group.Go(func(ctx context.Context) {
+		defer finished()
+		defer close(done)
+		begun := time.Now()
+		if !worktree.InRepository(dir) {
+			return
+		}
+		if changes, err := r.changesIn(ctx, dir, "", false); err == nil {
+			r.recordChanges(sessions, changes)
+		}
+		if took := time.Since(begun); took > slowMeasure {
+			async.Sleep(ctx, restFactor*took)
+		}
+	})
+	select {
+	case <-done:
+	case <-time.After(slowMeasure):
+	case <-r.group.Context().Done():
+	}
+	return done
+}
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}

@@ -1,0 +1,202 @@
+package terminals
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/agent/osc"
+	"director/internal/ledger"
+	"director/internal/system/async"
+	"director/internal/terminals/setup"
+	"director/internal/terminals/tmux"
+)
+
+// observer works out one launch's state from its output, its screen and its files, and tells the ledger.
+type observer struct {
+	ctx      context.Context
+	launch   ledger.Launch
+	terminal *tmux.Terminal
+	// reader is nil for a program that has no files of its own to read.
+	reader *agent.Reader
+	// watched is true for a program whose screen or files are read.
+	watched bool
+	// printed fires on any output.
+	printed async.Event
+
+	// looking is held for a whole look, and guards reader and watches.
+	looking sync.Mutex
+	watches fileWatches
+
+	// mu orders all that is learnt, and is held while that is committed.
+	mu       sync.Mutex
+	scanner  osc.Scanner
+	signals  *agent.Signals
+	schedule lookSchedule
+	// settingUp is the session's worktree for as long as its terminal runs the set-up of that.
+	settingUp *fleet.Worktree
+	// told is what the ledger was last told.
+	told observation
+}
+
+type observation struct {
+	status                 fleet.Status
+	reported, conversation string
+}
+
+func newObserver(t *tracker, f *fleet.Fleet, s *fleet.Session) *observer {
+	profile := t.profile()
+	o := &observer{
+		ctx: t.group.Context(), launch: t.launch, terminal: t.terminal,
+		reader: agent.NewReader(t.Home, profile, s.Process), watched: profile.Watched(),
+		settingUp: dueSetup(f, s), told: observation{s.Status, s.Process.Reported, s.Program.Conversation},
+	}
+	o.signals = agent.Listen(profile, s, o.reader, time.Now())
+	o.schedule.look = t.group.Job(func(context.Context) { o.look() }).Trigger
+	o.watches = fileWatches{watcher: &t.files, changed: o.schedule.look}
+	return o
+}
+
+// close is called once the observer's context has ended.
+func (o *observer) close() {
+	o.looking.Lock()
+	defer o.looking.Unlock()
+	_ = o.watches.keep(nil)
+}
+
+// hear takes in output.
+func (o *observer) hear(output []byte) {
+	defer o.printed.Fire()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	now := time.Now()
+	var course []fleet.Status
+	for _, event := range o.scanner.Scan(o.afterSetup(output, now)) {
+		o.signals.Hear(event, now)
+		// Text just before a report is no turn of its own.
+		if event.Kind == osc.Reported || event.Kind == osc.Titled && o.watched {
+			passed, _ := o.signals.Reduce(now)
+			course = append(course, passed...)
+		}
+	}
+	o.tell(now, course...)
+	if o.watched && len(output) > 0 {
+		o.schedule.afterOutput(now, o.signals.SteadilyWorking())
+	}
+}
+
+// missed says that some output was lost.
+func (o *observer) missed() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.signals.Missed()
+	o.tell(time.Now())
+}
+
+// look brings the ledger up to date with the time, and with the screen, title and files of a
+// program that is watched.
+func (o *observer) look() {
+	o.looking.Lock()
+	defer o.looking.Unlock()
+	if o.ctx.Err() != nil {
+		return
+	}
+	o.mu.Lock()
+	o.schedule.begin(time.Now())
+	o.mu.Unlock()
+	if o.watched {
+		o.readScreenAndFiles()
+	}
+	o.hear(nil)
+}
+
+// readFirst is a look that tells the ledger nothing yet.
+func (o *observer) readFirst() {
+	o.looking.Lock()
+	defer o.looking.Unlock()
+	if o.watched {
+		o.readScreenAndFiles()
+	}
+}
+
+func (o *observer) readScreenAndFiles() {
+	o.watchFiles()
+	pane, lines, err := o.terminal.Capture(o.ctx, 0)
+	// What an agent leaves on the screen as it exits is no state.
+	if pane.Dead {
+		return
+	}
+	o.mu.Lock()
+	if err == nil {
+		o.signals.See(lines)
+		o.signals.SeeTitle(pane.Title)
+	} else {
+		o.schedule.by(time.Now().Add(lookRetryDelay))
+	}
+	seen := o.signals.Seen()
+	o.mu.Unlock()
+	if o.reader == nil {
+		return
+	}
+	seen.Lines = lines
+	account := o.reader.Read(seen)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.signals.Read(account)
+}
+
+// tell commits the state, after those that it went through on the way, however briefly.
+func (o *observer) tell(now time.Time, course ...fleet.Status) {
+	passed, until := o.signals.Reduce(now)
+	if o.settingUp != nil {
+		passed, until = []fleet.Status{{State: fleet.Starting, Detail: "setting up its worktree"}}, time.Time{}
+	}
+	if !until.IsZero() {
+		o.schedule.by(until)
+	}
+	seen := observation{passed[len(passed)-1], o.signals.Reported(), o.signals.Conversation}
+	course = slices.Compact(append(course, passed...))
+	if len(course) == 1 && seen == o.told {
+		return
+	}
+	var words string
+	if status := seen.status; status.State != o.told.status.State && status.Detail == "" && (status.State == fleet.Waiting || status.State == fleet.Ready) {
+		words = lastWords(o.ctx, o.launch, o.terminal)
+	}
+	o.told = seen
+	id := o.launch.SessionID
+	o.launch.Record(func(f *fleet.Fleet) {
+		for _, status := range course {
+			f.Observe(id, status, now)
+		}
+		f.Overhear(id, words)
+		f.Remember(id, seen.reported, seen.conversation)
+	})
+}
+
+// dueSetup is the session's worktree if that has yet to be set up, and otherwise nil.
+func dueSetup(f *fleet.Fleet, s *fleet.Session) *fleet.Worktree {
+	if w := f.Worktrees[s.Worktree]; w != nil && setup.Due(w) {
+		return w
+	}
+	return nil
+}
+
+// afterSetup is the part of some output that is the program's own. Once the set-up is over, the
+// signals start afresh, so that neither its printing nor its silence was a turn.
+func (o *observer) afterSetup(output []byte, now time.Time) []byte {
+	if o.settingUp == nil {
+		return output
+	}
+	s := o.launch.Session()
+	if s == nil || setup.Due(o.settingUp) {
+		return nil
+	}
+	fresh := *s
+	fresh.Status = fleet.Status{State: fleet.Starting}
+	o.settingUp, o.signals = nil, agent.Listen(o.signals.Profile, &fresh, o.reader, now)
+	return setup.WithoutItsOutput(output)
+}

@@ -1,0 +1,65 @@
+package terminals
+
+import "time"
+
+const (
+	// repaintDelay lets a repaint finish before the screen is read.
+	repaintDelay = 15 * time.Millisecond
+	// changingInterval bounds how often a screen that keeps changing is read.
+	changingInterval = 80 * time.Millisecond
+	// A working agent prints all the time, and its screen says nothing new until it pauses. So that
+	// is read after a pause of workingPause, and otherwise once in each workingInterval.
+	workingPause    = 150 * time.Millisecond
+	workingInterval = time.Second
+	// lookRetryDelay is for a screen that could not be read.
+	lookRetryDelay = 2 * time.Second
+)
+
+// lookSchedule decides when an observer looks next. With nothing due it costs nothing.
+type lookSchedule struct {
+	look  func()
+	timer *time.Timer
+	// deadline is the latest time for the next look, or zero if none is due.
+	deadline time.Time
+	lastLook time.Time
+}
+
+// begin notes that a look starts, which serves all that was due.
+func (s *lookSchedule) begin(now time.Time) {
+	s.lastLook, s.deadline = now, time.Time{}
+	if s.timer != nil {
+		s.timer.Stop()
+	}
+}
+
+// by has a look start no later than the given time.
+func (s *lookSchedule) by(deadline time.Time) {
+	if s.deadline.IsZero() || deadline.Before(s.deadline) {
+		s.deadline = deadline
+		s.setTimer(deadline)
+	}
+}
+
+func (s *lookSchedule) afterOutput(now time.Time, working bool) {
+	interval := changingInterval
+	if working {
+		interval = workingInterval
+	}
+	s.by(now.Add(max(repaintDelay, interval-now.Sub(s.lastLook))))
+	if !working {
+		return
+	}
+	if pause := now.Add(workingPause); pause.Before(s.deadline) {
+		s.setTimer(pause)
+	} else {
+		s.setTimer(s.deadline)
+	}
+}
+
+func (s *lookSchedule) setTimer(at time.Time) {
+	if s.timer == nil {
+		s.timer = time.AfterFunc(time.Until(at), s.look)
+	} else {
+		s.timer.Reset(time.Until(at))
+	}
+}

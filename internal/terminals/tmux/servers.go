@@ -1,0 +1,139 @@
+// Package tmux is every call to Director's private tmux servers.
+//
+// Each launch has a server of its own, which ends with it, so that no fault of tmux's costs more
+// than one session. One more, the shared server, runs the keeper. It also has the terminals that
+// Director 0.1 opened, until those end.
+//
+// Every call has a deadline. An error means that tmux could not be asked, and says nothing about a
+// session, unless it is ErrGone.
+package tmux
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"director/assets"
+	"director/fleet"
+	"director/internal/home"
+	"director/internal/system/async"
+	"director/internal/system/proc"
+	"director/internal/system/sock"
+)
+
+// ErrGone means that a terminal, or its whole server, is known not to exist.
+var ErrGone = errors.New("its terminal is gone")
+
+// Servers are all of a fleet's. They are safe for concurrent use.
+type Servers struct {
+	home   home.Home
+	shared *server
+	// clients runs the goroutines of the control clients.
+	clients     *async.Group
+	writingConf sync.Mutex
+}
+
+// New starts nothing.
+func New(h home.Home) *Servers {
+	s := &Servers{home: h, clients: async.NewGroup(context.Background())}
+	s.shared = s.newServer(h.TmuxSocket(), keeperSession, SharedProcess(h))
+	return s
+}
+
+// Close lets go of every server, and ends none.
+func (s *Servers) Close() { s.clients.Stop() }
+
+const socketSuffix = ".tmux"
+
+func (s *Servers) ownServer(launch fleet.LaunchID, process proc.Process) *server {
+	return s.newServer(filepath.Join(s.home.Run, string(launch)+socketSuffix), controlSession, process)
+}
+
+// Terminal returns the terminal of a recorded launch, which may be gone.
+func (s *Servers) Terminal(p fleet.Process) *Terminal {
+	process := proc.Process{PID: p.TmuxPID, Birth: p.TmuxBirth}
+	if process == s.shared.process() {
+		return &Terminal{p.Launch, s.shared}
+	}
+	return &Terminal{p.Launch, s.ownServer(p.Launch, process)}
+}
+
+// WithSockets finds the terminals that have a server of their own by their sockets, less the
+// launches that are skipped. Some may be gone.
+func (s *Servers) WithSockets(skip func(fleet.LaunchID) bool) (found []*Terminal) {
+	files, _ := os.ReadDir(s.home.Run)
+	for _, file := range files {
+		name, isSocket := strings.CutSuffix(file.Name(), socketSuffix)
+		if launch := fleet.LaunchID(name); isSocket && !skip(launch) {
+			found = append(found, &Terminal{launch, s.ownServer(launch, listenerOf(filepath.Join(s.home.Run, file.Name())))})
+		}
+	}
+	return found
+}
+
+// listenerOf is the zero process if nobody listens.
+func listenerOf(socket string) proc.Process {
+	conn, err := sock.Dial(socket)
+	if err != nil {
+		return proc.Process{}
+	}
+	defer conn.Close()
+	listener, _ := proc.Find(sock.PeerPID(conn))
+	return listener
+}
+
+// prepare makes what a new server needs, and returns the path of its configuration.
+func (s *Servers) prepare() (conf string, err error) {
+	s.writingConf.Lock()
+	defer s.writingConf.Unlock()
+	if err := s.home.Make(); err != nil {
+		return "", err
+	}
+	conf = filepath.Join(s.home.State, "tmux.conf")
+	want, err := assets.Files.ReadFile("tmux.conf")
+	if have, _ := os.ReadFile(conf); err != nil || bytes.Equal(have, want) {
+		return conf, err
+	}
+	return conf, os.WriteFile(conf, want, 0o600)
+}
+
+// A server's environment names Director and its sockets, so that no path is in a shell line.
+const (
+	binVariable = "DIRECTOR_BIN"
+	runVariable = "DIRECTOR_RUN"
+)
+
+// Marker is the NAME=value in the environment of each of the fleet's servers, and of no program in one.
+func Marker(h home.Home) string { return runVariable + "=" + h.Run }
+
+// helper is the shell line that runs one of Director's hidden commands.
+func helper(name string, safeArgs ...string) string {
+	return fmt.Sprintf(`exec "$%s" _%s "$%s" %s`, binVariable, name, runVariable, strings.Join(safeArgs, " "))
+}
+
+// inherited are the variables that tmux itself needs. With the last two, one that was built for
+// systemd puts each terminal in a scope of its own, where a runaway program is killed alone.
+var inherited = []string{
+	"PATH", "LANG", "LC_ALL", "LC_CTYPE", "LOCALE_ARCHIVE", "LD_LIBRARY_PATH", "TERMINFO", "TERMINFO_DIRS", "HOME",
+	"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
+}
+
+// client is a tmux client. Its environment may become the server's, and so holds no secrets.
+func (s *Servers) client(ctx context.Context, socket string, args ...string) *exec.Cmd {
+	client := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket}, args...)...)
+	client.Dir, client.WaitDelay = "/", time.Second
+	client.Env = []string{binVariable + "=" + s.home.Executable(), Marker(s.home)}
+	for _, name := range inherited {
+		if value, set := os.LookupEnv(name); set {
+			client.Env = append(client.Env, name+"="+value)
+		}
+	}
+	return client
+}

@@ -1,0 +1,119 @@
+package terminals
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/agent/desk"
+	"director/internal/ledger"
+	"director/internal/system/async"
+	"director/internal/system/proc"
+	"director/internal/terminals/tmux"
+	"director/internal/terminals/typing"
+)
+
+// tracker follows one launch, from before its session is published until its terminal is closed.
+type tracker struct {
+	*services
+	launch   ledger.Launch
+	agent    fleet.AgentName
+	process  proc.Process
+	terminal *tmux.Terminal
+
+	observer *observer
+	typist   *typing.Typist
+	// group has all of the tracker's goroutines. It is cancelled when the tracker retires, or the daemon stops.
+	group             *async.Group
+	delivery, tagging *async.Job
+	// tagMu keeps an older tag from being written over a newer one.
+	tagMu sync.Mutex
+
+	// forget takes the tracker out of its manager's list.
+	forget   func()
+	retiring sync.Once
+}
+
+func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.Session, terminal *tmux.Terminal) *tracker {
+	t := &tracker{
+		services: shared, group: group, terminal: terminal,
+		launch: shared.Ledger.LaunchOf(s), agent: s.Program.Agent, process: ProcessOf(s),
+	}
+	t.observer = newObserver(t, f, s)
+	t.typist = &typing.Typist{Terminal: terminal, Launch: t.launch, Profile: t.profile, Alive: t.process.Alive, CatchUp: t.observer.look}
+	t.delivery, t.tagging = group.Job(t.deliver), group.Job(t.retag)
+	return t
+}
+
+// ProcessOf is the process of a session's latest launch, which may have ended.
+func ProcessOf(s *fleet.Session) proc.Process {
+	return proc.Process{PID: s.Process.PID, Birth: s.Process.Birth}
+}
+
+func (t *tracker) profile() *agent.Profile { return t.Settings.Agents().Of(t.agent) }
+
+// run returns once the tracker has retired or the daemon stops, and all of its goroutines have returned.
+func (t *tracker) run(context.Context) {
+	defer t.group.Stop()
+	t.awaitEnd(t.group.Context())
+}
+
+// retire lets go of the launch for good. The terminal is the caller's to close.
+func (t *tracker) retire() {
+	t.retiring.Do(func() {
+		t.forget()
+		t.group.Cancel()
+		t.observer.close()
+		t.keeper.Drop(t.launch.ID)
+		desk.Of(t.Home, t.launch.ID).Remove()
+		if folder := t.observer.reader.Letterbox(); folder != "" {
+			_ = os.RemoveAll(folder)
+		}
+	})
+}
+
+// readTap gives the terminal's output to the observer from now on.
+func (t *tracker) readTap(file *os.File) {
+	tap := t.keeper.Hold(t.launch.ID, file, t.observer.hear)
+	started := t.group.Go(func(ctx context.Context) {
+		// The pause lets a process that went with its terminal be seen to end.
+		if errors.Is(tap.Read(ctx), io.EOF) && async.Sleep(ctx, 50*time.Millisecond) {
+			t.retap(ctx)
+		}
+	})
+	if !started {
+		_ = file.Close()
+	}
+	if !started && t.Stopping.Err() == nil {
+		t.keeper.Drop(t.launch.ID)
+	}
+}
+
+// retap replaces a tap that has ended. If the terminal went with it, so must the process: nobody
+// could ever see or reach it again.
+func (t *tracker) retap(ctx context.Context) {
+	async.Retry(ctx, "tap a terminal", func() error {
+		if !t.process.Alive() {
+			return nil
+		}
+		arrival := t.dock.Expect(t.launch.ID)
+		defer arrival.Close()
+		_ = t.Installer.Install() // A failure shows as a tap that does not arrive.
+		if err := t.terminal.Tap(ctx); errors.Is(err, tmux.ErrGone) {
+			return t.endProcesses(ctx, t.launch.ID, t.process)
+		} else if err != nil {
+			return err
+		}
+		tap, err := arrival.Tap(ctx)
+		if err == nil {
+			t.observer.missed()
+			t.readTap(tap)
+		}
+		return err
+	})
+}

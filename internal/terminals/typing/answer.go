@@ -1,0 +1,140 @@
+package typing
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent/screen"
+	"director/internal/api"
+	"director/internal/ledger"
+	"director/internal/system/async"
+	"director/internal/terminals/tmux"
+	"director/internal/text"
+)
+
+const (
+	dialogTimeout = 5 * time.Second
+	// dialogDelay is how old a dialog must be to be answered. An agent may drop the keys that come sooner.
+	dialogDelay = time.Second
+)
+
+// Answer answers the open dialog for the caller, which is empty for the person.
+func (t *Typist) Answer(ctx context.Context, caller fleet.SessionID, req api.AnswerRequest) error {
+	// Of two answers to one dialog, the second must not land in the next.
+	if !t.answering.TryLock() {
+		return fmt.Errorf("session %s is being answered by somebody else: look at it again", req.Session)
+	}
+	defer t.answering.Unlock()
+	s, err := t.openDialog(ctx)
+	if err != nil {
+		return err
+	}
+	dialog := s.dialog()
+	if req.Dialog != "" && req.Dialog != dialog.ID {
+		return fmt.Errorf("session %s now asks something else, so nothing was answered: look at it again", s.Session)
+	}
+	if err := t.Launch.Now().CheckAnswer(caller, s.ID, dialog.Kind); err != nil {
+		return err
+	}
+	s.settle(ctx)
+	sent := time.Now()
+	if err := t.choose(ctx, s, req.Choice); err != nil {
+		return err
+	}
+	closed := t.await(ctx, dialogTimeout, func(now view) bool {
+		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since.After(sent)
+	})
+	if !closed && s.hasBox && t.stillOpen(ctx, s) == nil {
+		return fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
+	}
+	t.CatchUp()
+	return nil
+}
+
+// settle waits until a menu is old enough to take keys.
+func (s view) settle(ctx context.Context) {
+	switch {
+	case len(s.reading.Options) == 0:
+	case s.State == fleet.Blocked:
+		async.Sleep(ctx, time.Until(s.Since.Add(dialogDelay)))
+	default:
+		async.Sleep(ctx, dialogDelay)
+	}
+}
+
+func (t *Typist) choose(ctx context.Context, s view, choice string) error {
+	if !s.hasBox && len(s.reading.Options) == 0 {
+		return t.typeAnswer(ctx, s, choice)
+	}
+	option, typed, err := s.reading.Pick(choice)
+	if err != nil {
+		return err
+	}
+	if len(option.Keys) == 0 {
+		return fmt.Errorf("the screen of session %s does not show how to choose that: attach to it", s.Session)
+	}
+	moves, last := option.Keys[:len(option.Keys)-1], option.Keys[len(option.Keys)-1]
+	for _, move := range moves {
+		if err := t.pressInDialog(ctx, s, move); err != nil {
+			return err
+		}
+	}
+	arrived := func(now view) bool {
+		return slices.ContainsFunc(now.reading.Options, func(o screen.Option) bool { return o.Selected && o.Number == option.Number })
+	}
+	if len(option.Keys) > 1 && !t.await(ctx, dialogTimeout, arrived) {
+		return fmt.Errorf("the selection in session %s did not move to %q, so nothing was answered: look at it again", s.Session, option.Label)
+	}
+	if err := t.pressInDialog(ctx, s, last); err != nil || !typed {
+		return err
+	}
+	async.Sleep(ctx, pasteDelay)
+	return t.typeAnswer(ctx, s, choice)
+}
+
+// stillOpen checks that the dialog on the screen is the one that was asked. It allows for a repaint.
+func (t *Typist) stillOpen(ctx context.Context, asked view) error {
+	if t.await(ctx, time.Second, func(now view) bool { return now.reading.SameDialog(asked.reading) }) {
+		return nil
+	}
+	return fmt.Errorf("the dialog of session %s closed meanwhile, so it was not answered: look at it again", asked.Session)
+}
+
+func (t *Typist) pressInDialog(ctx context.Context, asked view, key string) error {
+	if err := t.stillOpen(ctx, asked); err != nil {
+		return err
+	}
+	return t.Terminal.Press(ctx, key)
+}
+
+func (t *Typist) typeAnswer(ctx context.Context, asked view, answer string) error {
+	buffer := ledger.NewID[tmux.Buffer]()
+	defer t.Terminal.Discard(ctx, buffer)
+	stillAsked := func() error {
+		now, err := t.view(ctx)
+		if err == nil && (now.State != asked.State || now.BlockedOn != asked.BlockedOn || !now.hasBox && now.Detail != asked.Detail) {
+			err = fmt.Errorf("the dialog of session %s closed meanwhile, so the answer was not submitted: look at it again", asked.Session)
+		}
+		return err
+	}
+	answer = text.Line(answer)
+	if answer != "" {
+		if err := cmp.Or(t.Terminal.Load(ctx, buffer, answer), stillAsked()); err != nil {
+			return err
+		}
+		if err := t.Terminal.Paste(ctx, buffer); err != nil {
+			return err
+		}
+		async.Sleep(ctx, pasteDelay)
+	}
+	if err := stillAsked(); err != nil && asked.hasBox {
+		return err
+	} else if err != nil {
+		return nil // The program took the key without waiting for Enter.
+	}
+	return t.Terminal.Press(ctx, "Enter")
+}

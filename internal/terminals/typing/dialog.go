@@ -1,0 +1,57 @@
+package typing
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"time"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/text"
+)
+
+// openDialog looks at a session that must be blocked.
+func (t *Typist) openDialog(ctx context.Context) (view, error) {
+	t.CatchUp()
+	s, err := t.view(ctx)
+	if err == nil && s.State == fleet.Blocked && s.hasBox && s.reading.State != fleet.Blocked {
+		// A signal can be ahead of the drawing.
+		t.await(ctx, time.Second, func(s view) bool { return s.reading.State == fleet.Blocked })
+		s, err = t.view(ctx)
+	}
+	switch {
+	case err != nil || s.reading.State == fleet.Blocked:
+		return s, err
+	case s.State != fleet.Blocked:
+		return s, fmt.Errorf("session %s has no dialog open: it is %s, so use `director session prompt`", s.Session, s.State)
+	case s.hasBox:
+		return s, fmt.Errorf("the dialog of session %s is not one that Director can read: attach to it", s.Session)
+	}
+	return s, nil
+}
+
+func (s view) dialog() api.Dialog {
+	d := api.Dialog{Kind: s.BlockedOn, Question: cmp.Or(text.Line(s.reading.Question), s.Detail), Options: []api.Option{}, FreeText: !s.hasBox}
+	// Where two signals differ on what is asked, the one that guards more counts.
+	if kind := s.reading.Kind; kind != "" && (kind != fleet.Question || d.Kind == "") {
+		d.Kind = kind
+	}
+	for _, o := range s.reading.Options {
+		d.Options = append(d.Options, api.Option{Number: o.Number, Label: text.Line(o.Label), Detail: text.Line(o.Detail)})
+		d.FreeText = d.FreeText || o.FreeText
+	}
+	d.ID = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.Process.Launch, s.reading.Wording(), d.Kind, strings.Join(strings.Fields(d.Question), ""))))
+	return d
+}
+
+// Dialog reads the dialog that is open.
+func (t *Typist) Dialog(ctx context.Context) (api.Dialog, error) {
+	s, err := t.openDialog(ctx)
+	if err != nil {
+		return api.Dialog{}, err
+	}
+	return s.dialog(), nil
+}
