@@ -4,46 +4,28 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/config"
+	"director/tui/internal/ui"
 )
 
 // The actions that the code speaks of by name.
 const (
-	moveDown    actionName = "down"
-	moveUp      actionName = "up"
-	moveTop     actionName = "top"
-	moveBottom  actionName = "bottom"
-	moveLeft    actionName = "left"
-	moveRight   actionName = "right"
-	pageDown    actionName = "page_down"
-	pageUp      actionName = "page_up"
-	foldGroup   actionName = "fold"
-	nextRed     actionName = "next_red"
-	openRow     actionName = "open"
-	goBack      actionName = "back"
-	newSession  actionName = "new"
-	reply       actionName = "reply"
-	stopRow     actionName = "stop"
-	restart     actionName = "restart"
-	restore     actionName = "restore"
-	missionMenu actionName = "missions"
-	showTasks   actionName = "tasks"
-	workflows   actionName = "workflows"
-	switchView  actionName = "map"
-	showHelp    actionName = "help"
-	quit        actionName = "quit"
-
-	confirm       actionName = "confirm"
-	cancel        actionName = "cancel"
-	nextChoice    actionName = "next_choice"
-	priorChoice   actionName = "previous_choice"
-	nextField     actionName = "next_field"
-	previousField actionName = "previous_field"
-	newLine       actionName = "new_line"
+	nextRed     ui.ActionName = "next_red"
+	openRow     ui.ActionName = "open"
+	goBack      ui.ActionName = "back"
+	newSession  ui.ActionName = "new"
+	reply       ui.ActionName = "reply"
+	stopRow     ui.ActionName = "stop"
+	restart     ui.ActionName = "restart"
+	restore     ui.ActionName = "restore"
+	missionMenu ui.ActionName = "missions"
+	showTasks   ui.ActionName = "tasks"
+	workflows   ui.ActionName = "workflows"
+	switchView  ui.ActionName = "map"
 )
 
 // footerOrder is the actions that the footer offers, for as far as it has room.
-var footerOrder = []actionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, quit,
+var footerOrder = []ui.ActionName{
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, ui.Quit,
 }
 
 func actionTable() []section {
@@ -72,7 +54,7 @@ func actionTable() []section {
 		}},
 		{"Look", []*action{
 			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
-			{foldGroup, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
+			{ui.Fold, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
 			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
 			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do((*model).toggleOrder)},
 			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
@@ -89,28 +71,28 @@ func actionTable() []section {
 			{workflows, keys("w"), "workflow", "Run a workflow, review or land", nil, (*model).openWorkflows},
 		}},
 		{"Move", []*action{
-			{moveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
-			{moveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
-			{moveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
-			{moveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
-			{pageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
-			{pageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
-			{moveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
-			{moveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
+			{ui.MoveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
+			{ui.MoveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
+			{ui.MoveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
+			{ui.MoveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
+			{ui.PageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
+			{ui.PageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
+			{ui.MoveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
+			{ui.MoveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
 			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.nextRed(m.board) })},
 		}},
 		{"Dashboard", []*action{
-			{showHelp, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
-			{quit, keys("q", "ctrl+c"), "quit", "Quit; every session goes on", nil, func(*model) tea.Cmd { return tea.Quit }},
+			{ui.Help, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
+			{ui.Quit, keys("q", "ctrl+c"), "quit", "Quit; every session goes on", nil, func(*model) tea.Cmd { return tea.Quit }},
 		}},
 		{"In a dialog", []*action{
-			{name: confirm, keys: keys("enter"), help: "Confirm"},
-			{name: cancel, keys: keys("esc", "ctrl+c"), help: "Cancel"},
-			{name: nextChoice, keys: keys("down", "ctrl+n"), help: "The next choice"},
-			{name: priorChoice, keys: keys("up", "ctrl+p"), help: "The previous choice"},
-			{name: nextField, keys: keys("tab"), help: "Complete the folder, or next field"},
-			{name: previousField, keys: keys("shift+tab"), help: "The previous field"},
-			{name: newLine, keys: keys("ctrl+j", "alt+enter"), help: "A new line in a prompt"},
+			{name: ui.Confirm, keys: keys("enter"), help: "Confirm"},
+			{name: ui.Cancel, keys: keys("esc", "ctrl+c"), help: "Cancel"},
+			{name: ui.NextChoice, keys: keys("down", "ctrl+n"), help: "The next choice"},
+			{name: ui.PreviousChoice, keys: keys("up", "ctrl+p"), help: "The previous choice"},
+			{name: ui.NextField, keys: keys("tab"), help: "Complete the folder, or next field"},
+			{name: ui.PreviousField, keys: keys("shift+tab"), help: "The previous field"},
+			{name: ui.NewLine, keys: keys("ctrl+j", "alt+enter"), help: "A new line in a prompt"},
 		}},
 	}
 }

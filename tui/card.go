@@ -7,6 +7,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 func (m *model) drawCard(g grid.Grid, c card) {
@@ -16,28 +17,28 @@ func (m *model) drawCard(g grid.Grid, c card) {
 	}
 	const corners = 9
 	summary := m.summary(c.group, g.Width() >= minRoleNames)
-	title := m.groupTitle(c.group, g.Width()-summary.width()-corners)
+	title := m.groupTitle(c.group, g.Width()-summary.Width()-corners)
 	if c.group.folded {
-		title = title.and(gap(1), m.Faint.of(fmt.Sprintf("+%d", len(c.group.members))))
+		title = title.Add(ui.Gap(1), m.Faint.Span(fmt.Sprintf("+%d", len(c.group.members))))
 	}
 	if selected == (row{group: c.group}) {
-		edge, title = m.Accent, append(line{m.Accent.of("▌")}, title...)
+		edge, title = m.Accent, append(ui.Line{m.Accent.Span("▌")}, title...)
 	}
-	inside := box(g, edge, title, summary)
+	inside := ui.Box(g, edge, title, summary)
 	m.addRow(g, row{group: c.group}, grid.Grid{})
 	if c.group.folded {
 		return
 	}
-	writeLines(inside.Inset(1, 0), c.why)
+	ui.WriteLines(inside.Inset(1, 0), c.why)
 	crew := inside.Below(c.crewTop() - 1)
 	if len(c.group.members) == 0 {
-		write(crew.Inset(1, 0), m.Faint.of("Nobody is on it."))
+		ui.Write(crew.Inset(1, 0), m.Faint.Span("Nobody is on it."))
 	}
 	for y, r := range c.group.members {
 		if area := crew.Row(y); !area.Visible().Empty() {
 			m.drawCrewMember(area, r)
 			if r == selected {
-				m.highlight(area)
+				m.Highlight(area)
 			}
 		}
 	}
@@ -48,19 +49,19 @@ func (m *model) drawCard(g grid.Grid, c card) {
 		}
 		bar := tasks.Row(len(c.tasks))
 		if c.more > 0 {
-			bar = writeRight(bar, m.Faint.of(fmt.Sprintf("%d more", c.more)))
+			bar = ui.WriteRight(bar, m.Faint.Span(fmt.Sprintf("%d more", c.more)))
 		}
-		write(bar, m.progressBar(mission, bar.Width())...)
+		ui.Write(bar, m.progressBar(mission, bar.Width())...)
 	}
 }
 
 // summary is the most pressing thing about a group.
-func (m *model) summary(g *group, words bool) line {
-	say := func(attention fleet.Attention, n int, what string) line {
+func (m *model) summary(g *group, words bool) ui.Line {
+	say := func(attention fleet.Attention, n int, what string) ui.Line {
 		if !words {
 			what = ""
 		}
-		return line{m.hue(attention).count(n, what)}
+		return ui.Line{m.hue(attention).count(n, what)}
 	}
 	switch t := g.tally; {
 	case t.NeedsYou > 0:
@@ -70,7 +71,7 @@ func (m *model) summary(g *group, words bool) line {
 	case t.Working > 0:
 		return say(fleet.AttentionWorking, t.Working, " working")
 	case g.mission != nil && g.mission.State != fleet.Active:
-		return line{m.Faint.of(string(g.mission.State))}
+		return ui.Line{m.Faint.Span(string(g.mission.State))}
 	default:
 		return nil
 	}
@@ -81,15 +82,15 @@ func (m *model) drawCrewMember(area grid.Grid, r row) {
 	s, g := r.session, area.Inset(1, 0)
 	var role grid.Grid
 	if area.Width()+2 >= minRoleNames {
-		writeRight(g, m.stateOf(s, true)...)
+		ui.WriteRight(g, m.stateOf(s, true)...)
 		role = g.Part(g.Width()-roleColumn-stateColumn, 0, roleColumn, 1)
-		write(role, m.Muted.of(standing(s)))
+		ui.Write(role, m.Muted.Span(standing(s)))
 		g = g.Part(0, 0, g.Width()-roleColumn-stateColumn-1, 1)
 	} else {
 		role = g.After(g.Width() - 1)
-		g = writeRight(g, joined(gap(1), m.stateOf(s, false), line{m.Muted.bold().of(fmt.Sprintf("%1s", s.Badge))})...)
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), m.stateOf(s, false), ui.Line{m.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))})...)
 	}
-	m.drawName(g.After(write(g, m.Faint.of(shorten(r.branch, g.Width()/2)), m.hueOf(s).mark(), gap(1))), r)
+	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), m.hueOf(s).mark(), ui.Gap(1))), r)
 	m.addRow(area, r, role)
 }
 
@@ -102,34 +103,34 @@ func standing(s *session) string {
 }
 
 // taskLine is a task's mark and title, and who is on it.
-func (m *model) taskLine(task api.Task) (mark, title, assignee span) {
-	mark, title = m.Faint.of("·"), m.Muted.of(task.Title)
+func (m *model) taskLine(task api.Task) (mark, title, assignee ui.Span) {
+	mark, title = m.Faint.Span("·"), m.Muted.Span(task.Title)
 	switch task.State {
 	case fleet.Doing:
-		mark, title = m.Accent.of("▸"), m.Text.of(task.Title)
+		mark, title = m.Accent.Span("▸"), m.Text.Span(task.Title)
 	case fleet.Done:
-		mark, title = m.Faint.of("✓"), m.Faint.of(task.Title)
+		mark, title = m.Faint.Span("✓"), m.Faint.Span(task.Title)
 	case fleet.Todo:
 	}
 	if task.NeedsAssignee {
-		assignee = m.Warning.of("needs an assignee")
+		assignee = m.Warning.Span("needs an assignee")
 	} else if s := m.board.byID[task.Assignee]; s != nil {
-		assignee = m.Faint.of(s.Name)
+		assignee = m.Faint.Span(s.Name)
 	}
 	return mark, title, assignee
 }
 
 func (m *model) drawTask(g grid.Grid, task api.Task) {
 	mark, title, assignee := m.taskLine(task)
-	width := min(line{assignee}.width(), g.Width()/2)
-	write(g.After(g.Width()-width), assignee)
-	write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, gap(1), title)
+	width := min(ui.Line{assignee}.Width(), g.Width()/2)
+	ui.Write(g.After(g.Width()-width), assignee)
+	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
 }
 
-func (l *look) progressBar(m *mission, room int) line {
+func (l *look) progressBar(m *mission, room int) ui.Line {
 	done, total := m.progress()
 	count := fmt.Sprintf(" %d/%d", done, total)
-	width := clamp(room-len(count), 0, 16)
+	width := ui.Clamp(room-len(count), 0, 16)
 	filled := width * done / total
-	return line{l.Accent.of(strings.Repeat("━", filled)), l.Rule.of(strings.Repeat("─", width-filled)), l.Muted.of(count)}
+	return ui.Line{l.Accent.Span(strings.Repeat("━", filled)), l.Rule.Span(strings.Repeat("─", width-filled)), l.Muted.Span(count)}
 }

@@ -8,6 +8,7 @@ import (
 	"director/fleet"
 	"director/internal/text"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const (
@@ -29,38 +30,38 @@ func (m *model) drawDetail(g grid.Grid) {
 }
 
 func (m *model) drawSessionDetail(g grid.Grid, s *session) {
-	dot := m.Faint.of(" · ")
+	dot := m.Faint.Span(" · ")
 	role := s.Role.Title()
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	write(writeRight(g, m.Faint.of(m.pendingOf(s))), line{m.Text.bold().of(s.Name)}.and(dot, m.Muted.of(role)).and(dot, m.Muted.of(string(s.Seat))).and(dot, m.Muted.of(string(s.Agent))).and(dot, m.Muted.of(at(s.host)))...)
+	ui.Write(ui.WriteRight(g, m.Faint.Span(m.pendingOf(s))), ui.Line{m.Text.Bold().Span(s.Name)}.Add(dot, m.Muted.Span(role)).Add(dot, m.Muted.Span(string(s.Seat))).Add(dot, m.Muted.Span(string(s.Agent))).Add(dot, m.Muted.Span(at(s.host)))...)
 
-	var place line
+	var place ui.Line
 	if s.mission != nil {
-		place = line{m.Faint.of(s.mission.Name)}
+		place = ui.Line{m.Faint.Span(s.mission.Name)}
 	}
 	// The folder gives way to the branch.
-	git := joined(gap(1), line{}.and(dot, m.Faint.of(text.Line(s.Branch))), m.changedLines(s.Added, s.Removed))
-	room := g.Width() - joined(dot, place, git).width() - len(" - ")
+	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, m.Faint.Span(text.Line(s.Branch))), m.changedLines(s.Added, s.Removed))
+	room := g.Width() - ui.Join(dot, place, git).Width() - len(" - ")
 	if room >= minFolder {
-		place = place.and(dot, m.Faint.of(tail(text.Line(s.host.shown(s.Dir, m.around)), room)))
+		place = place.Add(dot, m.Faint.Span(ui.ShortenPath(text.Line(s.host.shown(s.Dir, m.around)), room)))
 	}
-	write(g.Row(1), joined(dot, place, git)...)
+	ui.Write(g.Row(1), ui.Join(dot, place, git)...)
 
 	rule := g.Row(2)
-	rule.Fill(m.Rule.style, "─")
+	rule.Fill(m.Rule.Style, "─")
 	if m.preview.back > 0 {
-		rule = writeRight(rule, m.Accent.of(fmt.Sprintf(" ↑ %d", m.preview.back)))
+		rule = ui.WriteRight(rule, m.Accent.Span(fmt.Sprintf(" ↑ %d", m.preview.back)))
 	}
 	if news := news(s); news != "" {
 		rule = rule.After(2)
-		rule.Put(write(rule, gap(1), m.hueOf(s).of(news)), 0, grid.Style{}, " ")
+		rule.Put(ui.Write(rule, ui.Gap(1), m.hueOf(s).Span(news)), 0, grid.Style{}, " ")
 	}
 	screen := g.Below(detailHeading)
 	m.preview.draw(screen)
 	if !s.live() || s.host.trouble != nil {
-		screen.Restyle(func(style *grid.Style) { *style = m.Faint.style })
+		screen.Restyle(func(style *grid.Style) { *style = m.Faint.Style })
 	}
 }
 
@@ -97,11 +98,11 @@ func news(s *session) string {
 }
 
 func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
-	write(g.Row(0), m.groupTitle(gr, g.Width())...)
-	crew := line{m.Faint.of(plural(len(gr.members), "session"))}
-	crew = joined(gap(3), crew, m.needYou(gr.tally))
-	write(g.Row(1), widest(g.Width(), joined(gap(3), crew, m.counts(gr.tally, true)), joined(gap(3), crew, m.counts(gr.tally, false)))...)
-	g.Row(2).Fill(m.Rule.style, "─")
+	ui.Write(g.Row(0), m.groupTitle(gr, g.Width())...)
+	crew := ui.Line{m.Faint.Span(ui.Plural(len(gr.members), "session"))}
+	crew = ui.Join(ui.Gap(3), crew, m.needYou(gr.tally))
+	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), crew, m.counts(gr.tally, true)), ui.Join(ui.Gap(3), crew, m.counts(gr.tally, false)))...)
+	g.Row(2).Fill(m.Rule.Style, "─")
 	return g.Below(detailHeading)
 }
 
@@ -109,15 +110,15 @@ func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
 	mission := gr.mission
 	g = m.drawGroupDetail(g, gr)
 	g = g.Part(0, 0, min(g.Width(), maxCard), g.Height())
-	why := excerpt(m.Text.of(mission.Why), g.Width(), g.Height()/2)
+	why := ui.Excerpt(m.Text.Span(mission.Why), g.Width(), g.Height()/2)
 	if len(why) == 0 {
-		why = []line{{m.Faint.of("It has no why yet: " + m.keys.key(missionMenu) + " gives it one.")}}
+		why = []ui.Line{{m.Faint.Span("It has no why yet: " + m.keys.Label(missionMenu) + " gives it one.")}}
 	}
-	g = writeLines(g, slices.Concat(why, []line{nil}))
+	g = ui.WriteLines(g, slices.Concat(why, []ui.Line{nil}))
 	if len(mission.Tasks) == 0 {
 		return
 	}
-	g = writeLines(g, []line{m.progressBar(mission, g.Width())})
+	g = ui.WriteLines(g, []ui.Line{m.progressBar(mission, g.Width())})
 	for y, task := range mission.Tasks[:min(len(mission.Tasks), g.Height())] {
 		m.drawTask(g.Row(y), task)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 func TestTheRolePickerSaysWhatNoneWouldBe(t *testing.T) {
@@ -22,8 +23,8 @@ func TestTheSupervisorPickerOffersNoRing(t *testing.T) {
 	r := billing(t).hit("j", "s")
 	r.fleet.End("scratch", fleet.Ending{}, noon)
 	var names []string
-	for _, c := range r.hit("esc").publish().hit("s").dialog().(*picker).choices {
-		names = append(names, c.label)
+	for _, c := range r.hit("esc").publish().hit("s").dialog().(*ui.Picker).Choices {
+		names = append(names, c.Label)
 	}
 	if got, want := list(names[:5])+" "+names[5], "design, fix readme, schema, triage and retry logic None"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -46,7 +47,7 @@ func (r *rig) finish(cmd tea.Cmd) *rig { return r.hear(cmd()) }
 
 func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
 	r := billing(t)
-	r.push(r.lineEditor("Name it", "", func(string) tea.Cmd {
+	r.push(r.widgets.NewLineEditor("Name it", "", func(string) tea.Cmd {
 		return r.work("Naming", func(context.Context) error { return errors.New("that name is too long") }, nil)
 	}))
 	work := r.hit("typed").route(tea.KeyMsg{Type: tea.KeyEnter})().(tea.BatchMsg)
@@ -88,7 +89,7 @@ func TestAnOptionIsNeverCutShort(t *testing.T) {
 func TestALargePasteIsKeptWhole(t *testing.T) {
 	pasted := strings.Repeat("\tone of many lines\r", 12000)
 	r := billing(t).hit("j", "p", "Read:").hear(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}).hit("!")
-	if got := r.sees("Read:[paste 1: 12000 lines]!").dialog().(*editor).input.Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
+	if got := r.sees("Read:[paste 1: 12000 lines]!").dialog().(replyEditor).Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
 		t.Errorf("got %d bytes of %d", len(got), len(pasted))
 	}
 }
@@ -126,14 +127,9 @@ func TestADiffIsShownWholeAndAsText(t *testing.T) {
 	r := billing(t).resize(40, 12)
 	changes := api.Changes{FilesChanged: 2, Patch: "diff --git a/one b/one\nindex 1..2\n--- a/one\n+++ b/one\n@@ -1 +1 @@\n--- a comment\n" +
 		"+\x1b[31m" + strings.Repeat("x", 40) + "end\n" + strings.Repeat(" same\n", 30) + "diff --git a/t wo b/t wo\n@@ -0,0 +1 @@\n+new\n"}
-	p := r.newPager("Diff", diffWidth, nil)
-	p.content = func(width int) (lines []line) {
-		lines, p.stops = r.diffLines(changes, width)
-		return lines
-	}
-	r.push(p)
+	r.push(r.widgets.NewPager("Diff", diffWidth, func(width int) ui.Document { return r.diffDocument(changes, width) }))
 	r.hit("j", "l").sees("│ one", "--- a comment", "xend").lacks("a/one", "index")
-	if r.styleOf("+x").Fg != r.Added.style.Fg || r.styleOf("xxx").Fg != r.Added.style.Fg || r.styleOf("--- a").Fg != r.Removed.style.Fg {
+	if r.styleOf("+x").Fg != r.Added.Style.Fg || r.styleOf("xxx").Fg != r.Added.Style.Fg || r.styleOf("--- a").Fg != r.Removed.Style.Fg {
 		t.Error("a file's own bytes chose a colour")
 	}
 	r.hit("l").sees("t wo", "+new").hit("h").sees("--- a comment")

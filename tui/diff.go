@@ -9,6 +9,7 @@ import (
 
 	"director/internal/api"
 	"director/internal/text"
+	"director/tui/internal/ui"
 )
 
 const diffWidth = 160
@@ -19,34 +20,31 @@ func (m *model) showDiff(s *session) tea.Cmd {
 			m.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
 			return nil
 		}
-		p := m.newPager(text.Line(s.Name+": "+changes.Branch+" against "+changes.Base), diffWidth, nil)
-		p.content = func(width int) (lines []line) {
-			lines, p.stops = m.diffLines(changes, width)
-			return lines
-		}
-		return m.push(p)
+		title := text.Line(s.Name + ": " + changes.Branch + " against " + changes.Base)
+		return m.push(m.widgets.NewPager(title, diffWidth, func(width int) ui.Document { return m.diffDocument(changes, width) }))
 	})
 }
 
-func (l *look) changedLines(added, removed int) line {
-	var counts line
+func (l *look) changedLines(added, removed int) ui.Line {
+	var counts ui.Line
 	if added > 0 {
-		counts = line{l.Added.of(fmt.Sprintf("+%d", added))}
+		counts = ui.Line{l.Added.Span(fmt.Sprintf("+%d", added))}
 	}
 	if removed > 0 {
-		counts = counts.and(gap(1), l.Removed.of(fmt.Sprintf("−%d", removed)))
+		counts = counts.Add(ui.Gap(1), l.Removed.Span(fmt.Sprintf("−%d", removed)))
 	}
 	return counts
 }
 
-// diffLines lists the files, and then their changes. files is the line on which each one's begin.
-func (l *look) diffLines(changes api.Changes, width int) (lines []line, files []int) {
-	lines = []line{joined(gap(2), line{l.Text.bold().of(plural(changes.FilesChanged, "file"))}, l.changedLines(changes.Added, changes.Removed))}
+// diffDocument lists the files, and then their changes.
+func (l *look) diffDocument(changes api.Changes, width int) ui.Document {
+	var files []int
+	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{l.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, l.changedLines(changes.Added, changes.Removed))}
 	for _, file := range changes.Files {
 		lines = append(lines, l.fileLine(file, width))
 	}
 	if changes.Truncated {
-		lines = append(lines, wrap(l.Warning.of("This is only the start of a large diff."), width)...)
+		lines = append(lines, ui.Wrap(l.Warning.Span("This is only the start of a large diff."), width)...)
 	}
 	inHeader := false
 	for row := range strings.Lines(changes.Patch) {
@@ -56,7 +54,7 @@ func (l *look) diffLines(changes api.Changes, width int) (lines []line, files []
 		case newFile:
 			path := paths[strings.LastIndex(paths, " b/")+1:]
 			lines, inHeader = append(lines, nil), true
-			row, ink, files = strings.TrimPrefix(path, "b/"), l.Text.bold(), append(files, len(lines))
+			row, ink, files = strings.TrimPrefix(path, "b/"), l.Text.Bold(), append(files, len(lines))
 		case strings.HasPrefix(row, "@@"):
 			ink, inHeader = l.Accent, false
 		case inHeader && (strings.HasPrefix(row, "index ") || strings.HasPrefix(row, "--- ") || strings.HasPrefix(row, "+++ ")):
@@ -73,22 +71,22 @@ func (l *look) diffLines(changes api.Changes, width int) (lines []line, files []
 			row = ansi.Hardwrap(row, max(width, 2), true)
 		}
 		for part := range strings.SplitSeq(row, "\n") {
-			lines = append(lines, line{ink.of(part)})
+			lines = append(lines, ui.Line{ink.Span(part)})
 		}
 	}
-	return lines, files
+	return ui.Document{Lines: lines, FileStarts: files}
 }
 
-func (l *look) fileLine(file api.FileChange, width int) line {
+func (l *look) fileLine(file api.FileChange, width int) ui.Line {
 	path, counts := text.Line(file.Path), l.changedLines(file.Added, file.Removed)
 	if file.Was != "" {
 		path = text.Line(file.Was) + " → " + path
 	}
 	if file.Binary {
-		counts = line{l.Faint.of("binary")}
+		counts = ui.Line{l.Faint.Span("binary")}
 	}
 	if file.Untracked {
-		counts = counts.and(gap(1), l.Faint.of("untracked"))
+		counts = counts.Add(ui.Gap(1), l.Faint.Span("untracked"))
 	}
-	return joined(gap(2), line{l.Muted.of(tail(path, width-counts.width()-2))}, counts)
+	return ui.Join(ui.Gap(2), ui.Line{l.Muted.Span(ui.ShortenPath(path, width-counts.Width()-2))}, counts)
 }

@@ -1,51 +1,58 @@
 package tui
 
 import (
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 // filterBar narrows the rail as the person types. It takes the footer's place.
 type filterBar struct {
 	*kit
-	input   *lineInput
-	outline *outline
-	board   *board
+	input           *ui.LineInput
+	area, hintsArea grid.Grid
+	outline         *outline
+	board           *board
 }
 
 func (m *model) openFilter() {
-	m.push(&filterBar{m.kit, m.newLineInput("", "name, mission, role or state"), &m.outline, &m.board})
+	m.push(&filterBar{kit: m.kit, input: m.widgets.NewLineInput("", "name, mission, role or state"), outline: &m.outline, board: &m.board})
 	m.outline.filter("", m.board)
 }
 
-func (f *filterBar) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+func (f *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch {
-	case f.keys.is(msg, confirm):
+	case f.keys.Is(msg, ui.Confirm):
 		return nil, true
-	case f.keys.is(msg, nextChoice):
+	case f.keys.Is(msg, ui.NextChoice):
 		f.outline.move(1)
-	case f.keys.is(msg, priorChoice):
+	case f.keys.Is(msg, ui.PreviousChoice):
 		f.outline.move(-1)
 	default:
-		f.input.press(msg)
+		f.input.Press(msg)
 		f.outline.filter(f.input.Value(), *f.board)
 	}
 	return nil, false
 }
 
-func (f *filterBar) undo() { f.outline.filter("", *f.board) }
+func (f *filterBar) Cancel() { f.outline.filter("", *f.board) }
 
-func (f *filterBar) draw(g grid.Grid) {
-	if g.Width() >= minCockpit-2 {
-		const room = 26
-		f.drawHints(g.After(g.Width()-room), f.hints())
-		g = g.Part(0, 0, g.Width()-room-1, 1)
+func (f *filterBar) Layout(area grid.Grid) {
+	const hintsWidth = 26
+	f.area, f.hintsArea = area, grid.Grid{}
+	if area.Width() >= minCockpit-2 {
+		f.area, f.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
 	}
-	f.input.draw(g.After(write(g, f.Accent.of("/"))), true)
+	f.input.Layout(f.area.After(1), true)
 }
 
-func (f *filterBar) hints() []key.Binding {
-	return []key.Binding{f.keys.hint(confirm, "keep"), f.keys.hint(cancel, "clear")}
+func (f *filterBar) Draw() {
+	f.DrawHints(f.hintsArea, f.Hints())
+	ui.Write(f.area, f.Accent.Span("/"))
+	f.input.Draw()
+}
+
+func (f *filterBar) Hints() []ui.Hint {
+	return []ui.Hint{f.keys.Hint(ui.Confirm, "keep"), f.keys.Hint(ui.Cancel, "clear")}
 }

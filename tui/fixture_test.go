@@ -14,6 +14,7 @@ import (
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 // TestMain fixes the seed. Give -rapid.seed for other cases.
@@ -152,7 +153,7 @@ func (r *rig) hit(keys ...string) *rig {
 	for _, name := range keys {
 		msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
 		for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-			if named := (tea.KeyMsg{Type: kind}); kind != tea.KeyRunes && keyName(named) == name {
+			if named := (tea.KeyMsg{Type: kind}); kind != tea.KeyRunes && ui.KeyName(named) == name {
 				msg = named
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 type card struct {
 	group       *group
 	column, top int
-	why         []line
+	why         []ui.Line
 	// tasks is the open ones that are listed, and more is how many are not.
 	tasks []api.Task
 	more  int
@@ -56,13 +57,13 @@ type fleetMap struct {
 
 // layOutMap puts each card in the column that is shortest so far.
 func (m *model) layOutMap(width int) fleetMap {
-	columns := clamp(width/(minCard+1), 1, len(m.outline.groups))
+	columns := ui.Clamp(width/(minCard+1), 1, len(m.outline.groups))
 	f := fleetMap{columns: columns, cardWidth: min((width-1)/columns-1, maxCard)}
 	heights := make([]int, columns)
 	for _, g := range m.outline.groups {
 		c := card{group: g, column: slices.Index(heights, slices.Min(heights))}
 		if g.mission != nil {
-			c.why = excerpt(m.Muted.of(g.mission.Why), f.cardWidth-4, maxWhyLines)
+			c.why = ui.Excerpt(m.Muted.Span(g.mission.Why), f.cardWidth-4, maxWhyLines)
 			open := unfinished(g.mission)
 			c.tasks = open[:min(len(open), maxCardTasks)]
 			c.more = len(open) - len(c.tasks)
@@ -128,16 +129,16 @@ func (m *model) drawMap(g grid.Grid) {
 			m.drawCard(area, c)
 		}
 	}
-	m.scrollbar(g.After(g.Width()-1), m.scroll, f.height)
+	m.DrawScrollbar(g.After(g.Width()-1), m.scroll, f.height)
 }
 
 // legend is left out where it would take more than two lines.
-func (l *look) legend(width int) []line {
-	lines := []line{nil}
+func (l *look) legend(width int) []ui.Line {
+	lines := []ui.Line{nil}
 	for _, attention := range attentions {
 		h := l.hue(attention)
-		entry := line{h.mark(), l.Muted.of(" " + h.legend)}
-		if longer := joined(gap(3), lines[len(lines)-1], entry); longer.width() <= width {
+		entry := ui.Line{h.mark(), l.Muted.Span(" " + h.legend)}
+		if longer := ui.Join(ui.Gap(3), lines[len(lines)-1], entry); longer.Width() <= width {
 			lines[len(lines)-1] = longer
 		} else {
 			lines = append(lines, entry)

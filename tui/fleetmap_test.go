@@ -10,7 +10,7 @@ func TestTheMapHasACardForEachMission(t *testing.T) {
 	r.sees("╭ Billing rewrite", "● 1 needs you ╮", "Invoices round wrongly in three currencies.",
 		"● design Architect question 4m", "│ └ ○ fixtures Worker waiting 1m", "◐ triage Manager working", "fix readme Standalone",
 		"▸ Store totals in minor units schema", "· Migrate old invoices", "1/3", "○ Sub-agent")
-	if r.styleOf("○ Sub-agent").Fg != r.SubAgent.style.Fg {
+	if r.styleOf("○ Sub-agent").Fg != r.SubAgent.Style.Fg {
 		t.Error("the legend's Sub-agent is not slate")
 	}
 }

@@ -1,17 +1,14 @@
 package tui
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/help"
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
 	"director/internal/config"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 // status is what the dashboard has to say to the person.
@@ -46,13 +43,13 @@ func (m *model) unreadWarnings() []string {
 	}
 	// A run asks through its author's row, unless that has ended.
 	for _, r := range m.board.runs {
-		author, news := m.board.byID[r.Author], r.Name+" is "+string(r.State)+": "+m.keys.key(workflows)+" shows the run."
+		author, news := m.board.byID[r.Author], r.Name+" is "+string(r.State)+": "+m.keys.Label(workflows)+" shows the run."
 		if r.NeedsYou && (author == nil || !author.live()) && !m.status.read[news] {
 			unread = append(unread, news)
 		}
 	}
 	if n := len(m.board.lost); n > 0 && m.dialog() == nil {
-		if offer := lostSessions(n) + " " + m.keys.key(restore) + " restores."; !m.status.read[offer] {
+		if offer := lostSessions(n) + " " + m.keys.Label(restore) + " restores."; !m.status.read[offer] {
 			unread = append(unread, offer)
 		}
 	}
@@ -78,7 +75,7 @@ func (m *model) readCaptions() tea.Cmd {
 		if !more {
 			return nil
 		}
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			m.status.caption = caption
 			return m.readCaptions()
 		})
@@ -86,20 +83,20 @@ func (m *model) readCaptions() tea.Cmd {
 }
 
 // notes is the lines above the keys, the most urgent first.
-func (m *model) notes(width, most int) []line {
-	var lines []line
-	add := func(s span) { lines = append(lines, excerpt(s, width, most-len(lines))...) }
+func (m *model) notes(width, most int) []ui.Line {
+	var lines []ui.Line
+	add := func(s ui.Span) { lines = append(lines, ui.Excerpt(s, width, most-len(lines))...) }
 	if m.status.failed {
-		add(m.Warning.of(m.status.message))
+		add(m.Warning.Span(m.status.message))
 	} else {
-		add(m.Text.of(m.status.message))
+		add(m.Text.Span(m.status.message))
 	}
-	add(m.Muted.of(m.requests.progress(m.around.now())))
-	add(m.Warning.of(m.hosts[0].complaint()))
+	add(m.Muted.Span(m.requests.progress(m.around.now())))
+	add(m.Warning.Span(m.hosts[0].complaint()))
 	for _, warning := range m.unreadWarnings() {
-		add(m.Warning.of(warning))
+		add(m.Warning.Span(warning))
 	}
-	add(m.Accent.of(m.status.caption))
+	add(m.Accent.Span(m.status.caption))
 	return lines
 }
 
@@ -109,23 +106,23 @@ func (m *model) drawFooter(g grid.Grid) {
 		return
 	}
 	if d != nil {
-		m.drawHints(g, d.hints())
+		m.DrawHints(g, d.Hints())
 		return
 	}
 	if m.stage.showing != "" && m.focus == focusElsewhere {
-		write(g, m.Muted.bold().of(m.keys.key(config.ComeBack)), m.Faint.of(" comes back here"))
+		ui.Write(g, m.Muted.Bold().Span(m.keys.Label(config.ComeBack)), m.Faint.Span(" comes back here"))
 		return
 	}
 	if filter := m.outline.Filter; filter != "" {
-		g = g.After(write(g.Part(0, 0, g.Width()/3, 1), m.Accent.of("/"+filter)) + 2)
+		g = g.After(ui.Write(g.Part(0, 0, g.Width()/3, 1), m.Accent.Span("/"+filter)) + 2)
 	}
-	var hints []key.Binding
+	var hints []ui.Hint
 	for _, name := range footerOrder {
 		if label := m.footerLabel(m.keys.byName[name]); label != "" {
-			hints = append(hints, m.keys.hint(name, label))
+			hints = append(hints, m.keys.Hint(name, label))
 		}
 	}
-	m.drawHints(g, append(hints, m.keys.hint(showHelp, "help")))
+	m.DrawHints(g, append(hints, m.keys.Hint(ui.Help, "help")))
 }
 
 // footerLabel is empty for an action that would do nothing now.
@@ -155,23 +152,4 @@ func (m *model) footerLabel(a *action) string {
 	default:
 		return a.label
 	}
-}
-
-// drawHints draws the last hint, and as many as fit before it.
-func (k *kit) drawHints(g grid.Grid, hints []key.Binding) {
-	const separator = "  "
-	room := g.Width() + len(separator)
-	fits := func(hint key.Binding) bool {
-		width := ansi.StringWidth(hint.Help().Key + " " + hint.Help().Desc + separator)
-		if width > room {
-			return false
-		}
-		room -= width
-		return true
-	}
-	last := hints[len(hints)-1]
-	fits(last)
-	hints = slices.DeleteFunc(hints[:len(hints)-1], func(hint key.Binding) bool { return !hint.Enabled() || !fits(hint) })
-	footer := help.Model{ShortSeparator: separator, Styles: help.Styles{ShortKey: k.Muted.bold().lipgloss(), ShortDesc: k.Faint.lipgloss()}}
-	g.Put(0, 0, grid.Style{}, footer.ShortHelpView(append(hints, last)))
 }

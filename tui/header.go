@@ -8,18 +8,19 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 func (m *model) drawHeader(g grid.Grid) {
 	g = g.Inset(1, 0)
-	name := line{m.Text.bold().of("Director"), gap(3)}
+	name := ui.Line{m.Text.Bold().Span("Director"), ui.Gap(3)}
 	if g.Width() >= minCockpit-2 {
-		tabs := line{m.Text.bold().of("rail"), gap(2), m.Faint.of("map")}
+		tabs := ui.Line{m.Text.Bold().Span("rail"), ui.Gap(2), m.Faint.Span("map")}
 		if m.mapOpen {
-			tabs[0].ink, tabs[2].ink = tabs[2].ink, tabs[0].ink
+			tabs[0].Ink, tabs[2].Ink = tabs[2].Ink, tabs[0].Ink
 		}
-		m.pointer.button(g.After(g.Width()-tabs.width()), switchView)
-		g = writeRight(g, tabs...)
+		m.pointer.button(g.After(g.Width()-tabs.Width()), switchView)
+		g = ui.WriteRight(g, tabs...)
 	}
 	t := m.board.tally
 	red, long, short := m.needYou(t), m.counts(t, true), m.counts(t, false)
@@ -28,26 +29,19 @@ func (m *model) drawHeader(g grid.Grid) {
 	}
 	switch {
 	case len(red)+len(long) == 0:
-		write(g, name...)
-	case slices.Concat(name, red, long).width()+3 <= g.Width():
-		write(g, slices.Concat(name, joined(gap(3), red, long))...)
-	case slices.Concat(red, long).width()+3 <= g.Width():
-		write(g, joined(gap(3), red, long)...)
+		ui.Write(g, name...)
+	case slices.Concat(name, red, long).Width()+3 <= g.Width():
+		ui.Write(g, slices.Concat(name, ui.Join(ui.Gap(3), red, long))...)
+	case slices.Concat(red, long).Width()+3 <= g.Width():
+		ui.Write(g, ui.Join(ui.Gap(3), red, long)...)
 	case len(red) == 0:
-		write(g, widest(g.Width(), slices.Concat(name, short), short)...)
-	case red.width()+short.width()+2 <= g.Width():
-		write(writeRight(g, short...), red...)
+		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, short), short)...)
+	case red.Width()+short.Width()+2 <= g.Width():
+		ui.Write(ui.WriteRight(g, short...), red...)
 	default:
 		t.Working = 0
-		write(g, widest(g.Width(), joined(gap(2), red, m.counts(t, false)), joined(gap(2), line{m.hue(fleet.NeedsYou).count(t.NeedsYou, "")}, short))...)
+		ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(2), red, m.counts(t, false)), ui.Join(ui.Gap(2), ui.Line{m.hue(fleet.NeedsYou).count(t.NeedsYou, "")}, short))...)
 	}
-}
-
-func joined(separator span, first, second line) line {
-	if len(first) == 0 || len(second) == 0 {
-		return slices.Concat(first, second)
-	}
-	return slices.Concat(first, line{separator}, second)
 }
 
 func needYou(n int) string {
@@ -57,37 +51,37 @@ func needYou(n int) string {
 	return " need you"
 }
 
-func (l *look) needYou(t api.Tally) line {
+func (l *look) needYou(t api.Tally) ui.Line {
 	if t.NeedsYou == 0 {
 		return nil
 	}
 	count := l.hue(fleet.NeedsYou).count(t.NeedsYou, needYou(t.NeedsYou))
-	return line{count.ink.bold().of(count.text)}
+	return ui.Line{count.Ink.Bold().Span(count.Text)}
 }
 
 // counts is the header after its red, in words or as bare numbers.
-func (l *look) counts(t api.Tally, words bool) line {
+func (l *look) counts(t api.Tally, words bool) ui.Line {
 	// The slate that no agent will deal with must not be lost in the rest.
 	var quiet []string
 	if t.Approvals > 0 {
-		quiet = append(quiet, plural(t.Approvals, "approval"))
+		quiet = append(quiet, ui.Plural(t.Approvals, "approval"))
 	}
 	if t.Unattended > 0 {
 		quiet = append(quiet, fmt.Sprintf("%d unattended", t.Unattended))
 	}
-	subAgents, unresolved := strings.TrimLeft(plural(t.SubAgents, "sub-agent"), "0123456789"), ""
+	subAgents, unresolved := strings.TrimLeft(ui.Plural(t.SubAgents, "sub-agent"), "0123456789"), ""
 	if len(quiet) > 0 {
 		subAgents += " (" + strings.Join(quiet, ", ") + ")"
 		unresolved = fmt.Sprintf("(%d)", min(t.Approvals+t.Unattended, t.SubAgents))
 	}
-	var counts line
+	var counts ui.Line
 	add := func(attention fleet.Attention, n int, long, short string) {
 		switch {
 		case n == 0:
 		case words:
-			counts = counts.and(gap(3), l.hue(attention).count(n, long))
+			counts = counts.Add(ui.Gap(3), l.hue(attention).count(n, long))
 		default:
-			counts = counts.and(gap(2), l.hue(attention).count(n, short))
+			counts = counts.Add(ui.Gap(2), l.hue(attention).count(n, short))
 		}
 	}
 	add(fleet.AttentionCrashed, t.Crashed, " crashed", "")

@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 	"strings"
+
+	"director/tui/internal/ui"
 )
 
 const (
@@ -17,22 +19,22 @@ func (m *model) openHelp() {
 	if m.screen.Width() >= 100 {
 		width += helpColumn + 2
 	}
-	m.push(m.newPager("Keys", width, m.helpLines))
+	m.push(m.widgets.NewPager("Keys", width, m.helpLines))
 }
 
 // helpLines lays the action table out, in two columns where they fit.
-func (k *kit) helpLines(width int) []line {
+func (k *kit) helpLines(width int) ui.Document {
 	columns := 1
 	if width > helpColumn {
 		columns, width = 2, (width-2)/2
 	}
-	var blocks [][]line
+	var blocks [][]ui.Line
 	total := 0
 	for _, s := range k.keys.sections {
 		blocks = append(blocks, k.helpSection(s, width))
 		total += len(blocks[len(blocks)-1])
 	}
-	var left, right []line
+	var left, right []ui.Line
 	for _, block := range blocks {
 		if columns == 1 || len(right) == 0 && len(left)+len(block)/2 <= total/2 {
 			left = append(left, block...)
@@ -44,25 +46,25 @@ func (k *kit) helpLines(width int) []line {
 		if i == len(left) {
 			left = append(left, nil)
 		}
-		left[i] = slices.Concat(left[i], line{gap(width + 2 - left[i].width())}, l)
+		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(width + 2 - left[i].Width())}, l)
 	}
-	return append(left, k.legend(width*columns)...)
+	return ui.Document{Lines: append(left, k.legend(width*columns)...)}
 }
 
-func (k *kit) helpSection(s section, width int) []line {
-	lines := []line{{k.Text.bold().of(s.title)}}
+func (k *kit) helpSection(s section, width int) []ui.Line {
+	lines := []ui.Line{{k.Text.Bold().Span(s.title)}}
 	for _, a := range s.actions {
-		shown, indent := a.shownKeys(), keysColumn
+		shown, indent := k.keys.Labels(a.name), keysColumn
 		if width < 3*keysColumn {
 			shown, indent = shown[:min(len(shown), 1)], narrowKeysColumn
 		}
-		keys := line{k.Accent.of(strings.Join(shown, " "))}
-		help := wrap(k.Muted.of(a.help), width-indent)
-		if keys.width() >= indent {
+		keys := ui.Line{k.Accent.Span(strings.Join(shown, " "))}
+		help := ui.Wrap(k.Muted.Span(a.help), width-indent)
+		if keys.Width() >= indent {
 			lines, keys = append(lines, keys), nil
 		}
 		for _, l := range help {
-			lines, keys = append(lines, slices.Concat(keys, line{gap(indent - keys.width())}, l)), nil
+			lines, keys = append(lines, slices.Concat(keys, ui.Line{ui.Gap(indent - keys.Width())}, l)), nil
 		}
 	}
 	return append(lines, nil)

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 const historyWidth = 90
@@ -43,23 +44,23 @@ func (m *model) showTimeline(mission *mission) tea.Cmd {
 
 // showEvents puts the latest first.
 func (m *model) showEvents(title string, events []event) tea.Cmd {
-	return m.push(m.newPager(title, historyWidth, func(width int) []line {
+	return m.push(m.widgets.NewPager(title, historyWidth, func(width int) ui.Document {
 		const indent = 5
-		var lines []line
+		var lines []ui.Line
 		for _, e := range slices.Backward(events) {
 			when := age(e.at, m.around.now())
-			heading := line{m.Faint.of(when), gap(indent - len(when)), m.Text.bold().of(cmp.Or(e.who, "you")), m.Muted.of(" " + e.what)}
+			heading := ui.Line{m.Faint.Span(when), ui.Gap(indent - len(when)), m.Text.Bold().Span(cmp.Or(e.who, "you")), m.Muted.Span(" " + e.what)}
 			if e.unread {
-				heading = append(heading, m.Accent.of("  unread"))
+				heading = append(heading, m.Accent.Span("  unread"))
 			}
 			lines = append(lines, heading)
-			for _, l := range wrap(m.Text.of(e.text), width-indent) {
-				lines = append(lines, append(line{gap(indent)}, l...))
+			for _, l := range ui.Wrap(m.Text.Span(e.text), width-indent) {
+				lines = append(lines, append(ui.Line{ui.Gap(indent)}, l...))
 			}
 		}
 		if len(lines) == 0 {
-			return []line{{m.Faint.of("There is nothing yet.")}}
+			lines = []ui.Line{{m.Faint.Span("There is nothing yet.")}}
 		}
-		return lines
+		return ui.Document{Lines: lines}
 	}))
 }

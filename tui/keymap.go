@@ -7,14 +7,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/config"
+	"director/tui/internal/ui"
 )
-
-// actionName is an action's key in the [keys] table of the settings.
-type actionName string
 
 // scope is where a key works. Each scope may use a key once.
 type scope int
@@ -27,7 +24,7 @@ const (
 
 // action is one thing that a key does. The keys, the footer, the help and the docs all come from these.
 type action struct {
-	name actionName
+	name ui.ActionName
 	keys []string
 	// label is for the footer, and help for the list of keys.
 	label, help string
@@ -63,16 +60,17 @@ type section struct {
 
 // keymap is the action table, with the person's keys in it.
 type keymap struct {
+	ui.Keys
 	sections []section
-	byName   map[actionName]*action
+	byName   map[ui.ActionName]*action
 }
 
 // newKeymap rebinds actions. A key that the person gives to one action is taken from any that had it by default.
 func newKeymap(custom config.Keys, file string) (keymap, error) {
-	k := keymap{sections: actionTable(), byName: map[actionName]*action{}}
+	k := keymap{Keys: ui.Keys{}, sections: actionTable(), byName: map[ui.ActionName]*action{}}
 	for _, s := range k.sections {
 		for _, a := range s.actions {
-			k.byName[a.name] = a
+			k.byName[a.name], k.Keys[a.name] = a, a.keys
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(custom)) {
@@ -84,12 +82,12 @@ func newKeymap(custom config.Keys, file string) (keymap, error) {
 }
 
 func (k keymap) rebind(name string, custom config.Keys) error {
-	a := k.byName[actionName(name)]
+	a := k.byName[ui.ActionName(name)]
 	if a == nil {
 		return fmt.Errorf("there is no such action: use one of %s", strings.Trim(fmt.Sprint(slices.Sorted(maps.Keys(k.byName))), "[]"))
 	}
-	a.keys = custom[name]
-	for _, name := range a.keys {
+	k.Keys[a.name] = custom[name]
+	for _, name := range custom[name] {
 		if !isKey(name) {
 			return fmt.Errorf("%q is not a key: use a character, or a name such as enter, space, f2, ctrl+n or alt+j", name)
 		}
@@ -100,58 +98,27 @@ func (k keymap) rebind(name string, custom config.Keys) error {
 			if slices.Contains(custom[string(other.name)], name) {
 				return fmt.Errorf("%q is given to keys.%s too", name, other.name)
 			}
-			other.keys = slices.DeleteFunc(slices.Clone(other.keys), func(had string) bool { return had == name })
+			k.Keys[other.name] = slices.DeleteFunc(slices.Clone(k.Keys[other.name]), func(had string) bool { return had == name })
 		}
 	}
 	return nil
 }
 
-func keyName(msg tea.KeyMsg) string { return strings.ReplaceAll(msg.String(), " ", "space") }
-
 func isKey(name string) bool {
 	name = strings.TrimPrefix(name, "alt+")
 	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && name != "" && keyName(tea.KeyMsg{Type: kind}) == name {
+		if kind != tea.KeyRunes && name != "" && ui.KeyName(tea.KeyMsg{Type: kind}) == name {
 			return true
 		}
 	}
 	return utf8.RuneCountInString(name) == 1 && name != " "
 }
 
-func (k keymap) is(msg tea.KeyMsg, name actionName) bool {
-	return !msg.Paste && slices.Contains(k.byName[name].keys, keyName(msg))
-}
-
 func (k keymap) find(msg tea.KeyMsg, where scope) (*action, bool) {
 	for name, a := range k.byName {
-		if a.scope() == where && k.is(msg, name) {
+		if a.scope() == where && k.Is(msg, name) {
 			return a, true
 		}
 	}
 	return nil, false
-}
-
-var keySymbols = map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
-
-// shownKeys is an action's keys as the screen writes them.
-func (a *action) shownKeys() []string {
-	shown := slices.Clone(a.keys)
-	for i, name := range shown {
-		if symbol, ok := keySymbols[name]; ok {
-			shown[i] = symbol
-		}
-	}
-	return shown
-}
-
-// key is the first key of an action, for use in a sentence.
-func (k keymap) key(name actionName) string {
-	return append(k.byName[name].shownKeys(), "keys."+string(name))[0]
-}
-
-// hint is an action in the footer, under the given label. One that has no key is not shown.
-func (k keymap) hint(name actionName, label string) key.Binding {
-	return key.NewBinding(key.WithKeys(k.byName[name].keys...), key.WithHelp(k.key(name), label), func(b *key.Binding) {
-		b.SetEnabled(len(b.Keys()) > 0)
-	})
 }

@@ -8,12 +8,13 @@ import (
 	"testing"
 
 	"director/internal/config"
+	"director/tui/internal/ui"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
 
 func TestNoKeyHasTwoMeanings(t *testing.T) {
-	taken := map[string]actionName{}
+	taken := map[string]ui.ActionName{}
 	for _, s := range actionTable() {
 		for _, a := range s.actions {
 			for _, name := range a.keys {

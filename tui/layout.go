@@ -2,6 +2,7 @@ package tui
 
 import (
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const (
@@ -22,7 +23,7 @@ type layout struct {
 }
 
 // railWidth is the rail's share of a screen that it does not have to itself.
-func railWidth(screen int) int { return clamp(screen*2/5, 34, 52) }
+func railWidth(screen int) int { return ui.Clamp(screen*2/5, 34, 52) }
 
 // layout gives rows to the list first, then to the header, the footer and the rest.
 func (m *model) layout() layout {
@@ -30,12 +31,12 @@ func (m *model) layout() layout {
 	rest := m.screen
 	width, height := rest.Width(), rest.Height()
 	fromTop := func(rows int) grid.Grid {
-		part := rest.Part(0, 0, width, clamp(rows, 0, rest.Height()-1))
+		part := rest.Part(0, 0, width, ui.Clamp(rows, 0, rest.Height()-1))
 		rest = rest.Below(part.Height())
 		return part
 	}
 	fromBottom := func(rows int) grid.Grid {
-		part := rest.Below(rest.Height() - clamp(rows, 0, rest.Height()-1))
+		part := rest.Below(rest.Height() - ui.Clamp(rows, 0, rest.Height()-1))
 		rest = rest.Part(0, 0, width, rest.Height()-part.Height())
 		return part
 	}
@@ -62,12 +63,12 @@ func (m *model) draw() grid.Grid {
 	m.pointer.zones, m.tooltip.anchor = m.pointer.zones[:0], grid.Grid{}
 
 	m.drawHeader(l.header)
-	l.topRule.Fill(m.Rule.style, "─")
-	l.bottomRule.Fill(m.Rule.style, "─")
+	l.topRule.Fill(m.Rule.Style, "─")
+	l.bottomRule.Fill(m.Rule.Style, "─")
 	if l.divider.Width() > 0 {
-		l.divider.Fill(m.Rule.style, "│")
-		l.topRule.Put(l.list.Width(), 0, m.Rule.style, "┬")
-		l.bottomRule.Put(l.list.Width(), 0, m.Rule.style, "┴")
+		l.divider.Fill(m.Rule.Style, "│")
+		l.topRule.Put(l.list.Width(), 0, m.Rule.Style, "┬")
+		l.bottomRule.Put(l.list.Width(), 0, m.Rule.Style, "┴")
 		m.drawDetail(l.detail)
 	}
 	switch {
@@ -75,11 +76,11 @@ func (m *model) draw() grid.Grid {
 		m.drawEmpty(l.list)
 	case m.mapOpen:
 		m.drawMap(l.list)
-		writeLines(l.legend.Inset(1, 0), m.legend(l.legend.Width()-2))
+		ui.WriteLines(l.legend.Inset(1, 0), m.legend(l.legend.Width()-2))
 	default:
 		m.drawRail(l.list, l.divider)
 	}
-	writeLines(l.notes.Inset(1, 0), m.notes(l.notes.Width()-2, l.notes.Height()))
+	ui.WriteLines(l.notes.Inset(1, 0), m.notes(l.notes.Width()-2, l.notes.Height()))
 	m.drawFooter(l.footer.Inset(1, 0))
 	m.drawTooltip(l.body)
 	m.drawDialog(l)
@@ -91,14 +92,14 @@ func (m *model) drawEmpty(g grid.Grid) {
 	if !m.hosts[0].heard {
 		return
 	}
-	step := func(name actionName, what string) line {
-		return line{m.Accent.bold().of(m.keys.key(name)), gap(2), m.Text.of(what)}
+	step := func(name ui.ActionName, what string) ui.Line {
+		return ui.Line{m.Accent.Bold().Span(m.keys.Label(name)), ui.Gap(2), m.Text.Span(what)}
 	}
 	width := min(g.Width()-2, 44)
-	lines := []line{{m.Text.bold().of("No sessions yet")}, nil, step(newSession, "start a session"), step(showHelp, "list the keys"), nil}
-	lines = append(lines, wrap(m.Muted.of("To see a whole fleet at work, with no agent or key, run: director demo"), width)...)
+	lines := []ui.Line{{m.Text.Bold().Span("No sessions yet")}, nil, step(newSession, "start a session"), step(ui.Help, "list the keys"), nil}
+	lines = append(lines, ui.Wrap(m.Muted.Span("To see a whole fleet at work, with no agent or key, run: director demo"), width)...)
 	if m.outline.Filter != "" {
-		lines = []line{{m.Muted.of("Nothing matches")}, nil, step(goBack, "clear the filter")}
+		lines = []ui.Line{{m.Muted.Span("Nothing matches")}, nil, step(goBack, "clear the filter")}
 	}
-	writeLines(g.Part((g.Width()-width)/2, max((g.Height()-len(lines))/3, 0), width, len(lines)), lines)
+	ui.WriteLines(g.Part((g.Width()-width)/2, max((g.Height()-len(lines))/3, 0), width, len(lines)), lines)
 }

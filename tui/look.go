@@ -12,16 +12,17 @@ import (
 	"director/internal/api"
 	"director/internal/config"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 // look is the theme in use, and how frames are fitted to this terminal.
 type look struct {
-	theme
+	ui.Theme
 	encoder grid.Encoder
 
 	followsBackground bool
 	light             bool
-	onDark, onLight   theme
+	onDark, onLight   ui.Theme
 }
 
 // asciiStandIns holds every character that the dashboard draws with, and some that agents do.
@@ -47,21 +48,21 @@ func newLook(settings config.Dashboard, configFolder string, around surroundings
 	}
 	folder := filepath.Join(configFolder, "themes")
 	var darkErr, lightErr error
-	l.onDark, darkErr = loadTheme(folder, dark)
-	l.onLight, lightErr = loadTheme(folder, light)
+	l.onDark, darkErr = ui.LoadTheme(folder, dark)
+	l.onLight, lightErr = ui.LoadTheme(folder, light)
 	l.setBackground(around.lightBackground())
 	return l, cmp.Or(darkErr, lightErr)
 }
 
 func (l *look) setBackground(light bool) {
-	if l.light, l.theme = light, l.onDark; light {
-		l.theme = l.onLight
+	if l.light, l.Theme = light, l.onDark; light {
+		l.Theme = l.onLight
 	}
 }
 
 // hue is how one kind of attention looks. Its glyph alone tells it from the others.
 type hue struct {
-	ink
+	ui.Ink
 	glyph, legend string
 }
 
@@ -90,9 +91,11 @@ func (l *look) hue(attention fleet.Attention) hue {
 	}
 }
 
-func (s hue) mark() span { return s.of(s.glyph) }
+func (s hue) mark() ui.Span { return s.Span(s.glyph) }
 
-func (s hue) count(n int, words string) span { return s.of(fmt.Sprintf("%s %d%s", s.glyph, n, words)) }
+func (s hue) count(n int, words string) ui.Span {
+	return s.Span(fmt.Sprintf("%s %d%s", s.glyph, n, words))
+}
 
 // stateWord says in one word what a session is doing or wants.
 func stateWord(s *api.Session) string {
@@ -134,12 +137,4 @@ func age(since, now time.Time) string {
 	default:
 		return fmt.Sprintf("%dd", d/(24*time.Hour))
 	}
-}
-
-// plural is "1 task" or "2 tasks".
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -11,6 +11,7 @@ import (
 
 	"director/internal/config"
 	"director/tui/internal/tty"
+	"director/tui/internal/ui"
 )
 
 func withEnv(variables ...string) func(*Options, *surroundings) {
@@ -66,15 +67,15 @@ func TestASCIIHasAStandInForEverythingDrawn(t *testing.T) {
 
 func TestUserThemes(t *testing.T) {
 	folder := t.TempDir()
-	load := func(content string) (theme, error) {
+	load := func(content string) (ui.Theme, error) {
 		if err := os.WriteFile(filepath.Join(folder, "mine.toml"), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		return loadTheme(folder, "mine")
+		return ui.LoadTheme(folder, "mine")
 	}
-	light, _ := builtInTheme("light")
+	light, _ := ui.LoadTheme(folder, "light")
 	got, err := load("\uFEFFbase = \"light\"\r\nworking = \"33\"\r\n")
-	if err != nil || got.Working.style.Fg != ansi.IndexedColor(33) || got.NeedsYou != light.NeedsYou {
+	if err != nil || got.Working.Style.Fg != ansi.IndexedColor(33) || got.NeedsYou != light.NeedsYou {
 		t.Errorf("got %v, %v", got, err)
 	}
 	for content, want := range map[string]string{

@@ -9,6 +9,7 @@ import (
 	"director/internal/stage"
 	"director/internal/text/grid"
 	"director/tui/internal/tty"
+	"director/tui/internal/ui"
 )
 
 // ageInterval is how late an age may be. Nothing else wakes an idle dashboard.
@@ -37,7 +38,7 @@ type model struct {
 
 	preview  preview
 	stage    stageState
-	dialogs  []dialog
+	dialogs  *ui.Stack
 	tooltip  tooltip
 	status   status
 	requests requests
@@ -59,7 +60,8 @@ const (
 // kit is what every part draws and reads keys with.
 type kit struct {
 	*look
-	keys keymap
+	keys    keymap
+	widgets ui.Widgets
 }
 
 func newModel(options Options, around surroundings) (*model, error) {
@@ -71,8 +73,9 @@ func newModel(options Options, around surroundings) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{options: options, around: around, kit: &kit{look, keys}, mapOpen: options.View == Map}
+	m := &model{options: options, around: around, kit: &kit{look, keys, ui.Widgets{Theme: &look.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
 	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
+	m.dialogs = m.widgets.NewStack()
 	m.stage.pane = stage.New(options.Launch)
 	if around.handover != nil {
 		m.takeOver(*around.handover)
@@ -80,9 +83,6 @@ func newModel(options Options, around surroundings) (*model, error) {
 	m.hosts = []*host{m.newHost(m.options.Host)}
 	return m, nil
 }
-
-// then is a message that carries its own handling: what to do once some work is over.
-type then func() tea.Cmd
 
 type ageMsg struct{}
 
@@ -103,7 +103,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.KeyMsg:
 		return m.typed(msg)
 	case tea.MouseMsg:
-		return m.pointed(tea.MouseEvent(msg))
+		return m.pointed(ui.ReadMouse(msg))
 	case tea.WindowSizeMsg:
 		m.screen = grid.New(msg.Width, msg.Height)
 		return m.checkStage()
@@ -126,7 +126,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.ring(msg)
 	case ageMsg:
 		return tickAges()
-	case then:
+	case ui.Callback:
 		return msg()
 	}
 	return nil
@@ -144,7 +144,7 @@ func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
 		return nil
 	}
 	m.touch()
-	if _, bound := m.keys.find(msg, onRail); msg.Alt && !bound && !m.keys.is(msg, newLine) && !editsWords(msg) {
+	if _, bound := m.keys.find(msg, onRail); msg.Alt && !bound && !m.keys.Is(msg, ui.NewLine) && !ui.EditsWords(msg) {
 		// Escape and the key after it came in one read.
 		msg.Alt = false
 		return tea.Batch(m.press(tea.KeyMsg{Type: tea.KeyEscape}), m.press(msg))
@@ -160,8 +160,8 @@ func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (m *model) press(msg tea.KeyMsg) tea.Cmd {
-	if d := m.dialog(); d != nil {
-		return m.pressIn(d, msg)
+	if m.dialog() != nil {
+		return m.dialogs.Press(msg)
 	}
 	a, found := m.keys.find(msg, onRail)
 	if !found {

@@ -8,12 +8,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
-const (
-	doubleClick = 400 * time.Millisecond
-	wheelLines  = 3
-)
+const doubleClick = 400 * time.Millisecond
 
 // zone is something on the screen that can be pointed at: a row, or a button for an action.
 type zone struct {
@@ -21,7 +19,7 @@ type zone struct {
 	row  rowID
 	// handle is a session's badge, or the arrow that folds a group.
 	handle image.Rectangle
-	action actionName
+	action ui.ActionName
 }
 
 // pointer is what the mouse can reach in the last frame, and its last click.
@@ -31,7 +29,7 @@ type pointer struct {
 	clickedAt time.Time
 }
 
-func (p *pointer) button(area grid.Grid, name actionName) {
+func (p *pointer) button(area grid.Grid, name ui.ActionName) {
 	p.zones = append(p.zones, zone{area: area.Visible(), action: name})
 }
 
@@ -53,19 +51,17 @@ func (p *pointer) at(point image.Point) zone {
 	return zone{}
 }
 
-func (m *model) pointed(event tea.MouseEvent) tea.Cmd {
-	point := image.Pt(event.X, event.Y)
-	wheel := map[tea.MouseButton]int{tea.MouseButtonWheelUp: -1, tea.MouseButtonWheelDown: 1}[event.Button]
-	click := event.Button == tea.MouseButtonLeft && event.Action == tea.MouseActionPress
-	if d := m.dialog(); d != nil {
-		return m.pointIn(d, point, wheel, click)
+func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
+	if m.dialog() != nil {
+		return m.dialogs.HandleMouse(mouse)
 	}
+	point, wheel, click := mouse.At, mouse.Wheel, mouse.Click
 	z := m.pointer.at(point)
 	switch {
 	case wheel != 0 && point.In(m.layout().detail.Visible()):
-		return m.scrollPreview(-wheel * wheelLines)
+		return m.scrollPreview(-wheel * ui.WheelLines)
 	case wheel != 0:
-		m.scroll += wheel * wheelLines
+		m.scroll += wheel * ui.WheelLines
 	case click:
 		m.tooltip.leave()
 		return m.click(z, point)

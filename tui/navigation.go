@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"director/tui/internal/ui"
 )
 
 func (m *model) fold() { m.outline.fold(m.outline.selected().group, m.board) }
@@ -21,7 +23,7 @@ func (m *model) toggleMap() {
 // moveSideways goes to the next column of the map, or the next group where there is only one.
 func (m *model) moveSideways(by int) {
 	from := m.outline.selected().group
-	next := m.outline.groups[clamp(slices.Index(m.outline.groups, from)+by, 0, len(m.outline.groups)-1)]
+	next := m.outline.groups[ui.Clamp(slices.Index(m.outline.groups, from)+by, 0, len(m.outline.groups)-1)]
 	if m.mapOpen {
 		if cards := m.layOutMap(m.layout().list.Width()); cards.columns > 1 {
 			next = cards.beside(from, by)
@@ -74,7 +76,7 @@ func (m *model) keepInSight() {
 	}
 	now := sight{m.outline.selected().id(), to, list.Height()}
 	if now != m.revealed {
-		m.revealed, m.scroll = now, reveal(m.scroll, from, to, list.Height(), total)
+		m.revealed, m.scroll = now, ui.ScrollTo(m.scroll, from, to, list.Height(), total)
 	}
-	m.scroll = clamp(m.scroll, 0, total-list.Height())
+	m.scroll = ui.Clamp(m.scroll, 0, total-list.Height())
 }

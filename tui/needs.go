@@ -7,9 +7,9 @@ func needsRow(m *model) string {
 	case len(m.outline.rows) > 0:
 		return ""
 	case m.outline.Filter != "":
-		return "Nothing matches the filter: " + m.keys.key(goBack) + " clears it."
+		return "Nothing matches the filter: " + m.keys.Label(goBack) + " clears it."
 	default:
-		return "There is no session yet: " + m.keys.key(newSession) + " starts one."
+		return "There is no session yet: " + m.keys.Label(newSession) + " starts one."
 	}
 }
 
@@ -22,7 +22,7 @@ func needsSession(m *model) string {
 
 func needsLive(m *model) string {
 	if s := m.outline.selected().session; s != nil && !s.live() {
-		return s.Name + " has ended: " + m.keys.key(restart) + " restarts it."
+		return s.Name + " has ended: " + m.keys.Label(restart) + " restarts it."
 	}
 	return needsSession(m)
 }

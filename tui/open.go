@@ -15,6 +15,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/stage"
+	"director/tui/internal/ui"
 )
 
 // minFrame is the narrowest terminal outside tmux that gets a stage.
@@ -76,7 +77,7 @@ func (m *model) openSession(s *session) tea.Cmd {
 		default:
 			err = m.stage.pane.Show(attach, railBesideStage(width))
 		}
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			m.stage.opening = false
 			switch {
 			case err == nil:
@@ -95,13 +96,13 @@ func (m *model) openSession(s *session) tea.Cmd {
 }
 
 // railBesideStage leaves the session 80 columns where it can.
-func railBesideStage(screen int) int { return clamp(screen-81, 28, railWidth(screen)) }
+func railBesideStage(screen int) int { return ui.Clamp(screen-81, 28, railWidth(screen)) }
 
 func (m *model) openFullScreen(id fleet.SessionID, attach []string) tea.Cmd {
 	m.stage.opening, m.stage.fullScreen = true, id
 	return func() tea.Msg {
 		err := m.terminal.Lend(func() error { return runDirector(m.ctx, m.options.Launch, attach) })
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			if m.stage.opening, m.stage.fullScreen = false, ""; err != nil {
 				m.status.fail(err)
 			}
@@ -153,7 +154,7 @@ func (m *model) checkStage() tea.Cmd {
 		if m.stage.pane.Open() {
 			return nil
 		}
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			if m.stage.showing == showing {
 				m.stage.showing = ""
 			}

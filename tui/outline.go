@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // groupID is a mission's id, an attention, or noMission.
@@ -61,14 +62,14 @@ type arrangement struct {
 // groups sorts every session that passes the filter into one group.
 func (a arrangement) groups(b board) []*group {
 	words := strings.Fields(strings.ToLower(a.Filter))
-	sessions := b.where(func(s *session) bool { return len(words) == 0 || containsAll(s.searchText(), words) })
+	sessions := b.where(func(s *session) bool { return len(words) == 0 || ui.ContainsAll(s.searchText(), words) })
 	arrange := groupByMission
 	if a.ByAttention {
 		arrange = groupByAttention
 	}
 	groups := slices.DeleteFunc(arrange(b, sessions), func(g *group) bool {
 		// An active mission exists before its first session, and after its last.
-		return len(g.members) == 0 && (g.mission == nil || g.mission.State != fleet.Active || !containsAll(g.title, words))
+		return len(g.members) == 0 && (g.mission == nil || g.mission.State != fleet.Active || !ui.ContainsAll(g.title, words))
 	})
 	for _, g := range groups {
 		g.folded = a.Folded[g.id] && len(words) == 0
@@ -86,12 +87,6 @@ func (s *session) searchText() string {
 		parts = append(parts, s.mission.Name)
 	}
 	return strings.Join(parts, " ")
-}
-
-// containsAll takes words in lower case.
-func containsAll(text string, words []string) bool {
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
 func groupByMission(b board, sessions []*session) []*group {

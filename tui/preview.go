@@ -11,6 +11,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const previewHistory = 2000
@@ -87,7 +88,7 @@ func (m *model) scrollPreview(by int) tea.Cmd {
 	wasLive := p.back == 0
 	p.back = max(p.back+by, 0)
 	if p.history != nil {
-		p.back = clamp(p.back, 0, len(p.history)-(m.layout().detail.Height()-detailHeading))
+		p.back = ui.Clamp(p.back, 0, len(p.history)-(m.layout().detail.Height()-detailHeading))
 	}
 	if p.back == 0 {
 		p.history = nil

@@ -9,6 +9,7 @@ import (
 
 	"director/fleet"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 // The narrowest rails that show these.
@@ -64,54 +65,54 @@ func (m *model) drawRail(g, divider grid.Grid) {
 			m.addRow(area, r, area.Part(1, 0, 4, 1))
 		}
 		if m.scroll+y == cursor {
-			m.highlight(area)
+			m.Highlight(area)
 		}
 	}
 	if divider.Width() == 0 {
 		divider = g.After(g.Width() - 1)
 	}
-	m.scrollbar(divider, m.scroll, len(lines))
+	m.DrawScrollbar(divider, m.scroll, len(lines))
 }
 
 func (m *model) drawHeading(g grid.Grid, gr *group) {
-	var right line
+	var right ui.Line
 	if gr.mission != nil && g.Width()+2 >= minStateWords {
-		right = right.and(gap(2), m.Faint.of(missionProgress(gr.mission)))
+		right = right.Add(ui.Gap(2), m.Faint.Span(missionProgress(gr.mission)))
 	}
 	if gr.folded {
-		right = right.and(gap(2), m.Faint.of(fmt.Sprintf("+%d", len(gr.members))))
+		right = right.Add(ui.Gap(2), m.Faint.Span(fmt.Sprintf("+%d", len(gr.members))))
 		if n := gr.tally.Crashed; n > 0 {
-			right = right.and(gap(2), m.hue(fleet.AttentionCrashed).count(n, ""))
+			right = right.Add(ui.Gap(2), m.hue(fleet.AttentionCrashed).count(n, ""))
 		}
 	}
 	if n := gr.tally.NeedsYou; n > 0 {
-		right = right.and(gap(2), m.hue(fleet.NeedsYou).count(n, ""))
+		right = right.Add(ui.Gap(2), m.hue(fleet.NeedsYou).count(n, ""))
 	}
 	arrow := "▾ "
 	if gr.folded {
 		arrow = "▸ "
 	}
-	g = writeRight(g, right...)
-	write(g, append(line{m.Faint.of(arrow)}, m.groupTitle(gr, g.Width()-2)...)...)
+	g = ui.WriteRight(g, right...)
+	ui.Write(g, append(ui.Line{m.Faint.Span(arrow)}, m.groupTitle(gr, g.Width()-2)...)...)
 }
 
-func (m *model) groupTitle(g *group, room int) line {
+func (m *model) groupTitle(g *group, room int) ui.Line {
 	if g.mission == nil {
-		return line{m.Muted.bold().of(g.title)}
+		return ui.Line{m.Muted.Bold().Span(g.title)}
 	} else if g.mission.State != fleet.Active {
-		return m.placed(m.Muted.bold().of(g.title), g.mission.host, room)
+		return m.placed(m.Muted.Bold().Span(g.title), g.mission.host, room)
 	}
-	return m.placed(m.Text.bold().of(g.title), g.mission.host, room)
+	return m.placed(m.Text.Bold().Span(g.title), g.mission.host, room)
 }
 
 // placed is a name and its host. A long name gives way, or it would seem to be on this machine.
-func (l *look) placed(name span, h *host, room int) line {
+func (l *look) placed(name ui.Span, h *host, room int) ui.Line {
 	if h.Name == "" {
-		return line{name}
+		return ui.Line{name}
 	}
-	place := ansi.Truncate(at(h), max(room/2, room-ansi.StringWidth(name.text)-1), "…")
-	name.text = ansi.Truncate(name.text, room-ansi.StringWidth(place)-1, "…")
-	return line{name, gap(1), l.Faint.of(place)}
+	place := ansi.Truncate(at(h), max(room/2, room-ansi.StringWidth(name.Text)-1), "…")
+	name.Text = ansi.Truncate(name.Text, room-ansi.StringWidth(place)-1, "…")
+	return ui.Line{name, ui.Gap(1), l.Faint.Span(place)}
 }
 
 // at says where something is, unless it is on this machine.
@@ -136,20 +137,20 @@ func missionProgress(m *mission) string {
 // drawSession gives up the number first, then the state's word. Glyph, badge and name stay.
 func (m *model) drawSession(g grid.Grid, r row, digits int) {
 	s := r.session
-	left := line{m.hueOf(s).mark(), gap(1), m.Muted.bold().of(fmt.Sprintf("%1s ", s.Badge))}
+	left := ui.Line{m.hueOf(s).mark(), ui.Gap(1), m.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
 	if digits > 0 {
-		left = append(left, m.Faint.of(fmt.Sprintf("%*d ", digits, s.Number)))
+		left = append(left, m.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
 	state := m.stateOf(s, g.Width()+2 >= minStateWords)
 	// Slate that no agent will deal with keeps its word for as long as the name leaves room.
 	if s.Attention == fleet.SubAgent && (s.Unattended || s.BlockedOn == fleet.Permission) {
-		room := g.Width() - append(left, span{text: r.branch + s.Name + " "}).width()
+		room := g.Width() - append(left, ui.Span{Text: r.branch + s.Name + " "}).Width()
 		worded := m.stateOf(s, true)
-		state = widest(room, worded, worded[:1], state)
+		state = ui.FirstThatFits(room, worded, worded[:1], state)
 	}
-	rest := writeRight(g, state...)
-	rest = rest.After(write(rest, left...))
-	rest = rest.After(write(rest, m.Faint.of(shorten(r.branch, rest.Width()/2))))
+	rest := ui.WriteRight(g, state...)
+	rest = rest.After(ui.Write(rest, left...))
+	rest = rest.After(ui.Write(rest, m.Faint.Span(shorten(r.branch, rest.Width()/2))))
 	m.drawName(rest, r)
 }
 
@@ -164,7 +165,7 @@ func (m *model) drawName(g grid.Grid, r row) {
 	s, name := r.session, m.Text
 	switch s.Attention {
 	case fleet.NeedsYou:
-		name = m.Text.bold()
+		name = m.Text.Bold()
 	case fleet.SubAgent, fleet.AttentionCrashed:
 		name = m.Muted
 	case fleet.AttentionExited, fleet.AttentionSnoozed:
@@ -172,43 +173,43 @@ func (m *model) drawName(g grid.Grid, r row) {
 	case fleet.AttentionWorking, fleet.AttentionReady:
 	}
 	if s.ID == m.stage.showing {
-		name = m.Accent.bold()
+		name = m.Accent.Bold()
 	}
-	title := line{name.of(s.Name)}
+	title := ui.Line{name.Span(s.Name)}
 	if r.group.mission == nil {
 		title = m.placed(title[0], s.host, g.Width())
 	}
-	g = g.After(write(g, title...) + 1)
+	g = g.After(ui.Write(g, title...) + 1)
 	for _, aside := range m.asides(r) {
 		const shortest = 6
-		if g.Width() >= min(line{aside}.width(), shortest) {
-			g = g.After(write(g, aside) + 1)
+		if g.Width() >= min(ui.Line{aside}.Width(), shortest) {
+			g = g.After(ui.Write(g, aside) + 1)
 		}
 	}
 }
 
 // asides is what a row says after the name, the most important first.
-func (m *model) asides(r row) []span {
-	var asides []span
+func (m *model) asides(r row) []ui.Span {
+	var asides []ui.Span
 	s := r.session
 	switch {
 	case s.WakeLimited:
-		asides = append(asides, m.Warning.of(fmt.Sprintf("✉ %d wake limit", s.Unread)))
+		asides = append(asides, m.Warning.Span(fmt.Sprintf("✉ %d wake limit", s.Unread)))
 	case s.Unread > 0:
-		asides = append(asides, m.Muted.of(fmt.Sprintf("✉ %d", s.Unread)))
+		asides = append(asides, m.Muted.Span(fmt.Sprintf("✉ %d", s.Unread)))
 	}
 	if s.Queued > 0 {
-		asides = append(asides, m.Faint.of(fmt.Sprintf("%d queued", s.Queued)))
+		asides = append(asides, m.Faint.Span(fmt.Sprintf("%d queued", s.Queued)))
 	}
 	switch {
 	case s.supervisor == nil:
 	case s.Orphaned:
-		asides = append(asides, m.Faint.of("lost "+s.supervisor.Name))
+		asides = append(asides, m.Faint.Span("lost "+s.supervisor.Name))
 	case r.branch == "":
-		asides = append(asides, m.Faint.of("↑ "+s.supervisor.Name))
+		asides = append(asides, m.Faint.Span("↑ "+s.supervisor.Name))
 	}
 	if s.mission != nil && r.group.mission == nil {
-		asides = append(asides, m.Faint.of("· "+s.mission.Name))
+		asides = append(asides, m.Faint.Span("· "+s.mission.Name))
 	}
 	return asides
 }
@@ -217,24 +218,24 @@ func (m *model) asides(r row) []span {
 func (l *look) hueOf(s *session) hue {
 	h := l.hue(s.Attention)
 	if s.host.trouble != nil {
-		h.ink = l.Faint
+		h.Ink = l.Faint
 	}
 	return h
 }
 
 // stateOf is a session's state as a word, and for how long it has waited.
-func (m *model) stateOf(s *session, word bool) line {
-	ink := m.hueOf(s).ink
+func (m *model) stateOf(s *session, word bool) ui.Line {
+	ink := m.hueOf(s).Ink
 	if s.host.trouble != nil {
-		return line{ink.of("stale"), gap(1), ink.of(strings.Replace(age(s.host.lost, m.around.now()), justNow, "<1m", 1))}
+		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.lost, m.around.now()), justNow, "<1m", 1))}
 	}
-	var state line
+	var state ui.Line
 	if word {
-		state = line{ink.of(stateWord(s.Session))}
+		state = ui.Line{ink.Span(stateWord(s.Session))}
 	}
 	waits := s.Attention == fleet.NeedsYou || s.Attention == fleet.SubAgent || s.Attention == fleet.AttentionCrashed
 	if waited := age(s.Since, m.around.now()); waits && (waited != justNow || !word) {
-		state = state.and(gap(1), ink.of(waited))
+		state = state.Add(ui.Gap(1), ink.Span(waited))
 	}
 	return state
 }

@@ -53,12 +53,12 @@ func TestRedIsForNeedsYouAlone(t *testing.T) {
 	for y := 1; y < r.screen.Height(); y++ {
 		row := r.screen.Row(y).Part(0, 0, railWidth(110), 1)
 		for x := range row.Width() {
-			if row.At(x, 0).Style.Fg == r.NeedsYou.style.Fg && !strings.Contains(row.String(), "●") {
+			if row.At(x, 0).Style.Fg == r.NeedsYou.Style.Fg && !strings.Contains(row.String(), "●") {
 				t.Fatalf("red in %q", row)
 			}
 		}
 	}
-	if r.styleOf("waiting 12m").Fg != r.NeedsYou.style.Fg || r.styleOf("waiting 1m").Fg != r.SubAgent.style.Fg {
+	if r.styleOf("waiting 12m").Fg != r.NeedsYou.Style.Fg || r.styleOf("waiting 1m").Fg != r.SubAgent.Style.Fg {
 		t.Error("a waiting Standalone should be red, and a waiting Worker slate")
 	}
 }

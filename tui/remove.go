@@ -4,6 +4,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 func (m *model) remove(s *session) tea.Cmd {
@@ -11,18 +12,17 @@ func (m *model) remove(s *session) tea.Cmd {
 		request.Session = string(s.ID)
 		return func() tea.Cmd { return call(m, s.host, "Removing "+s.Name, api.Remove, request, nil) }
 	}
-	p := m.menu("Remove "+s.Name+"?", choice{key: "y", label: "Remove", pick: removing(api.RemoveRequest{})})
-	p.notes = []span{m.Muted.of("Its row and its last screen go, and it cannot be restarted.")}
+	p := m.widgets.NewMenu("Remove "+s.Name+"?", ui.Choice{Key: "y", Label: "Remove", Pick: removing(api.RemoveRequest{})})
+	p.Notes = []ui.Span{m.Muted.Span("Its row and its last screen go, and it cannot be restarted.")}
 	if s.Worktree != "" {
-		p.notes = append(p.notes, m.Muted.of("Its worktree goes too, if that is clean, merged and unused."))
-		p.choices = append(p.choices,
-			choice{key: "w", label: "Remove, and keep the worktree", pick: removing(api.RemoveRequest{KeepWorktree: true})},
-			choice{key: "f", label: "Remove the worktree by force", pick: func() tea.Cmd {
-				sure := m.menu("Discard the work of "+s.Name+"?", keepAsItIs, choice{key: "y", label: "Discard it", pick: removing(api.RemoveRequest{Force: true})})
-				sure.notes = []span{m.Warning.of("Whatever is uncommitted or unmerged in " + s.host.shown(s.Worktree, m.around) + " is lost.")}
+		p.Notes = append(p.Notes, m.Muted.Span("Its worktree goes too, if that is clean, merged and unused."))
+		p.Add(ui.Choice{Key: "w", Label: "Remove, and keep the worktree", Pick: removing(api.RemoveRequest{KeepWorktree: true})},
+			ui.Choice{Key: "f", Label: "Remove the worktree by force", Pick: func() tea.Cmd {
+				sure := m.widgets.NewMenu("Discard the work of "+s.Name+"?", keepAsItIs, ui.Choice{Key: "y", Label: "Discard it", Pick: removing(api.RemoveRequest{Force: true})})
+				sure.Notes = []ui.Span{m.Warning.Span("Whatever is uncommitted or unmerged in " + s.host.shown(s.Worktree, m.around) + " is lost.")}
 				return m.push(sure)
 			}})
 	}
-	p.choices = append(p.choices, keepAsItIs)
+	p.Add(keepAsItIs)
 	return m.push(p)
 }

@@ -10,13 +10,19 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
+
+// replyEditor is an editor whose text goes to a session.
+type replyEditor struct{ *ui.Editor }
+
+func (replyEditor) replies() {}
 
 func (m *model) reply(s *session) tea.Cmd {
 	if s.State == fleet.Blocked {
 		return m.answer(s)
 	}
-	e := m.textEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
+	e := m.widgets.NewTextEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
 			return nil
 		}
@@ -27,8 +33,8 @@ func (m *model) reply(s *session) tea.Cmd {
 			return nil
 		})
 	})
-	e.note, e.verb, e.reply = m.Muted.of(s.Detail), "send", true
-	return m.push(e)
+	e.Note, e.Verb = m.Muted.Span(s.Detail), "send"
+	return m.push(replyEditor{e})
 }
 
 // answer opens at once, so that no key meant for it reaches the rail. It turns into a menu if the
@@ -47,11 +53,11 @@ func (m *model) answer(s *session) tea.Cmd {
 			return nil
 		}
 		if len(dialog.Options) == 0 {
-			asked, e.note = dialog, m.Text.of(dialog.Question)
+			asked, e.Note = dialog, m.Text.Span(dialog.Question)
 			return nil
 		}
-		m.close(e)
-		return m.push(m.newAnswerMenu(s, dialog, e.input.Value()))
+		m.dialogs.Close(e)
+		return m.push(m.newAnswerMenu(s, dialog, e.Value()))
 	})
 }
 
@@ -68,10 +74,10 @@ func answerUnread(ctx context.Context, s *session, text string) error {
 	return err
 }
 
-func (m *model) answerEditor(s *session, question string, send func(string) tea.Cmd) *editor {
-	e := m.lineEditor("Answer "+s.Name, "", send)
-	e.note, e.verb, e.reply = m.Text.of(question), "answer", true
-	return e
+func (m *model) answerEditor(s *session, question string, send func(string) tea.Cmd) replyEditor {
+	e := m.widgets.NewLineEditor("Answer "+s.Name, "", send)
+	e.Note, e.Verb = m.Text.Span(question), "answer"
+	return replyEditor{e}
 }
 
 func (m *model) sendAnswer(s *session, dialog api.Dialog, choice string) tea.Cmd {
@@ -81,48 +87,50 @@ func (m *model) sendAnswer(s *session, dialog api.Dialog, choice string) tea.Cmd
 // answerMenu is an agent's dialog. A person who takes it for a prompt and types on must approve
 // nothing: so no option starts out selected, and after one stray letter only the arrows choose.
 type answerMenu struct {
-	*picker
+	*ui.Picker
+	// warning is shown after a stray letter.
+	warning ui.Span
 	strayed bool
 }
 
 func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
-	p := m.menu("Answer " + s.Name)
-	p.cursor, p.notes = -1, []span{m.Text.bold().of(dialog.Question)}
+	p := m.widgets.NewMenu("Answer " + s.Name)
+	p.Cursor, p.Notes = -1, []ui.Span{m.Text.Bold().Span(dialog.Question)}
 	if !strings.Contains(dialog.Question, s.Detail) {
-		p.notes = append(p.notes, m.Text.of(s.Detail))
+		p.Notes = append(p.Notes, m.Text.Span(s.Detail))
 	}
 	for _, o := range dialog.Options {
 		number := strconv.Itoa(o.Number)
-		p.choices = append(p.choices, choice{key: number, label: o.Label, remark: m.Faint.of(o.Detail), pick: func() tea.Cmd { return m.sendAnswer(s, dialog, number) }})
+		p.Add(ui.Choice{Key: number, Label: o.Label, Remark: m.Faint.Span(o.Detail), Pick: func() tea.Cmd { return m.sendAnswer(s, dialog, number) }})
 	}
 	if dialog.FreeText {
-		p.choices = append(p.choices, choice{key: "w", label: "Write an answer", pick: func() tea.Cmd {
+		p.Add(ui.Choice{Key: "w", Label: "Write an answer", Pick: func() tea.Cmd {
 			return m.push(m.answerEditor(s, dialog.Question, func(text string) tea.Cmd { return m.sendAnswer(s, dialog, text) }))
 		}})
 	}
-	menu := &answerMenu{picker: p}
+	menu := &answerMenu{Picker: p, warning: m.Warning.Span("This is a dialog, and takes no text. Choose with " + m.keys.Label(ui.NextChoice) + " and " + m.keys.Label(ui.Confirm) + ".")}
 	if typed != "" {
 		menu.stray()
 	}
 	return menu
 }
 
-func (a *answerMenu) replies() bool { return true }
+func (a *answerMenu) replies() {}
 
-func (a *answerMenu) press(msg tea.KeyMsg) (tea.Cmd, bool) {
+func (a *answerMenu) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	text := msg.Type == tea.KeyRunes || msg.Type == tea.KeySpace
-	if text && (a.strayed || a.keyed(msg) < 0) {
+	if text && (a.strayed || a.IndexOfKey(msg) < 0) {
 		a.stray()
 		return nil, false
 	}
-	return a.picker.press(msg)
+	return a.Picker.Press(msg)
 }
 
 func (a *answerMenu) stray() {
 	if !a.strayed {
-		a.notes = append(a.notes, a.Warning.of("This is a dialog, and takes no text. Choose with "+a.keys.key(nextChoice)+" and "+a.keys.key(confirm)+"."))
+		a.Notes = append(a.Notes, a.warning)
 	}
-	a.strayed, a.cursor = true, -1
+	a.strayed, a.Cursor = true, -1
 }
 
 func (m *model) interrupt(s *session) tea.Cmd {

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // patience is how long work may take before the dashboard says that it is under way.
@@ -17,8 +18,6 @@ const patience = 200 * time.Millisecond
 // requests is the work that is under way.
 type requests struct {
 	pending []*request
-	// origin is the dialog whose key is being handled.
-	origin dialog
 }
 
 type request struct {
@@ -48,16 +47,16 @@ func (m *model) work(doing string, job func(context.Context) error, next func() 
 
 // track is work whose caller keeps the request, to say how far it has come.
 func (m *model) track(r *request, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
-	origin := m.requests.origin
+	origin := m.dialogs.Pressed()
 	r.since = m.around.now()
 	m.requests.pending = append(m.requests.pending, r)
 	return tea.Batch(m.showProgress(r, patience), func() tea.Msg {
 		err := job(m.ctx)
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			m.requests.pending = slices.DeleteFunc(m.requests.pending, func(p *request) bool { return p == r })
 			if err != nil {
 				m.status.fail(err)
-				m.reopen(origin)
+				m.dialogs.Reopen(origin)
 			} else if next != nil {
 				return next()
 			}
@@ -68,7 +67,7 @@ func (m *model) track(r *request, job func(context.Context) error, next func() t
 
 func (m *model) showProgress(r *request, after time.Duration) tea.Cmd {
 	return tea.Tick(after, func(time.Time) tea.Msg {
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			if r.slow = true; !slices.Contains(m.requests.pending, r) {
 				return nil
 			}

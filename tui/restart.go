@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // restart asks first only where it would end something.
@@ -20,13 +21,13 @@ func (m *model) restart(s *session) tea.Cmd {
 	if !s.live() {
 		return restart()
 	}
-	p := m.menu("Restart "+s.Name+"?", choice{key: "y", label: "Restart", pick: restart}, keepAsItIs)
-	p.notes = []span{m.Muted.of("Its processes end, and its conversation is resumed. It keeps its role, its team and its mission.")}
+	p := m.widgets.NewMenu("Restart "+s.Name+"?", ui.Choice{Key: "y", Label: "Restart", Pick: restart}, keepAsItIs)
+	p.Notes = []ui.Span{m.Muted.Span("Its processes end, and its conversation is resumed. It keeps its role, its team and its mission.")}
 	return m.push(p)
 }
 
 func lostSessions(n int) string {
-	return "A reboot, or the end of Director's tmux, took " + plural(n, "session") + "."
+	return "A reboot, or the end of Director's tmux, took " + ui.Plural(n, "session") + "."
 }
 
 func (m *model) offerRestore() tea.Cmd {
@@ -37,16 +38,16 @@ func (m *model) offerRestore() tea.Cmd {
 			hosts = append(hosts, s.host)
 		}
 	}
-	p := m.menu("Restore the fleet?", choice{key: "y", label: "Restore", pick: func() tea.Cmd {
+	p := m.widgets.NewMenu("Restore the fleet?", ui.Choice{Key: "y", Label: "Restore", Pick: func() tea.Cmd {
 		cmds := make([]tea.Cmd, len(hosts))
 		for i, h := range hosts {
 			cmds[i] = m.restore(h)
 		}
 		return tea.Batch(cmds...)
-	}}, choice{key: "n", label: "Not now", remark: m.Faint.of(m.keys.key(restore) + " asks again")})
-	p.notes = []span{
-		m.Text.of(lostSessions(len(names))),
-		m.Muted.of(list(names) + " can come back with every conversation, Supervisor, role and mission."),
+	}}, ui.Choice{Key: "n", Label: "Not now", Remark: m.Faint.Span(m.keys.Label(restore) + " asks again")})
+	p.Notes = []ui.Span{
+		m.Text.Span(lostSessions(len(names))),
+		m.Muted.Span(list(names) + " can come back with every conversation, Supervisor, role and mission."),
 	}
 	return m.push(p)
 }
@@ -59,7 +60,7 @@ func (m *model) restore(h *host) tea.Cmd {
 			if step.Error != "" {
 				failures = append(failures, fmt.Errorf("%s was not restored: %s", step.Session.Name, step.Error))
 			}
-			m.send(then(func() tea.Cmd {
+			m.send(ui.Callback(func() tea.Cmd {
 				r.doing = fmt.Sprintf("Restoring: %d of %d", step.Done, step.Total)
 				return nil
 			}))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"director/fleet"
+	"director/tui/internal/ui"
 )
 
 // outline is the fleet as rows, one of which is selected. The rail and the map both draw it.
@@ -62,7 +63,7 @@ func (o *outline) groupOf(id fleet.SessionID) *group {
 	return nil
 }
 
-func (o *outline) move(by int) { o.cursor = clamp(o.cursor+by, 0, len(o.rows)-1) }
+func (o *outline) move(by int) { o.cursor = ui.Clamp(o.cursor+by, 0, len(o.rows)-1) }
 
 func (o *outline) moveTo(id rowID) bool { return o.moveWhere(func(r row) bool { return r.id() == id }) }
 
@@ -97,7 +98,7 @@ func (o *outline) filter(text string, b board) {
 	o.arrange(b)
 	if words := strings.Fields(strings.ToLower(text)); len(words) > 0 {
 		_ = o.moveToFirst(func(s *session) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }) ||
-			o.moveToFirst(func(s *session) bool { return containsAll(s.Name, words) }) ||
+			o.moveToFirst(func(s *session) bool { return ui.ContainsAll(s.Name, words) }) ||
 			o.moveToFirst(func(*session) bool { return true })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 func (m *model) toggleSnooze(s *session) tea.Cmd {
@@ -14,13 +15,13 @@ func (m *model) toggleSnooze(s *session) tea.Cmd {
 }
 
 func (m *model) pickSnooze(s *session) tea.Cmd {
-	p, snoozed := m.menu("Snooze "+s.Name), true
-	p.notes = []span{m.Muted.of("Its next turn ends the snooze sooner.")}
+	p, snoozed := m.widgets.NewMenu("Snooze "+s.Name), true
+	p.Notes = []ui.Span{m.Muted.Span("Its next turn ends the snooze sooner.")}
 	for i, length := range []struct {
 		label   string
 		minutes float64
 	}{{"15 minutes", 15}, {"1 hour", 60}, {"4 hours", 4 * 60}, {"1 day", 24 * 60}} {
-		p.choices = append(p.choices, choice{key: strconv.Itoa(i + 1), label: length.label, pick: func() tea.Cmd {
+		p.Add(ui.Choice{Key: strconv.Itoa(i + 1), Label: length.label, Pick: func() tea.Cmd {
 			return m.change(s, api.SessionChange{Snoozed: &snoozed, SnoozeMinutes: length.minutes})
 		}})
 	}

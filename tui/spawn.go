@@ -10,6 +10,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // spawnForm is the form for a new session, or for the first session of a workflow.
@@ -17,43 +18,43 @@ type spawnForm struct {
 	m    *model
 	host *host
 
-	name                             *lineInput
-	folder                           *folderControl
-	agent, role, mission, supervisor *selector
-	prompt                           *textInput
+	name                             *ui.LineInput
+	folder                           *ui.FolderInput
+	agent, role, mission, supervisor *ui.Selector
+	prompt                           *ui.TextInput
 	// hosts is nil where there is only one, and workflow in the form for a plain session.
-	hosts, workflow, reviewer *selector
+	hosts, workflow, reviewer *ui.Selector
 	workflows                 []api.Workflow
 
-	worktree     *selector
-	branch, base *lineInput
+	worktree     *ui.Selector
+	branch, base *ui.LineInput
 }
 
 // openSpawnForm starts from the Supervisor's folder and mission, if there is one.
 func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
-	choose := func(title string, options ...option) *selector {
-		return &selector{kit: m.kit, title: title, options: options, open: m.push}
+	choose := func(title string, options ...ui.Option) *ui.Selector {
+		return m.widgets.NewSelector(m.dialogs, title, options...)
 	}
 	f := &spawnForm{
 		m: m, host: m.hosts[0],
-		name:   m.newLineInput("", "optional"),
-		folder: &folderControl{kit: m.kit, input: m.newLineInput("", ""), around: m.around},
+		name:   m.widgets.NewLineInput("", "optional"),
+		folder: m.widgets.NewFolderInput(m.around.expand),
 		agent:  choose("Agent"), mission: choose("Mission"), supervisor: choose("Supervisor"),
-		role:   choose("Role", option{"", none, "follows the wiring"}),
-		prompt: m.newTextInput("", "optional"),
+		role:   choose("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
+		prompt: m.widgets.NewTextInput("", "optional"),
 
 		reviewer: choose("Reviewer"),
-		worktree: choose("Worktree", option{"", "no", "it works in the folder"}, option{"yes", "yes", "a checkout and a branch of its own"}),
-		branch:   m.newLineInput("", "named after the session"), base: m.newLineInput("", "the current branch"),
+		worktree: choose("Worktree", ui.Option{Label: "no", Remark: "it works in the folder"}, ui.Option{Value: "yes", Label: "yes", Remark: "a checkout and a branch of its own"}),
+		branch:   m.widgets.NewLineInput("", "named after the session"), base: m.widgets.NewLineInput("", "the current branch"),
 	}
 	for _, role := range declarableRoles {
-		f.role.options = append(f.role.options, option{value: string(role), label: role.Title()})
+		f.role.Options = append(f.role.Options, ui.Option{Value: string(role), Label: role.Title()})
 	}
-	f.supervisor.changed = f.inherit
+	f.supervisor.OnChange = f.inherit
 
 	title, selected := "New session", m.outline.selected()
 	if workflow {
-		title, f.workflow, f.prompt.Placeholder = "Run a workflow", choose("Workflow"), "what is to be done"
+		title, f.workflow, f.prompt = "Run a workflow", choose("Workflow"), m.widgets.NewTextInput("", "what is to be done")
 	}
 	onHeading := selected.group != nil && selected.session == nil && selected.group.mission != nil
 	if supervisor != nil {
@@ -63,31 +64,31 @@ func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	}
 	cmd := f.useHost()
 	if supervisor != nil {
-		f.supervisor.value = string(supervisor.ID)
-		f.folder.set(f.shown(supervisor.Dir))
+		f.supervisor.Value = string(supervisor.ID)
+		f.folder.SetValue(f.shown(supervisor.Dir))
 		f.inherit()
 	} else if onHeading && selected.group.mission.State == fleet.Active {
-		f.mission.value = string(selected.group.mission.ID)
+		f.mission.Value = string(selected.group.mission.ID)
 	}
 
 	if len(m.hosts) > 1 {
 		f.hosts = f.hostSelector(choose("Host"))
 	}
-	m.push(&form{kit: m.kit, title: title, verb: "start", fields: f.fields, submit: f.submit})
+	m.push(m.widgets.NewForm(title, "start", f.fields, f.submit))
 	return cmd
 }
 
-func (f *spawnForm) fields() []field {
-	var fields []field
-	add := func(when bool, label string, c control) {
+func (f *spawnForm) fields() []ui.Field {
+	var fields []ui.Field
+	add := func(when bool, label string, c ui.Control) {
 		if when {
-			fields = append(fields, field{label, c})
+			fields = append(fields, ui.Field{Label: label, Control: c})
 		}
 	}
-	keys, plain, chosen := f.m.keys, f.workflow == nil, f.chosenWorkflow()
-	isolated := f.worktree.value != "" || chosen.Worktree
+	plain, chosen := f.workflow == nil, f.chosenWorkflow()
+	isolated := f.worktree.Value != "" || chosen.Worktree
 	add(!plain, "Workflow", f.workflow)
-	add(true, "Name", lineControl{f.name, keys})
+	add(true, "Name", f.name)
 	add(f.hosts != nil, "Host", f.hosts)
 	add(true, "Folder", f.folder)
 	add(true, "Agent", f.agent)
@@ -96,24 +97,24 @@ func (f *spawnForm) fields() []field {
 	add(!chosen.NewMission, "Mission", f.mission)
 	add(plain, "Supervisor", f.supervisor)
 	add(!chosen.Worktree, "Worktree", f.worktree)
-	add(isolated, "Branch", lineControl{f.branch, keys})
-	add(isolated, "Base", lineControl{f.base, keys})
-	add(true, "Prompt", textControl{f.prompt})
+	add(isolated, "Branch", f.branch)
+	add(isolated, "Base", f.base)
+	add(true, "Prompt", f.prompt)
 	return fields
 }
 
-func (f *spawnForm) hostSelector(s *selector) *selector {
+func (f *spawnForm) hostSelector(s *ui.Selector) *ui.Selector {
 	hosts := f.m.hosts
 	for _, h := range hosts {
-		o := option{value: h.Name, label: cmp.Or(h.Name, "this machine")}
+		o := ui.Option{Value: h.Name, Label: cmp.Or(h.Name, "this machine")}
 		if h.trouble != nil {
-			o.remark = "out of reach"
+			o.Remark = "out of reach"
 		}
-		s.options = append(s.options, o)
+		s.Options = append(s.Options, o)
 	}
-	s.value = f.host.Name
-	s.changed = func() tea.Cmd {
-		f.host = hosts[s.index()]
+	s.Value = f.host.Name
+	s.OnChange = func() tea.Cmd {
+		f.host = hosts[s.Index()]
 		return f.useHost()
 	}
 	return s
@@ -124,30 +125,31 @@ func (f *spawnForm) shown(dir string) string { return f.host.shown(dir, f.m.arou
 // useHost offers what there is on the form's host.
 func (f *spawnForm) useHost() tea.Cmd {
 	m, h := f.m, f.host
-	f.folder.local, f.folder.recent, f.folder.children = h.Name == "", nil, nil
-	f.agent.options, f.agent.value = []option{{label: "default"}}, ""
-	f.mission.options, f.mission.value = []option{{label: none}}, ""
-	f.supervisor.options, f.supervisor.value = []option{{label: none, remark: "it answers to you"}}, ""
+	f.agent.Options, f.agent.Value = []ui.Option{{Label: "default"}}, ""
+	f.mission.Options, f.mission.Value = []ui.Option{{Label: none}}, ""
+	f.supervisor.Options, f.supervisor.Value = []ui.Option{{Label: none, Remark: "it answers to you"}}, ""
 	for _, mission := range m.board.activeMissions(h) {
-		f.mission.options = append(f.mission.options, option{value: string(mission.ID), label: mission.Name})
+		f.mission.Options = append(f.mission.Options, ui.Option{Value: string(mission.ID), Label: mission.Name})
 	}
 	sessions := m.board.where(func(s *session) bool { return s.host == h })
 	for _, s := range sessions {
 		if s.live() {
-			f.supervisor.options = append(f.supervisor.options, option{string(s.ID), s.Name, s.Role.Title()})
+			f.supervisor.Options = append(f.supervisor.Options, ui.Option{Value: string(s.ID), Label: s.Name, Remark: s.Role.Title()})
 		}
 	}
+	var recent []string
 	for _, s := range slices.Backward(sessions) {
-		if dir := f.shown(s.Dir); s.Worktree == "" && !slices.Contains(f.folder.recent, dir) {
-			f.folder.recent = append(f.folder.recent, dir)
+		if dir := f.shown(s.Dir); s.Worktree == "" && !slices.Contains(recent, dir) {
+			recent = append(recent, dir)
 		}
 	}
-	if f.folder.local {
-		f.folder.set(f.shown(m.around.dir))
+	f.folder.Suggest(recent, h.Name == "")
+	if h.Name == "" {
+		f.folder.SetValue(f.shown(m.around.dir))
 	} else {
-		f.folder.set(append(f.folder.recent, "~")[0])
+		f.folder.SetValue(append(recent, "~")[0])
 	}
-	f.reviewer.options, f.reviewer.value = []option{{label: "default"}}, ""
+	f.reviewer.Options, f.reviewer.Value = []ui.Option{{Label: "default"}}, ""
 	return tea.Batch(f.loadWorkflows(), ask(m, h, api.ListAgents, api.Environment{Env: h.env(m.around)}, func(agents []api.Agent) tea.Cmd {
 		if f.host == h {
 			f.offer(agents)
@@ -158,30 +160,30 @@ func (f *spawnForm) useHost() tea.Cmd {
 
 func (f *spawnForm) offer(agents []api.Agent) {
 	for _, agent := range agents {
-		o := option{string(agent.Name), string(agent.Name), agent.Title}
-		if strings.EqualFold(o.label, o.remark) {
-			o.remark = ""
+		o := ui.Option{Value: string(agent.Name), Label: string(agent.Name), Remark: agent.Title}
+		if strings.EqualFold(o.Label, o.Remark) {
+			o.Remark = ""
 		}
 		if agent.Installed {
-			f.reviewer.options = append(f.reviewer.options, o)
+			f.reviewer.Options = append(f.reviewer.Options, o)
 		}
 		switch {
 		case agent.Default:
-			o.value = ""
-			f.agent.options[0] = o
+			o.Value = ""
+			f.agent.Options[0] = o
 		case agent.Installed:
-			f.agent.options = append(f.agent.options, o)
+			f.agent.Options = append(f.agent.Options, o)
 		}
 	}
 }
 
 // inherit shows the mission that the chosen Supervisor would hand down.
 func (f *spawnForm) inherit() tea.Cmd {
-	f.mission.options = slices.DeleteFunc(f.mission.options, func(o option) bool { return o.value == none })
-	f.mission.options[0] = option{label: none}
-	if s := f.m.board.byID[fleet.SessionID(f.supervisor.value)]; s != nil && s.mission != nil && s.mission.State == fleet.Active {
-		f.mission.options[0] = option{label: s.mission.Name, remark: "from " + s.Name}
-		f.mission.options = append(f.mission.options, option{value: none, label: none})
+	f.mission.Options = slices.DeleteFunc(f.mission.Options, func(o ui.Option) bool { return o.Value == none })
+	f.mission.Options[0] = ui.Option{Label: none}
+	if s := f.m.board.byID[fleet.SessionID(f.supervisor.Value)]; s != nil && s.mission != nil && s.mission.State == fleet.Active {
+		f.mission.Options[0] = ui.Option{Label: s.mission.Name, Remark: "from " + s.Name}
+		f.mission.Options = append(f.mission.Options, ui.Option{Value: none, Label: none})
 	}
 	return nil
 }
@@ -189,15 +191,15 @@ func (f *spawnForm) inherit() tea.Cmd {
 func (f *spawnForm) submit() tea.Cmd {
 	m := f.m
 	request := api.SpawnRequest{
-		Name: strings.TrimSpace(f.name.Value()), Dir: f.folder.input.Value(), Prompt: strings.TrimSpace(f.prompt.Value()),
-		Agent: fleet.AgentName(f.agent.value), Role: fleet.Role(f.role.value),
-		Mission: f.mission.value, Supervisor: f.supervisor.value, Env: f.host.env(m.around), Size: m.previewSize(),
+		Name: strings.TrimSpace(f.name.Value()), Dir: f.folder.Value(), Prompt: strings.TrimSpace(f.prompt.Value()),
+		Agent: fleet.AgentName(f.agent.Value), Role: fleet.Role(f.role.Value),
+		Mission: f.mission.Value, Supervisor: f.supervisor.Value, Env: f.host.env(m.around), Size: m.previewSize(),
 	}
-	if f.folder.local {
+	if f.host.Name == "" {
 		request.Dir = filepath.Clean(m.around.expand(request.Dir))
 	}
 	chosen := f.chosenWorkflow()
-	if f.worktree.value != "" || chosen.Worktree {
+	if f.worktree.Value != "" || chosen.Worktree {
 		request.WorktreeWish = api.WorktreeWish{Worktree: true, Branch: strings.TrimSpace(f.branch.Value()), Base: strings.TrimSpace(f.base.Value())}
 	}
 	if f.workflow != nil {

@@ -8,9 +8,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
-var keepAsItIs = choice{key: "n", label: "Cancel"}
+var keepAsItIs = ui.Choice{Key: "n", Label: "Cancel"}
 
 func (m *model) stopOrRemove(s *session) tea.Cmd {
 	if !s.live() {
@@ -20,22 +21,22 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 		request.Session = string(s.ID)
 		return call(m, s.host, "Stopping "+s.Name, api.Stop, request, nil)
 	}
-	p := m.menu("Stop "+s.Name+"?", choice{key: "y", label: "Stop", pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
+	p := m.widgets.NewMenu("Stop "+s.Name+"?", ui.Choice{Key: "y", Label: "Stop", Pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
 	if team := slices.DeleteFunc(m.board.team(s), func(member *session) bool { return !member.live() }); len(team) > 0 {
 		// One of its own reports may take over, but nobody further down.
 		fit := func(heir *session) bool { return heir.Supervisor == s.ID || !heir.answersTo(s) }
-		p.choices = append(p.choices, choice{key: "h", label: "Hand its team over, and stop", pick: func() tea.Cmd {
+		p.Add(ui.Choice{Key: "h", Label: "Hand its team over, and stop", Pick: func() tea.Cmd {
 			return m.push(m.supervisorPicker("Who takes over from "+s.Name+"?", s, fit, func(heir string) tea.Cmd { return stop(api.StopRequest{Heir: heir}) }))
-		}}, choice{key: "t", label: "Stop its team too", remark: m.Faint.of(plural(len(team), "session")), pick: func() tea.Cmd {
+		}}, ui.Choice{Key: "t", Label: "Stop its team too", Remark: m.Faint.Span(ui.Plural(len(team), "session")), Pick: func() tea.Cmd {
 			return stop(api.StopRequest{Team: true})
 		}})
 	}
-	p.choices = append(p.choices, keepAsItIs)
-	p.notes = []span{m.Muted.of("Its processes end. Its row and its last screen stay.")}
+	p.Add(keepAsItIs)
+	p.Notes = []ui.Span{m.Muted.Span("Its processes end. Its row and its last screen stay.")}
 	m.push(p)
 	return ask(m, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
 		if len(exposed) > 0 {
-			p.notes = append([]span{m.Warning.of(fallout(exposed))}, p.notes...)
+			p.Notes = append([]ui.Span{m.Warning.Span(fallout(exposed))}, p.Notes...)
 		}
 		return nil
 	})

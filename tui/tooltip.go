@@ -11,6 +11,7 @@ import (
 
 	"director/fleet"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const (
@@ -46,7 +47,7 @@ func (t *tooltip) hover(id fleet.SessionID) tea.Cmd {
 	}
 	visit := t.visits
 	return tea.Tick(hoverDelay, func(time.Time) tea.Msg {
-		return then(func() tea.Cmd {
+		return ui.Callback(func() tea.Cmd {
 			t.rested = t.rested || t.visits == visit
 			return nil
 		})
@@ -75,20 +76,20 @@ func (m *model) drawTooltip(body grid.Grid) {
 	width := min(tooltipWidth, m.screen.Width())
 	h := m.hue(s.Attention)
 	lines := slices.Concat(
-		wrap(m.Text.of(capital(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
-		[]line{{h.mark(), h.of(" " + h.legend)}},
-		wrap(m.Muted.of(s.AttentionReason), width-4),
+		ui.Wrap(m.Text.Span(capital(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
+		[]ui.Line{{h.mark(), h.Span(" " + h.legend)}},
+		ui.Wrap(m.Muted.Span(s.AttentionReason), width-4),
 	)
 	height := len(lines) + 2
 	// Below the badge, else above it, else wherever it fits.
 	y := badge.Max.Y
 	if y+height > body.Visible().Max.Y {
 		if y = badge.Min.Y - height; y < 0 {
-			y = clamp(badge.Max.Y, 0, m.screen.Height()-height)
+			y = ui.Clamp(badge.Max.Y, 0, m.screen.Height()-height)
 		}
 	}
-	area := m.screen.Part(clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
-	writeLines(box(area, m.Faint, line{m.Text.bold().of(s.Role.Title())}, nil).Inset(1, 0), lines)
+	area := m.screen.Part(ui.Clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
+	ui.WriteLines(ui.Box(area, m.Faint, ui.Line{m.Text.Bold().Span(s.Role.Title())}, nil).Inset(1, 0), lines)
 }
 
 func capital(phrase string) string {

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // The pauses between attempts to reach a daemon.
@@ -55,7 +56,7 @@ func (m *model) watchHosts() tea.Cmd {
 			m.send(hostsMsg(fleets))
 			return nil
 		})
-		m.send(then(func() tea.Cmd {
+		m.send(ui.Callback(func() tea.Cmd {
 			for _, h := range m.hosts {
 				if h.Name != "" {
 					h.lose(err, m.around.now())

@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 // none is the word for no role, Supervisor or mission, on the screen and in a request.
@@ -18,27 +19,27 @@ func (m *model) pickRole(s *session) tea.Cmd {
 	declare := func(role string) func() tea.Cmd {
 		return func() tea.Cmd { return m.change(s, api.SessionChange{Role: &role}) }
 	}
-	p := m.menu("Role of " + s.Name)
+	p := m.widgets.NewMenu("Role of " + s.Name)
 	for _, role := range declarableRoles {
-		c := choice{key: string(role[:1]), label: role.Title(), pick: declare(string(role))}
+		c := ui.Choice{Key: string(role[:1]), Label: role.Title(), Pick: declare(string(role))}
 		if role == s.DeclaredRole {
-			p.cursor, c.remark = len(p.choices), m.Faint.of("declared")
+			p.Cursor, c.Remark = len(p.Choices), m.Faint.Span("declared")
 		}
-		p.choices = append(p.choices, c)
+		p.Add(c)
 	}
 	if s.DeclaredRole == "" {
-		p.cursor = len(p.choices)
+		p.Cursor = len(p.Choices)
 	}
-	p.choices = append(p.choices, choice{key: "n", label: "None → " + s.DerivedRole.Title(), remark: m.Faint.of("follows the wiring"), pick: declare(none)})
+	p.Add(ui.Choice{Key: "n", Label: "None → " + s.DerivedRole.Title(), Remark: m.Faint.Span("follows the wiring"), Pick: declare(none)})
 	return m.push(p)
 }
 
-func (m *model) sessionChoice(s *session, pick func() tea.Cmd) choice {
+func (m *model) sessionChoice(s *session, pick func() tea.Cmd) ui.Choice {
 	remark := fmt.Sprintf("%s · %d", s.Role.Title(), s.Number)
 	if s.mission != nil {
 		remark = s.mission.Name + " · " + remark
 	}
-	return choice{mark: m.hueOf(s).mark(), label: s.Name, remark: m.Faint.of(remark), pick: pick}
+	return ui.Choice{Mark: m.hueOf(s).mark(), Label: s.Name, Remark: m.Faint.Span(remark), Pick: pick}
 }
 
 func (m *model) pickSupervisor(s *session) tea.Cmd {
@@ -48,44 +49,44 @@ func (m *model) pickSupervisor(s *session) tea.Cmd {
 }
 
 // supervisorPicker offers nobody, and each other live session on the same host that is fit.
-func (m *model) supervisorPicker(title string, s *session, fit func(*session) bool, pick func(ref string) tea.Cmd) *picker {
-	p := m.search(title, "type to filter")
+func (m *model) supervisorPicker(title string, s *session, fit func(*session) bool, pick func(ref string) tea.Cmd) *ui.Picker {
+	p := m.widgets.NewSearch(title, "type to filter")
 	for _, other := range m.board.sessions {
 		if other.host != s.host || !other.live() || other.ID == s.ID || !fit(other) {
 			continue
 		}
 		if other.ID == s.Supervisor {
-			p.cursor = len(p.choices)
+			p.Cursor = len(p.Choices)
 		}
-		p.choices = append(p.choices, m.sessionChoice(other, func() tea.Cmd { return pick(string(other.ID)) }))
+		p.Add(m.sessionChoice(other, func() tea.Cmd { return pick(string(other.ID)) }))
 	}
-	p.choices = append(p.choices, choice{mark: gap(1), label: "None", remark: m.Faint.of("it falls to you"), pick: func() tea.Cmd { return pick(none) }})
+	p.Add(ui.Choice{Mark: ui.Gap(1), Label: "None", Remark: m.Faint.Span("it falls to you"), Pick: func() tea.Cmd { return pick(none) }})
 	return p
 }
 
 func (m *model) pickMission(s *session) tea.Cmd {
-	p := m.search("Mission of "+s.Name, "type to filter, or to name a new one")
+	p := m.widgets.NewSearch("Mission of "+s.Name, "type to filter, or to name a new one")
 	if team := m.board.team(s); len(team) > 0 {
-		p.option = &checkbox{label: fmt.Sprintf("with its team of %d", len(team))}
+		p.Checkbox = &ui.Checkbox{Label: fmt.Sprintf("with its team of %d", len(team))}
 	}
 	attach := func(id fleet.MissionID) tea.Cmd {
 		ref := string(id)
-		return m.change(s, api.SessionChange{Mission: &ref, WithChildren: p.option != nil && p.option.on})
+		return m.change(s, api.SessionChange{Mission: &ref, WithChildren: p.Checkbox != nil && p.Checkbox.On})
 	}
 	for _, mission := range m.board.activeMissions(s.host) {
 		if mission == s.mission {
-			p.cursor = len(p.choices)
+			p.Cursor = len(p.Choices)
 		}
-		p.choices = append(p.choices, choice{
-			label: mission.Name, remark: m.Faint.of(plural(len(mission.Sessions), "session")),
-			pick: func() tea.Cmd { return attach(mission.ID) },
+		p.Add(ui.Choice{
+			Label: mission.Name, Remark: m.Faint.Span(ui.Plural(len(mission.Sessions), "session")),
+			Pick: func() tea.Cmd { return attach(mission.ID) },
 		})
 	}
 	if s.mission != nil {
-		p.choices = append(p.choices, choice{label: "Detach (none)", pick: func() tea.Cmd { return attach("") }})
+		p.Add(ui.Choice{Label: "Detach (none)", Pick: func() tea.Cmd { return attach("") }})
 	}
-	p.create = func(name string) choice {
-		return choice{mark: m.Accent.of("+"), label: name, remark: m.Faint.of("new mission"), pick: func() tea.Cmd {
+	p.Create = func(name string) ui.Choice {
+		return ui.Choice{Mark: m.Accent.Span("+"), Label: name, Remark: m.Faint.Span("new mission"), Pick: func() tea.Cmd {
 			return call(m, s.host, "Creating "+name, api.CreateMission, api.MissionRequest{Name: name},
 				func(made api.Mission) tea.Cmd { return attach(made.ID) })
 		}}
@@ -94,7 +95,7 @@ func (m *model) pickMission(s *session) tea.Cmd {
 }
 
 func (m *model) renameSession(s *session) tea.Cmd {
-	return m.push(m.lineEditor("Rename "+s.Name, s.Name, func(name string) tea.Cmd {
+	return m.push(m.widgets.NewLineEditor("Rename "+s.Name, s.Name, func(name string) tea.Cmd {
 		return m.change(s, api.SessionChange{Name: &name})
 	}))
 }

@@ -8,6 +8,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
+	"director/tui/internal/ui"
 )
 
 // openWorkflows is the selected session's run if it has one, and otherwise all there are.
@@ -19,13 +20,13 @@ func (m *model) openWorkflows() tea.Cmd {
 }
 
 func (m *model) listRuns() tea.Cmd {
-	p := m.menu("Workflows", choice{key: "n", label: "Run a workflow", pick: func() tea.Cmd { return m.openSpawnForm(nil, true) }})
+	p := m.widgets.NewMenu("Workflows", ui.Choice{Key: "n", Label: "Run a workflow", Pick: func() tea.Cmd { return m.openSpawnForm(nil, true) }})
 	for _, r := range slices.Backward(m.board.runs) {
 		state := m.Faint
 		if r.NeedsYou {
 			state = m.Accent
 		}
-		p.choices = append(p.choices, choice{mark: gap(1), label: r.Name, remark: state.of(string(r.State)), pick: func() tea.Cmd { return m.openRun(r) }})
+		p.Add(ui.Choice{Mark: ui.Gap(1), Label: r.Name, Remark: state.Span(string(r.State)), Pick: func() tea.Cmd { return m.openRun(r) }})
 	}
 	return m.push(p)
 }
@@ -33,14 +34,14 @@ func (m *model) listRuns() tea.Cmd {
 // openRun offers the steps that fit the run's state. The daemon has the last word on each.
 func (m *model) openRun(r *run) tea.Cmd {
 	id, h := string(r.ID), r.host
-	p := m.menu(r.Name + " · " + string(r.Workflow))
-	p.notes = []span{m.Text.of(r.Outlook), m.Muted.of(text.Clip(r.Task, 200))}
+	p := m.widgets.NewMenu(r.Name + " · " + string(r.Workflow))
+	p.Notes = []ui.Span{m.Text.Span(r.Outlook), m.Muted.Span(text.Clip(r.Task, 200))}
 	if n := len(r.Rounds); n > 0 && r.Rounds[n-1].Notes != "" {
-		p.notes = append(p.notes, m.Muted.of("Review: "+r.Rounds[n-1].Notes))
+		p.Notes = append(p.Notes, m.Muted.Span("Review: "+r.Rounds[n-1].Notes))
 	}
 	offer := func(when bool, key, label string, pick func() tea.Cmd) {
 		if when {
-			p.choices = append(p.choices, choice{key: key, label: label, pick: func() tea.Cmd {
+			p.Add(ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd {
 				if i := slices.IndexFunc(m.board.runs, func(now *run) bool { return now.ID == r.ID }); i >= 0 && m.board.runs[i].Commit != r.Commit {
 					m.status.inform("Nothing was done, as another commit has been submitted meanwhile.")
 					return m.openRun(m.board.runs[i])
@@ -62,16 +63,16 @@ func (m *model) openRun(r *run) tea.Cmd {
 		return call(m, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, m.tellOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved), "r", "Reject it, and say why", func() tea.Cmd {
-		e := m.textEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
+		e := m.widgets.NewTextEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
 			return call(m, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, m.tellOutlook)
 		})
-		e.verb = "reject"
+		e.Verb = "reject"
 		return m.push(e)
 	})
 	offer(true, "x", "Cancel the run", func() tea.Cmd {
-		return m.push(m.menu("Cancel the run "+r.Name+"?", choice{key: "y", label: "Cancel it", pick: func() tea.Cmd {
+		return m.push(m.widgets.NewMenu("Cancel the run "+r.Name+"?", ui.Choice{Key: "y", Label: "Cancel it", Pick: func() tea.Cmd {
 			return call(m, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, m.tellOutlook)
-		}}, choice{key: "n", label: "Keep it"}))
+		}}, ui.Choice{Key: "n", Label: "Keep it"}))
 	})
 	offer(true, "w", "All workflows", m.listRuns)
 	return m.push(p)

@@ -1,0 +1,114 @@
+package ui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/text/grid"
+)
+
+// Dialog is a widget that takes all keys until it is done.
+type Dialog interface {
+	// Press handles any key except the one that cancels.
+	Press(tea.KeyMsg) (cmd tea.Cmd, done bool)
+	// Layout places the dialog in as much of the area as it needs.
+	Layout(area grid.Grid)
+	// Draw draws the dialog where Layout placed it.
+	Draw()
+	// Hints is for the footer. If there is room for only one, that is the last.
+	Hints() []Hint
+}
+
+// Canceller is a dialog that has something to undo when it is cancelled.
+type Canceller interface{ Cancel() }
+
+// mouseHandler is a dialog that takes the mouse.
+type mouseHandler interface {
+	handleMouse(Mouse) (cmd tea.Cmd, done bool)
+}
+
+// draft is a dialog that may hold what the person typed.
+type draft interface {
+	// restoreText puts back any text that was cleared, and reports whether the dialog is worth reopening.
+	restoreText() bool
+}
+
+var (
+	_ = []mouseHandler{(*Picker)(nil), (*Form)(nil), (*Pager)(nil)}
+	_ = []draft{(*Picker)(nil), (*Form)(nil), (*Editor)(nil)}
+)
+
+// Stack holds the open dialogs. Only the top one is drawn and gets input.
+type Stack struct {
+	keys    Keys
+	dialogs []Dialog
+	pressed Dialog
+}
+
+// NewStack returns a stack with no dialog.
+func (w Widgets) NewStack() *Stack { return &Stack{keys: w.Keys} }
+
+// Top returns the dialog on top, or nil.
+func (s *Stack) Top() Dialog {
+	if len(s.dialogs) == 0 {
+		return nil
+	}
+	return s.dialogs[len(s.dialogs)-1]
+}
+
+// Push opens a dialog on top of the others.
+func (s *Stack) Push(d Dialog) { s.dialogs = append(s.dialogs, d) }
+
+// Close removes a dialog, wherever it is in the stack.
+func (s *Stack) Close(d Dialog) {
+	s.dialogs = slices.DeleteFunc(s.dialogs, func(open Dialog) bool { return open == d })
+}
+
+// Reopen brings back a dialog that holds typed text, under any that were opened since. It ignores other dialogs.
+func (s *Stack) Reopen(d Dialog) {
+	typed, ok := d.(draft)
+	if !ok {
+		return
+	}
+	worthReopening := typed.restoreText()
+	if worthReopening && !slices.Contains(s.dialogs, d) {
+		s.dialogs = slices.Insert(s.dialogs, 0, d)
+	}
+}
+
+// Pressed returns the dialog that is handling a key at this moment, or nil.
+func (s *Stack) Pressed() Dialog { return s.pressed }
+
+// Press gives a key to the top dialog, and closes that if it is done or cancelled.
+func (s *Stack) Press(msg tea.KeyMsg) tea.Cmd {
+	d := s.Top()
+	if s.keys.Is(msg, Cancel) {
+		if c, ok := d.(Canceller); ok {
+			c.Cancel()
+		}
+		s.Close(d)
+		return nil
+	}
+	s.pressed = d
+	cmd, done := d.Press(msg)
+	s.pressed = nil
+	if done {
+		s.Close(d)
+	}
+	return cmd
+}
+
+// HandleMouse gives a mouse event to the top dialog, and closes that if it is done.
+func (s *Stack) HandleMouse(mouse Mouse) tea.Cmd {
+	d := s.Top()
+	handler, ok := d.(mouseHandler)
+	if !ok {
+		return nil
+	}
+	cmd, done := handler.handleMouse(mouse)
+	if done {
+		s.Close(d)
+	}
+	return cmd
+}

@@ -1,0 +1,138 @@
+package ui
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/text/grid"
+)
+
+const (
+	formWidth     = 76
+	maxLabelWidth = len("Supervisor  ")
+)
+
+// Field is one entry of a form.
+type Field struct {
+	Label   string
+	Control Control
+}
+
+// Control holds a field's value. It is a LineInput, a TextInput, a FolderInput or a Selector.
+type Control interface {
+	Layout(area grid.Grid, focused bool)
+	Draw()
+	height(focused bool) int
+	// pressInForm reports whether the control used the key. If not, the form gets it.
+	pressInForm(tea.KeyMsg) (cmd tea.Cmd, used bool)
+}
+
+// Form is a dialog that asks for several things at once. The confirm key works in any field.
+type Form struct {
+	theme       *Theme
+	keys        Keys
+	title, verb string
+	fields      func() []Field
+	submit      func() tea.Cmd
+	focus       int
+
+	// Layout sets these.
+	panel    panel
+	firstRow int
+	placed   []placedField
+}
+
+type placedField struct {
+	Field
+	area, labelArea grid.Grid
+}
+
+// NewForm returns a form. It calls fields each time that it needs them, so they may depend on what
+// is chosen. The verb says in the footer what the confirm key does.
+func (w Widgets) NewForm(title, verb string, fields func() []Field, submit func() tea.Cmd) *Form {
+	return &Form{theme: w.Theme, keys: w.Keys, title: title, verb: verb, fields: fields, submit: submit}
+}
+
+func (f *Form) restoreText() bool { return true }
+
+// Press implements Dialog.
+func (f *Form) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	if f.keys.Is(msg, Confirm) {
+		return f.submit(), true
+	}
+	fields := f.fields()
+	f.focus = min(f.focus, len(fields)-1)
+	cmd, used := fields[f.focus].Control.pressInForm(msg)
+	switch {
+	case used:
+	case f.keys.Is(msg, NextField, NextChoice):
+		f.focus = (f.focus + 1) % len(fields)
+	case f.keys.Is(msg, PreviousField, PreviousChoice):
+		f.focus = (f.focus + len(fields) - 1) % len(fields)
+	}
+	return cmd, false
+}
+
+// leavesField reports whether a key moves between the fields of a form.
+func (k Keys) leavesField(msg tea.KeyMsg) bool {
+	return k.Is(msg, NextField, PreviousField, NextChoice, PreviousChoice)
+}
+
+func (f *Form) handleMouse(mouse Mouse) (tea.Cmd, bool) {
+	i := slices.IndexFunc(f.placed, func(field placedField) bool { return mouse.At.In(field.area.Visible()) })
+	if mouse.Click && i >= 0 {
+		f.focus = i
+	}
+	return nil, false
+}
+
+// Layout implements Dialog. It scrolls to the focused field.
+func (f *Form) Layout(area grid.Grid) {
+	fields := f.fields()
+	f.focus = min(f.focus, len(fields)-1)
+	tops := []int{0}
+	for i, field := range fields {
+		tops = append(tops, tops[i]+field.Control.height(i == f.focus))
+	}
+	total := tops[len(fields)]
+	f.panel = placePanel(area, formWidth, total)
+	g := f.panel.inside
+	f.firstRow = ScrollTo(f.firstRow, tops[f.focus], min(tops[f.focus+1], tops[f.focus]+g.Height())-1, g.Height(), total)
+	labelWidth := min(maxLabelWidth, g.Width()*2/7)
+	f.placed = make([]placedField, len(fields))
+	for i, field := range fields {
+		part := g.Part(0, tops[i]-f.firstRow, g.Width()-1, min(tops[i+1]-tops[i], g.Height()))
+		f.placed[i] = placedField{field, part, part.Part(1, 0, labelWidth-1, 1)}
+		field.Control.Layout(part.After(labelWidth+1), i == f.focus)
+	}
+}
+
+// Draw implements Dialog.
+func (f *Form) Draw() {
+	f.panel.draw(f.theme, f.title)
+	for i, field := range f.placed {
+		ink := f.theme.Muted
+		if i == f.focus {
+			ink = f.theme.Text.Bold()
+			field.area.Put(0, 0, f.theme.Accent.Style, "▌")
+		}
+		Write(field.labelArea, ink.Span(field.Label))
+		field.Control.Draw()
+	}
+}
+
+// Hints implements Dialog.
+func (f *Form) Hints() []Hint {
+	hints := []Hint{f.keys.Hint(Confirm, f.verb), f.keys.Hint(NextField, "next")}
+	switch fields := f.fields(); fields[min(f.focus, len(fields)-1)].Control.(type) {
+	case *Selector:
+		hints = append(hints, key.NewBinding(key.WithKeys("left", "right"), key.WithHelp("← →", "change, or type to search")))
+	case *FolderInput:
+		hints = []Hint{hints[0], f.keys.Hint(NextField, "complete, or next"), f.keys.Hint(NextChoice, "choose")}
+	case *TextInput:
+		hints = append(hints, f.keys.Hint(NewLine, "new line"))
+	}
+	return append(hints, f.keys.Hint(Cancel, "cancel"))
+}

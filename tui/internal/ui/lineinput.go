@@ -1,0 +1,78 @@
+package ui
+
+import (
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/textinput"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/text/grid"
+)
+
+// LineInput is one line of text. Its cursor does not blink, so that it needs no timer.
+type LineInput struct {
+	model textinput.Model
+	keys  Keys
+	area  grid.Grid
+}
+
+// NewLineInput returns an input that shows the placeholder while it is empty.
+func (w Widgets) NewLineInput(value, placeholder string) *LineInput {
+	m := textinput.New()
+	m.Prompt, m.Placeholder, m.PlaceholderStyle = "", placeholder, w.Faint.lipgloss()
+	m.KeyMap.Paste.SetEnabled(false) // The terminal does the pasting, which also works over SSH.
+	m.Cursor.SetMode(cursor.CursorStatic)
+	m.SetValue(value)
+	return &LineInput{model: m, keys: w.Keys}
+}
+
+// Value returns the text.
+func (in *LineInput) Value() string { return in.model.Value() }
+
+func (in *LineInput) setValue(value string) {
+	in.model.SetValue(value)
+	in.model.CursorEnd()
+}
+
+// Press edits the text.
+func (in *LineInput) Press(msg tea.KeyMsg) {
+	in.model.Focus()
+	in.model, _ = in.model.Update(msg)
+}
+
+// Layout places the input. It shows a cursor only while it is focused.
+func (in *LineInput) Layout(area grid.Grid, focused bool) {
+	in.area = area
+	if width := max(area.Width()-1, 1); in.model.Width != width {
+		// Bubbles' input scrolls only when its cursor moves.
+		position := in.model.Position()
+		in.model.Width = width
+		in.model.CursorStart()
+		in.model.CursorEnd()
+		in.model.SetCursor(position)
+	}
+	if focused {
+		in.model.Focus()
+	} else {
+		in.model.Blur()
+	}
+}
+
+// Draw draws the input where Layout placed it.
+func (in *LineInput) Draw() { in.area.Put(0, 0, grid.Style{}, in.model.View()) }
+
+func (in *LineInput) height(bool) int { return 1 }
+
+func (in *LineInput) pressInForm(msg tea.KeyMsg) (tea.Cmd, bool) {
+	if in.keys.leavesField(msg) {
+		return nil, false
+	}
+	in.Press(msg)
+	return nil, true
+}
+
+// EditsWords reports whether a key moves over a word or deletes one, in a line of text.
+func EditsWords(msg tea.KeyMsg) bool {
+	keys := textinput.DefaultKeyMap
+	return key.Matches(msg, keys.WordForward, keys.WordBackward, keys.DeleteWordForward, keys.DeleteWordBackward)
+}

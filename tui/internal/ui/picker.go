@@ -1,0 +1,164 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Choice is one entry of a Picker.
+type Choice struct {
+	// Key picks it at once, in a menu.
+	Key string
+	// Mark comes before the label, and Remark after it.
+	Mark   Span
+	Label  string
+	Remark Span
+	// Pick is nil for a choice that only closes the picker.
+	Pick func() tea.Cmd
+}
+
+// Checkbox is a switch above a picker's choices.
+type Checkbox struct {
+	Label string
+	On    bool
+}
+
+// Picker is a dialog that asks for one of several things. In a menu each has a key, and in a
+// search the person types part of its label.
+type Picker struct {
+	Title string
+	// Notes are paragraphs above the choices.
+	Notes   []Span
+	Choices []Choice
+	// Cursor is the index of the selected choice among those that match, or -1 for none.
+	Cursor int
+	// Checkbox, if set, is switched by the key for the next field.
+	Checkbox *Checkbox
+	// Create, if set in a search, makes a choice of typed text that is no choice's label.
+	Create func(typed string) Choice
+	// LiveChoices, if set in a search, takes the place of Choices. The picker then stays open after a pick.
+	LiveChoices func() []Choice
+
+	theme *Theme
+	keys  Keys
+	// query is nil in a menu.
+	query *LineInput
+	// clearedQuery is the text that the last pick removed from the query.
+	clearedQuery string
+
+	placed pickerLayout
+}
+
+// NewMenu returns a picker whose choices are picked by their keys.
+func (w Widgets) NewMenu(title string, choices ...Choice) *Picker {
+	return &Picker{Title: title, Choices: choices, theme: w.Theme, keys: w.Keys}
+}
+
+// NewSearch returns a picker whose choices are filtered by typing.
+func (w Widgets) NewSearch(title, placeholder string) *Picker {
+	return &Picker{Title: title, theme: w.Theme, keys: w.Keys, query: w.NewLineInput("", placeholder)}
+}
+
+// Add appends choices.
+func (p *Picker) Add(choices ...Choice) { p.Choices = append(p.Choices, choices...) }
+
+func (p *Picker) isMenu() bool { return p.query == nil }
+
+// matches returns the choices that fit what was typed, an exact one first.
+func (p *Picker) matches() []Choice {
+	choices := p.Choices
+	if p.isMenu() {
+		return choices
+	}
+	if p.LiveChoices != nil {
+		choices = p.LiveChoices()
+	}
+	typed := strings.TrimSpace(p.query.Value())
+	words := strings.Fields(strings.ToLower(typed))
+	var exact, others []Choice
+	for _, c := range choices {
+		if strings.EqualFold(c.Label, typed) {
+			exact = append(exact, c)
+		} else if ContainsAll(c.Label, words) {
+			others = append(others, c)
+		}
+	}
+	if p.Create != nil && typed != "" && len(exact) == 0 {
+		others = append(others, p.Create(typed))
+	}
+	return append(exact, others...)
+}
+
+// Press implements Dialog.
+func (p *Picker) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	switch i := p.IndexOfKey(msg); {
+	case i >= 0:
+		return p.pick(i)
+	case p.keys.Is(msg, Confirm):
+		return p.pick(p.Cursor)
+	case p.Checkbox != nil && p.keys.Is(msg, NextField):
+		p.Checkbox.On = !p.Checkbox.On
+	case p.keys.Is(msg, NextChoice, NextField), p.isMenu() && p.keys.Is(msg, MoveDown):
+		p.move(1)
+	case p.keys.Is(msg, PreviousChoice, PreviousField), p.isMenu() && p.keys.Is(msg, MoveUp):
+		p.move(-1)
+	case !p.isMenu():
+		p.query.Press(msg)
+		p.Cursor = 0
+	}
+	return nil, false
+}
+
+// IndexOfKey returns the index of the choice that a key picks at once, or -1.
+func (p *Picker) IndexOfKey(msg tea.KeyMsg) int {
+	return slices.IndexFunc(p.Choices, func(c Choice) bool { return p.isMenu() && c.Key == KeyName(msg) })
+}
+
+func (p *Picker) move(by int) { p.Cursor = Clamp(p.Cursor+by, 0, len(p.matches())-1) }
+
+func (p *Picker) pick(i int) (cmd tea.Cmd, done bool) {
+	switch matches := p.matches(); {
+	case i < 0 || i >= len(matches):
+		return nil, false
+	case matches[i].Pick == nil:
+		return nil, true
+	case p.LiveChoices != nil:
+		p.clearedQuery = p.query.Value()
+		p.query.setValue("")
+		return matches[i].Pick(), false
+	default:
+		return matches[i].Pick(), true
+	}
+}
+
+func (p *Picker) restoreText() bool {
+	if p.Create != nil && p.query.Value() == "" {
+		p.query.setValue(p.clearedQuery)
+	}
+	return p.Create != nil
+}
+
+func (p *Picker) handleMouse(mouse Mouse) (tea.Cmd, bool) {
+	i := slices.IndexFunc(p.placed.choices, func(c placedChoice) bool { return mouse.At.In(c.area.Visible()) })
+	if mouse.Click && i >= 0 {
+		return p.pick(i)
+	}
+	if mouse.Wheel != 0 {
+		p.move(mouse.Wheel)
+	}
+	return nil, false
+}
+
+// Hints implements Dialog.
+func (p *Picker) Hints() []Hint {
+	hints := []Hint{p.keys.Hint(Confirm, "choose")}
+	if p.Checkbox != nil {
+		hints = append(hints, p.keys.Hint(NextField, p.Checkbox.Label))
+	}
+	if p.LiveChoices != nil {
+		return append(hints, p.keys.Hint(Cancel, "close"))
+	}
+	return append(hints, p.keys.Hint(Cancel, "cancel"))
+}

@@ -1,0 +1,150 @@
+package ui
+
+import (
+	"slices"
+
+	"director/internal/text/grid"
+)
+
+const (
+	// minChoiceRows is the room that long notes must leave for the choices.
+	minChoiceRows = 4
+	maxChoiceRows = 12
+	// minRemarkWidth is the least of a remark that is worth showing.
+	minRemarkWidth = 12
+)
+
+// pickerLayout is where Layout put the parts of a picker.
+type pickerLayout struct {
+	panel panel
+	notes []Line
+	// queryRule is the line below the query, and list the area of the choices.
+	queryRule, list     grid.Grid
+	choices             []placedChoice
+	firstRow, totalRows int
+}
+
+type placedChoice struct {
+	label  []Line
+	remark Span
+	area   grid.Grid
+}
+
+// Layout implements Dialog. It scrolls to the selected choice.
+func (p *Picker) Layout(area grid.Grid) {
+	l, matches, width := &p.placed, p.matches(), panelTextWidth(area, dialogWidth)
+	p.Cursor = min(p.Cursor, max(len(matches)-1, 0))
+	l.choices = make([]placedChoice, len(matches))
+	tops := make([]int, len(matches)+1)
+	for i, c := range matches {
+		l.choices[i] = placedChoice{label: p.labelLines(c, width), remark: c.Remark}
+		tops[i+1] = tops[i] + len(l.choices[i].label)
+	}
+	l.totalRows = tops[len(matches)]
+
+	queryRows := 2
+	if p.isMenu() {
+		queryRows = 0
+	}
+	room := area.Height() - 2 - queryRows
+	l.notes = p.noteLines(width, room-Clamp(l.totalRows, 1, minChoiceRows), room-min(l.totalRows, maxChoiceRows))
+	l.panel = placePanel(area, dialogWidth, len(l.notes)+queryRows+Clamp(l.totalRows, 1, maxChoiceRows))
+	belowNotes := l.panel.inside.Below(len(l.notes))
+	if !p.isMenu() {
+		p.query.Layout(belowNotes.Row(0).Inset(1, 0), true)
+		l.queryRule = belowNotes.Row(1)
+	}
+	l.list = belowNotes.Below(queryRows)
+
+	selected := max(p.Cursor, 0)
+	l.firstRow = ScrollTo(l.firstRow, tops[selected], tops[min(selected+1, len(matches))]-1, l.list.Height(), l.totalRows)
+	for i, c := range l.choices {
+		l.choices[i].area = l.list.Part(0, tops[i]-l.firstRow, l.list.Width(), len(c.label))
+	}
+}
+
+// noteLines returns at most maxLines. The blank lines between the notes stay only if all fits in spareLines.
+func (p *Picker) noteLines(width, maxLines, spareLines int) []Line {
+	if maxLines <= 0 {
+		return nil
+	}
+	var lines []Line
+	for _, note := range append(slices.Clip(p.Notes), p.checkboxNote()) {
+		if paragraph := Excerpt(note, width, maxLines); len(paragraph) > 0 {
+			lines = append(append(lines, paragraph...), nil)
+		}
+	}
+	if len(lines) > spareLines {
+		lines = slices.DeleteFunc(lines, func(l Line) bool { return l == nil })
+	}
+	if len(lines) > maxLines {
+		lines = lines[:maxLines]
+		lines[maxLines-1] = append(lines[maxLines-1], p.theme.Warning.Span("…"))
+	}
+	return lines
+}
+
+func (p *Picker) checkboxNote() Span {
+	switch {
+	case p.Checkbox == nil:
+		return Span{}
+	case p.Checkbox.On:
+		return p.theme.Accent.Span("[x] " + p.Checkbox.Label)
+	default:
+		return p.theme.Muted.Span("[ ] " + p.Checkbox.Label)
+	}
+}
+
+// labelLines wraps a long label in a menu, so that nobody agrees to half a sentence.
+func (p *Picker) labelLines(c Choice, width int) []Line {
+	prefix := Line{}.Add(Gap(0), p.theme.Accent.Bold().Span(c.Key)).Add(Gap(1), c.Mark)
+	if len(prefix) > 0 {
+		prefix = append(prefix, Gap(1))
+	}
+	label := p.theme.Text.Span(c.Label)
+	lines := []Line{{label}}
+	if room := width - prefix.Width(); p.isMenu() && label.Width() > room {
+		if wrapped := Wrap(label, room); len(wrapped) > 0 {
+			lines = wrapped
+		}
+	}
+	for i := range lines {
+		lines[i] = slices.Concat(prefix, lines[i])
+		prefix = Line{Gap(prefix.Width())}
+	}
+	return lines
+}
+
+// Draw implements Dialog.
+func (p *Picker) Draw() {
+	l := p.placed
+	l.panel.draw(p.theme, p.Title)
+	WriteLines(l.panel.inside.Inset(1, 0), l.notes)
+	if !p.isMenu() {
+		p.query.Draw()
+		l.queryRule.Fill(p.theme.Rule.Style, "─")
+		if len(l.choices) == 0 && p.query.Value() != "" {
+			Write(l.list.Inset(1, 0), p.theme.Faint.Span("Nothing matches"))
+		}
+	}
+	for i, c := range l.choices {
+		if !c.area.Visible().Empty() {
+			c.draw(p.theme, i == p.Cursor)
+		}
+	}
+	p.theme.DrawScrollbar(l.list.After(l.list.Width()-1), l.firstRow, l.totalRows)
+}
+
+func (c placedChoice) draw(t *Theme, selected bool) {
+	g, last := c.area.Inset(1, 0), len(c.label)-1
+	WriteLines(g, c.label)
+	rest := g.Row(last).After(c.label[last].Width() + 2)
+	if width := c.remark.Width(); rest.Width() >= min(width, minRemarkWidth) {
+		Write(rest.After(max(rest.Width()-width, 0)), c.remark)
+	}
+	if selected {
+		for y := range c.label {
+			t.Highlight(c.area.Row(y))
+		}
+	}
+}
