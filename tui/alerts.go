@@ -20,10 +20,10 @@ type alertMsg api.Alert
 
 // listen hears of the sessions that turn red, on any host. While it does, the daemon leaves the desktop alone.
 func (m *model) listen() tea.Cmd {
-	return follow(m.ctx, func(ctx context.Context, heard func()) {
+	return follow(m.ctx, func(ctx context.Context, received func()) {
 		// The fleet's own stream reports a broken link.
 		_ = api.Alerts.Follow(ctx, m.options.Client, api.AlertRequest{}, func(alert api.Alert) error {
-			if heard(); len(alert.Sessions) > 0 {
+			if received(); len(alert.Sessions) > 0 {
 				m.send(alertMsg(alert))
 			}
 			return nil
@@ -56,7 +56,7 @@ func (m *model) ring(alert alertMsg) tea.Cmd {
 		if settings.Bell {
 			m.terminal.Say("\a")
 		}
-		m.terminal.Say(message.Sequence(settings.Terminal, m.around.getenv("TERM")))
+		m.terminal.Say(message.Sequence(settings.Terminal, m.env.getenv("TERM")))
 		// tmux would pass the sequence on only with an option set, and only from a window in sight.
 		for _, viewer := range viewers {
 			tell(viewer.TTY, message.Sequence(settings.Terminal, viewer.Term))

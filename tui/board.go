@@ -7,7 +7,7 @@ import (
 	"director/internal/api"
 )
 
-// session is a session, with its links followed.
+// session is an api.Session with pointers in place of its ids.
 type session struct {
 	*api.Session
 	host       *host
@@ -23,7 +23,7 @@ func (s *session) ref() api.SessionRef { return api.SessionRef{Session: string(s
 
 // answersTo reports whether other is above s, however far.
 func (s *session) answersTo(other *session) bool {
-	// The bound is for a host that sends a ring.
+	// Count the steps, in case a faulty host sends a cycle.
 	for above, steps := s.supervisor, len(s.host.snapshot.Sessions); above != nil && steps > 0; above, steps = above.supervisor, steps-1 {
 		if above.ID == other.ID {
 			return true
@@ -53,14 +53,14 @@ type run struct {
 	host *host
 }
 
-// board is every host's fleet as one.
+// board is the fleets of all hosts as one. It is never changed: a new one replaces it.
 type board struct {
 	sessions []*session
 	missions []*mission
 	runs     []*run
 	byID     map[fleet.SessionID]*session
 	tally    api.Tally
-	// lost is what a reboot took.
+	// lost is the sessions that a reboot ended.
 	lost []*session
 }
 

@@ -30,20 +30,20 @@ func (m *model) drawCard(g grid.Grid, c card) {
 		return
 	}
 	ui.WriteLines(inside.Inset(1, 0), c.why)
-	crew := inside.Below(c.crewTop() - 1)
+	members := inside.Below(c.membersTop() - 1)
 	if len(c.group.members) == 0 {
-		ui.Write(crew.Inset(1, 0), m.Faint.Span("Nobody is on it."))
+		ui.Write(members.Inset(1, 0), m.Faint.Span("Nobody is on it."))
 	}
 	for y, r := range c.group.members {
-		if area := crew.Row(y); !area.Visible().Empty() {
-			m.drawCrewMember(area, r)
+		if area := members.Row(y); !area.Visible().Empty() {
+			m.drawMember(area, r)
 			if r == selected {
 				m.Highlight(area)
 			}
 		}
 	}
 	if mission := c.group.mission; mission != nil && len(mission.Tasks) > 0 {
-		tasks := crew.Below(c.crewRows()+1).Inset(1, 0)
+		tasks := members.Below(c.memberRows()+1).Inset(1, 0)
 		for y, task := range c.tasks {
 			m.drawTask(tasks.Row(y), task)
 		}
@@ -61,7 +61,7 @@ func (m *model) summary(g *group, words bool) ui.Line {
 		if !words {
 			what = ""
 		}
-		return ui.Line{m.hue(attention).count(n, what)}
+		return ui.Line{attentionStyleOf(&m.Theme, attention).count(n, what)}
 	}
 	switch t := g.tally; {
 	case t.NeedsYou > 0:
@@ -77,27 +77,27 @@ func (m *model) summary(g *group, words bool) ui.Line {
 	}
 }
 
-func (m *model) drawCrewMember(area grid.Grid, r row) {
+func (m *model) drawMember(area grid.Grid, r row) {
 	const roleColumn, stateColumn = len("Standalone "), len("unattended 59m")
 	s, g := r.session, area.Inset(1, 0)
 	var role grid.Grid
 	if area.Width()+2 >= minRoleNames {
 		ui.WriteRight(g, m.stateOf(s, true)...)
 		role = g.Part(g.Width()-roleColumn-stateColumn, 0, roleColumn, 1)
-		ui.Write(role, m.Muted.Span(standing(s)))
+		ui.Write(role, m.Muted.Span(roleOrSeat(s)))
 		g = g.Part(0, 0, g.Width()-roleColumn-stateColumn-1, 1)
 	} else {
 		role = g.After(g.Width() - 1)
 		g = ui.WriteRight(g, ui.Join(ui.Gap(1), m.stateOf(s, false), ui.Line{m.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))})...)
 	}
-	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), m.hueOf(s).mark(), ui.Gap(1))), r)
+	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), sessionStyle(&m.Theme, s).mark(), ui.Gap(1))), r)
 	m.addRow(area, r, role)
 }
 
 // standing is a session's role, or its seat in a workflow where the role says nothing.
-func standing(s *session) string {
+func roleOrSeat(s *session) string {
 	if s.Seat != "" && s.Role == fleet.Standalone {
-		return capital(string(s.Seat))
+		return capitalize(string(s.Seat))
 	}
 	return s.Role.Title()
 }
@@ -127,7 +127,7 @@ func (m *model) drawTask(g grid.Grid, task api.Task) {
 	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
 }
 
-func (l *look) progressBar(m *mission, room int) ui.Line {
+func (l *appearance) progressBar(m *mission, room int) ui.Line {
 	done, total := m.progress()
 	count := fmt.Sprintf(" %d/%d", done, total)
 	width := ui.Clamp(room-len(count), 0, 16)

@@ -35,7 +35,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	ui.Write(ui.WriteRight(g, m.Faint.Span(m.pendingOf(s))), ui.Line{m.Text.Bold().Span(s.Name)}.Add(dot, m.Muted.Span(role)).Add(dot, m.Muted.Span(string(s.Seat))).Add(dot, m.Muted.Span(string(s.Agent))).Add(dot, m.Muted.Span(at(s.host)))...)
+	ui.Write(ui.WriteRight(g, m.Faint.Span(m.pendingOf(s))), ui.Line{m.Text.Bold().Span(s.Name)}.Add(dot, m.Muted.Span(role)).Add(dot, m.Muted.Span(string(s.Seat))).Add(dot, m.Muted.Span(string(s.Agent))).Add(dot, m.Muted.Span(s.host.suffix()))...)
 
 	var place ui.Line
 	if s.mission != nil {
@@ -45,7 +45,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, m.Faint.Span(text.Line(s.Branch))), m.changedLines(s.Added, s.Removed))
 	room := g.Width() - ui.Join(dot, place, git).Width() - len(" - ")
 	if room >= minFolder {
-		place = place.Add(dot, m.Faint.Span(ui.ShortenPath(text.Line(s.host.shown(s.Dir, m.around)), room)))
+		place = place.Add(dot, m.Faint.Span(ui.ShortenPath(text.Line(s.host.displayPath(s.Dir, m.env)), room)))
 	}
 	ui.Write(g.Row(1), ui.Join(dot, place, git)...)
 
@@ -56,11 +56,11 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	}
 	if news := news(s); news != "" {
 		rule = rule.After(2)
-		rule.Put(ui.Write(rule, ui.Gap(1), m.hueOf(s).Span(news)), 0, grid.Style{}, " ")
+		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(&m.Theme, s).Span(news)), 0, grid.Style{}, " ")
 	}
 	screen := g.Below(detailHeading)
 	m.preview.draw(screen)
-	if !s.live() || s.host.trouble != nil {
+	if !s.live() || s.host.linkErr != nil {
 		screen.Restyle(func(style *grid.Style) { *style = m.Faint.Style })
 	}
 }
@@ -75,7 +75,7 @@ func (m *model) pendingOf(s *session) string {
 		parts = append(parts, "repository not trusted")
 	}
 	if s.Snoozed && !s.SnoozedUntil.IsZero() {
-		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(m.around.now().Location()).Format("15:04"))
+		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(m.env.now().Location()).Format("15:04"))
 	}
 	return strings.Join(parts, " · ")
 }
@@ -99,9 +99,9 @@ func news(s *session) string {
 
 func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
 	ui.Write(g.Row(0), m.groupTitle(gr, g.Width())...)
-	crew := ui.Line{m.Faint.Span(ui.Plural(len(gr.members), "session"))}
-	crew = ui.Join(ui.Gap(3), crew, m.needYou(gr.tally))
-	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), crew, m.counts(gr.tally, true)), ui.Join(ui.Gap(3), crew, m.counts(gr.tally, false)))...)
+	counts := ui.Line{m.Faint.Span(ui.Plural(len(gr.members), "session"))}
+	counts = ui.Join(ui.Gap(3), counts, m.needYou(gr.tally))
+	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), counts, m.counts(gr.tally, true)), ui.Join(ui.Gap(3), counts, m.counts(gr.tally, false)))...)
 	g.Row(2).Fill(m.Rule.Style, "─")
 	return g.Below(detailHeading)
 }
@@ -109,7 +109,7 @@ func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
 func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
 	mission := gr.mission
 	g = m.drawGroupDetail(g, gr)
-	g = g.Part(0, 0, min(g.Width(), maxCard), g.Height())
+	g = g.Part(0, 0, min(g.Width(), maxCardWidth), g.Height())
 	why := ui.Excerpt(m.Text.Span(mission.Why), g.Width(), g.Height()/2)
 	if len(why) == 0 {
 		why = []ui.Line{{m.Faint.Span("It has no why yet: " + m.keys.Label(missionMenu) + " gives it one.")}}

@@ -26,7 +26,7 @@ func TestTheSupervisorPickerOffersNoRing(t *testing.T) {
 	for _, c := range r.hit("esc").publish().hit("s").dialog().(*ui.Picker).Choices {
 		names = append(names, c.Label)
 	}
-	if got, want := list(names[:5])+" "+names[5], "design, fix readme, schema, triage and retry logic None"; got != want {
+	if got, want := joinNames(names[:5])+" "+names[5], "design, fix readme, schema, triage and retry logic None"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -37,13 +37,13 @@ func TestTheMissionPickerFiltersOrNamesANewOne(t *testing.T) {
 }
 
 func TestFalloutSaysWhoTurnsRedAndWhen(t *testing.T) {
-	got := fallout([]api.Session{{Name: "a", State: fleet.Waiting}, {Name: "b", State: fleet.Working}, {Name: "c", State: fleet.Blocked}})
+	got := falloutWarning([]api.Session{{Name: "a", State: fleet.Waiting}, {Name: "b", State: fleet.Working}, {Name: "c", State: fleet.Blocked}})
 	if want := "a and c will turn red. b will turn red on needing input."; got != want {
 		t.Errorf("got %q", got)
 	}
 }
 
-func (r *rig) finish(cmd tea.Cmd) *rig { return r.hear(cmd()) }
+func (r *rig) finish(cmd tea.Cmd) *rig { return r.deliver(cmd()) }
 
 func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
 	r := billing(t)
@@ -88,7 +88,7 @@ func TestAnOptionIsNeverCutShort(t *testing.T) {
 
 func TestALargePasteIsKeptWhole(t *testing.T) {
 	pasted := strings.Repeat("\tone of many lines\r", 12000)
-	r := billing(t).hit("j", "p", "Read:").hear(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}).hit("!")
+	r := billing(t).hit("j", "p", "Read:").deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}).hit("!")
 	if got := r.sees("Read:[paste 1: 12000 lines]!").dialog().(replyEditor).Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
 		t.Errorf("got %d bytes of %d", len(got), len(pasted))
 	}
@@ -115,7 +115,7 @@ func TestFolderCompletion(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r := billing(t, func(_ *Options, around *surroundings) { around.env = append(around.env, "HOME="+home) })
+	r := billing(t, func(_ *Options, env *environment) { env.vars = append(env.vars, "HOME="+home) })
 	r.hit("n", "tab").sees("/home/me/src/billing").hit("down").sees("Folder /home/me/src/billing")
 
 	r.hit("ctrl+u", "~").finish(r.route(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("/")})).sees("~/project-api", "~/project-web").lacks(".private")
@@ -142,7 +142,7 @@ func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
 		msg.snapshot.Runs = []api.Run{{ID: "run", Name: "fix", State: fleet.Reviewing, Commit: commit, Outlook: string(commit) + " is in review"}}
 		return msg
 	}
-	r.hear(inReview("first")).hit("w", "down", "enter").sees("first is in review").hear(inReview("second")).hit("a")
+	r.deliver(inReview("first")).hit("w", "down", "enter").sees("first is in review").deliver(inReview("second")).hit("a")
 	if r.sees("second is in review", "Nothing was done"); len(r.requests.pending) > 0 {
 		t.Error("it was approved")
 	}

@@ -25,7 +25,7 @@ func (m *model) showDiff(s *session) tea.Cmd {
 	})
 }
 
-func (l *look) changedLines(added, removed int) ui.Line {
+func (l *appearance) changedLines(added, removed int) ui.Line {
 	var counts ui.Line
 	if added > 0 {
 		counts = ui.Line{l.Added.Span(fmt.Sprintf("+%d", added))}
@@ -37,7 +37,7 @@ func (l *look) changedLines(added, removed int) ui.Line {
 }
 
 // diffDocument lists the files, and then their changes.
-func (l *look) diffDocument(changes api.Changes, width int) ui.Document {
+func (l *appearance) diffDocument(changes api.Changes, width int) ui.Document {
 	var files []int
 	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{l.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, l.changedLines(changes.Added, changes.Removed))}
 	for _, file := range changes.Files {
@@ -77,7 +77,7 @@ func (l *look) diffDocument(changes api.Changes, width int) ui.Document {
 	return ui.Document{Lines: lines, FileStarts: files}
 }
 
-func (l *look) fileLine(file api.FileChange, width int) ui.Line {
+func (l *appearance) fileLine(file api.FileChange, width int) ui.Line {
 	path, counts := text.Line(file.Path), l.changedLines(file.Added, file.Removed)
 	if file.Was != "" {
 		path = text.Line(file.Was) + " → " + path

@@ -41,7 +41,7 @@ func (f *filterBar) Cancel() { f.outline.filter("", *f.board) }
 func (f *filterBar) Layout(area grid.Grid) {
 	const hintsWidth = 26
 	f.area, f.hintsArea = area, grid.Grid{}
-	if area.Width() >= minCockpit-2 {
+	if area.Width() >= minCockpitWidth-2 {
 		f.area, f.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
 	}
 	f.input.Layout(f.area.After(1), true)

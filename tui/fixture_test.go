@@ -33,14 +33,14 @@ type rig struct {
 	fleet *fleet.Fleet
 }
 
-func newRig(t testing.TB, adjust ...func(*Options, *surroundings)) *rig {
+func newRig(t testing.TB, adjust ...func(*Options, *environment)) *rig {
 	t.Helper()
 	options := Options{View: Cockpit, Client: api.Guest(nil), Home: home.At(t.TempDir()), Config: config.Default()}
-	around := surroundings{env: []string{"HOME=/home/me", "TERM=xterm", "COLORTERM=truecolor"}, dir: "/home/me/src", now: func() time.Time { return noon }}
+	env := environment{vars: []string{"HOME=/home/me", "TERM=xterm", "COLORTERM=truecolor"}, dir: "/home/me/src", now: func() time.Time { return noon }}
 	for _, change := range adjust {
-		change(&options, &around)
+		change(&options, &env)
 	}
-	m, err := newModel(options, around)
+	m, err := newModel(options, env)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -50,7 +50,7 @@ func newRig(t testing.TB, adjust ...func(*Options, *surroundings)) *rig {
 }
 
 // billing is the fleet of most tests.
-func billing(t testing.TB, adjust ...func(*Options, *surroundings)) *rig {
+func billing(t testing.TB, adjust ...func(*Options, *environment)) *rig {
 	r := newRig(t, adjust...)
 	r.mission("Billing rewrite", "Invoices round wrongly in three currencies.",
 		fleet.Task{Title: "List the currencies", State: fleet.Done},
@@ -135,17 +135,17 @@ func (r *rig) snapshot() api.Snapshot {
 	return snapshot
 }
 
-func (r *rig) publish() *rig { return r.hear(snapshotMsg{r.hosts[0], r.snapshot()}) }
+func (r *rig) publish() *rig { return r.deliver(snapshotMsg{r.hosts[0], r.snapshot()}) }
 
 // hear draws after each message, as Bubble Tea does.
-func (r *rig) hear(msg tea.Msg) *rig {
+func (r *rig) deliver(msg tea.Msg) *rig {
 	r.update(msg)
 	r.draw()
 	return r
 }
 
 func (r *rig) resize(width, height int) *rig {
-	return r.hear(tea.WindowSizeMsg{Width: width, Height: height})
+	return r.deliver(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
 // hit presses named keys. Any other word is typed, in one read.
@@ -160,12 +160,12 @@ func (r *rig) hit(keys ...string) *rig {
 		if msg.Type == tea.KeySpace {
 			msg.Runes = []rune{' '}
 		}
-		r.hear(msg)
+		r.deliver(msg)
 	}
 	return r
 }
 
-func (r *rig) showScreen(lines ...string) *rig { return r.hear(screenMsg{r.preview.of, lines}) }
+func (r *rig) showScreen(lines ...string) *rig { return r.deliver(screenMsg{r.preview.of, lines}) }
 
 func (r *rig) text() string { return r.screen.String() }
 

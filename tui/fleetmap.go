@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	minCard = 48
-	maxCard = 76
+	minCardWidth = 48
+	maxCardWidth = 76
 	// A card narrower than this shows badges in place of the roles' names.
 	minRoleNames = 40
 	maxWhyLines  = 2
@@ -29,23 +29,23 @@ type card struct {
 }
 
 // crewTop is the row, within the card, of its first session.
-func (c card) crewTop() int {
+func (c card) membersTop() int {
 	if len(c.why) == 0 {
 		return 1
 	}
 	return len(c.why) + 2
 }
 
-func (c card) crewRows() int { return max(len(c.group.members), 1) }
+func (c card) memberRows() int { return max(len(c.group.members), 1) }
 
 func (c card) height() int {
 	switch {
 	case c.group.folded:
 		return 2
 	case c.group.mission == nil || len(c.group.mission.Tasks) == 0:
-		return c.crewTop() + c.crewRows() + 1
+		return c.membersTop() + c.memberRows() + 1
 	default:
-		return c.crewTop() + c.crewRows() + 1 + len(c.tasks) + 2
+		return c.membersTop() + c.memberRows() + 1 + len(c.tasks) + 2
 	}
 }
 
@@ -57,8 +57,8 @@ type fleetMap struct {
 
 // layOutMap puts each card in the column that is shortest so far.
 func (m *model) layOutMap(width int) fleetMap {
-	columns := ui.Clamp(width/(minCard+1), 1, len(m.outline.groups))
-	f := fleetMap{columns: columns, cardWidth: min((width-1)/columns-1, maxCard)}
+	columns := ui.Clamp(width/(minCardWidth+1), 1, len(m.outline.groups))
+	f := fleetMap{columns: columns, cardWidth: min((width-1)/columns-1, maxCardWidth)}
 	heights := make([]int, columns)
 	for _, g := range m.outline.groups {
 		c := card{group: g, column: slices.Index(heights, slices.Min(heights))}
@@ -106,9 +106,9 @@ func (f fleetMap) locate(selected row, height int) (from, to, total int) {
 	}
 	y := c.top
 	if selected.session != nil {
-		y += c.crewTop() + slices.Index(c.group.members, selected)
+		y += c.membersTop() + slices.Index(c.group.members, selected)
 	}
-	return max(y-c.crewTop(), y-height+1), y, f.height
+	return max(y-c.membersTop(), y-height+1), y, f.height
 }
 
 // beside returns the group whose card is nearest in the next column, or g itself at the edge.
@@ -133,10 +133,10 @@ func (m *model) drawMap(g grid.Grid) {
 }
 
 // legend is left out where it would take more than two lines.
-func (l *look) legend(width int) []ui.Line {
+func (l *appearance) legend(width int) []ui.Line {
 	lines := []ui.Line{nil}
 	for _, attention := range attentions {
-		h := l.hue(attention)
+		h := attentionStyleOf(&l.Theme, attention)
 		entry := ui.Line{h.mark(), l.Muted.Span(" " + h.legend)}
 		if longer := ui.Join(ui.Gap(3), lines[len(lines)-1], entry); longer.Width() <= width {
 			lines[len(lines)-1] = longer

@@ -30,13 +30,13 @@ func (s *status) dismiss() { s.message = "" }
 func (m *model) unreadWarnings() []string {
 	var unread []string
 	for _, h := range m.hosts[1:] {
-		if h.trouble != nil && !h.hushed {
-			unread = append(unread, h.complaint())
+		if h.linkErr != nil && !h.errDismissed {
+			unread = append(unread, h.linkWarning())
 		}
 	}
 	for _, h := range m.hosts {
 		for _, warning := range h.snapshot.Warnings {
-			if warning = strings.TrimSpace(at(h) + " " + warning); !m.status.read[warning] {
+			if warning = strings.TrimSpace(h.suffix() + " " + warning); !m.status.read[warning] {
 				unread = append(unread, warning)
 			}
 		}
@@ -49,7 +49,7 @@ func (m *model) unreadWarnings() []string {
 		}
 	}
 	if n := len(m.board.lost); n > 0 && m.dialog() == nil {
-		if offer := lostSessions(n) + " " + m.keys.Label(restore) + " restores."; !m.status.read[offer] {
+		if offer := lostSessionsText(n) + " " + m.keys.Label(restore) + " restores."; !m.status.read[offer] {
 			unread = append(unread, offer)
 		}
 	}
@@ -61,7 +61,7 @@ func (m *model) dismissWarnings() tea.Cmd {
 		m.status.read[warning] = true
 	}
 	for _, h := range m.hosts {
-		h.hushed = h.trouble != nil
+		h.errDismissed = h.linkErr != nil
 	}
 	return nil
 }
@@ -91,8 +91,8 @@ func (m *model) notes(width, most int) []ui.Line {
 	} else {
 		add(m.Text.Span(m.status.message))
 	}
-	add(m.Muted.Span(m.requests.progress(m.around.now())))
-	add(m.Warning.Span(m.hosts[0].complaint()))
+	add(m.Muted.Span(m.requests.progress(m.env.now())))
+	add(m.Warning.Span(m.hosts[0].linkWarning()))
 	for _, warning := range m.unreadWarnings() {
 		add(m.Warning.Span(warning))
 	}

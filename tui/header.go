@@ -14,7 +14,7 @@ import (
 func (m *model) drawHeader(g grid.Grid) {
 	g = g.Inset(1, 0)
 	name := ui.Line{m.Text.Bold().Span("Director"), ui.Gap(3)}
-	if g.Width() >= minCockpit-2 {
+	if g.Width() >= minCockpitWidth-2 {
 		tabs := ui.Line{m.Text.Bold().Span("rail"), ui.Gap(2), m.Faint.Span("map")}
 		if m.mapOpen {
 			tabs[0].Ink, tabs[2].Ink = tabs[2].Ink, tabs[0].Ink
@@ -40,7 +40,7 @@ func (m *model) drawHeader(g grid.Grid) {
 		ui.Write(ui.WriteRight(g, short...), red...)
 	default:
 		t.Working = 0
-		ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(2), red, m.counts(t, false)), ui.Join(ui.Gap(2), ui.Line{m.hue(fleet.NeedsYou).count(t.NeedsYou, "")}, short))...)
+		ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(2), red, m.counts(t, false)), ui.Join(ui.Gap(2), ui.Line{attentionStyleOf(&m.Theme, fleet.NeedsYou).count(t.NeedsYou, "")}, short))...)
 	}
 }
 
@@ -51,16 +51,16 @@ func needYou(n int) string {
 	return " need you"
 }
 
-func (l *look) needYou(t api.Tally) ui.Line {
+func (l *appearance) needYou(t api.Tally) ui.Line {
 	if t.NeedsYou == 0 {
 		return nil
 	}
-	count := l.hue(fleet.NeedsYou).count(t.NeedsYou, needYou(t.NeedsYou))
+	count := attentionStyleOf(&l.Theme, fleet.NeedsYou).count(t.NeedsYou, needYou(t.NeedsYou))
 	return ui.Line{count.Ink.Bold().Span(count.Text)}
 }
 
 // counts is the header after its red, in words or as bare numbers.
-func (l *look) counts(t api.Tally, words bool) ui.Line {
+func (l *appearance) counts(t api.Tally, words bool) ui.Line {
 	// The slate that no agent will deal with must not be lost in the rest.
 	var quiet []string
 	if t.Approvals > 0 {
@@ -79,9 +79,9 @@ func (l *look) counts(t api.Tally, words bool) ui.Line {
 		switch {
 		case n == 0:
 		case words:
-			counts = counts.Add(ui.Gap(3), l.hue(attention).count(n, long))
+			counts = counts.Add(ui.Gap(3), attentionStyleOf(&l.Theme, attention).count(n, long))
 		default:
-			counts = counts.Add(ui.Gap(2), l.hue(attention).count(n, short))
+			counts = counts.Add(ui.Gap(2), attentionStyleOf(&l.Theme, attention).count(n, short))
 		}
 	}
 	add(fleet.AttentionCrashed, t.Crashed, " crashed", "")

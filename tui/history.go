@@ -48,7 +48,7 @@ func (m *model) showEvents(title string, events []event) tea.Cmd {
 		const indent = 5
 		var lines []ui.Line
 		for _, e := range slices.Backward(events) {
-			when := age(e.at, m.around.now())
+			when := age(e.at, m.env.now())
 			heading := ui.Line{m.Faint.Span(when), ui.Gap(indent - len(when)), m.Text.Bold().Span(cmp.Or(e.who, "you")), m.Muted.Span(" " + e.what)}
 			if e.unread {
 				heading = append(heading, m.Accent.Span("  unread"))

@@ -9,21 +9,31 @@ import (
 	"director/internal/api"
 )
 
-// host is a daemon, and the last that was heard from it.
+// host is a daemon, and the last fleet that it sent.
 type host struct {
 	// Name is empty for this machine.
 	Name     string
 	Client   *api.Client
 	snapshot api.Snapshot
-	// heard means that snapshot is the daemon's, if perhaps an old one.
-	heard bool
-	// trouble is why the daemon is out of reach, as it has been since lost.
-	trouble error
-	lost    time.Time
-	// hushed means that the person has put the trouble away, as another machine may be off for days.
-	hushed bool
+	// loaded means that a snapshot has arrived. It may be out of date.
+	loaded bool
+	// linkErr is why the daemon cannot be reached, and staleSince when that began.
+	linkErr    error
+	staleSince time.Time
+	// errDismissed hides the warning about linkErr, since another machine may be off for days.
+	errDismissed bool
 	// lastChange is closed when the latest change to one of its sessions has been answered.
 	lastChange chan struct{}
+}
+
+func (h *host) isLocal() bool { return h.Name == "" }
+
+// suffix is "@name", or empty for this machine.
+func (h *host) suffix() string {
+	if h.isLocal() {
+		return ""
+	}
+	return "@" + h.Name
 }
 
 func (m *model) newHost(name string) *host {
@@ -33,64 +43,64 @@ func (m *model) newHost(name string) *host {
 	return &host{Name: name, Client: m.options.Client.Merged(name)}
 }
 
-func (h *host) hear(f api.HostFleet) {
-	// A daemon that has just started has heard less than the dashboard has.
+func (h *host) update(f api.HostFleet) {
+	// A daemon that has just started has no snapshot yet, so keep the old one.
 	if f.Snapshot.Missions != nil {
-		h.snapshot, h.heard, h.lost = f.Snapshot, true, f.Since
+		h.snapshot, h.loaded, h.staleSince = f.Snapshot, true, f.Since
 	}
 	switch f.State {
 	case api.Connected:
-		h.trouble, h.hushed = nil, false
+		h.linkErr, h.errDismissed = nil, false
 	case api.Connecting:
-		h.lose(api.ErrDisconnected, f.Since)
+		h.setLinkError(api.ErrDisconnected, f.Since)
 	default:
-		h.lose(errors.New(f.Error), f.Since)
+		h.setLinkError(errors.New(f.Error), f.Since)
 	}
 }
 
-func (h *host) lose(err error, now time.Time) {
-	if h.trouble == nil {
-		h.lost = now
+func (h *host) setLinkError(err error, now time.Time) {
+	if h.linkErr == nil {
+		h.staleSince = now
 	}
-	h.trouble = err
+	h.linkErr = err
 }
 
-// complaint says what is wrong with the link, or nothing.
-func (h *host) complaint() string {
+// linkWarning says what is wrong with the link, or nothing.
+func (h *host) linkWarning() string {
 	name := h.Name
 	if name == "" {
 		name = "the daemon"
 	}
 	switch {
-	case h.trouble == nil:
+	case h.linkErr == nil:
 		return ""
-	case errors.Is(h.trouble, api.ErrDisconnected) && !h.heard:
+	case errors.Is(h.linkErr, api.ErrDisconnected) && !h.loaded:
 		return "Connecting to " + name + "…"
-	case errors.Is(h.trouble, api.ErrDisconnected):
+	case errors.Is(h.linkErr, api.ErrDisconnected):
 		return "Reconnecting to " + name + "…"
 	default:
-		return "Cannot reach " + name + ": " + h.trouble.Error()
+		return "Cannot reach " + name + ": " + h.linkErr.Error()
 	}
 }
 
-// env is the environment that a session on the host starts from. Ours never leaves this machine:
+// sessionEnv is the environment that a session on the host starts from. Ours never leaves this machine:
 // it holds secrets, and its paths mean nothing elsewhere.
-func (h *host) env(around surroundings) []string {
-	if h.Name != "" {
+func (h *host) sessionEnv(env environment) []string {
+	if !h.isLocal() {
 		return nil
 	}
-	return around.env
+	return env.vars
 }
 
-// shown shortens a folder in the person's home, which is known only for this machine.
-func (h *host) shown(dir string, around surroundings) string {
-	if h.Name != "" {
+// displayPath shortens a folder in the person's home, which is known only for this machine.
+func (h *host) displayPath(dir string, env environment) string {
+	if !h.isLocal() {
 		return dir
 	}
-	return around.abbreviate(dir)
+	return env.abbreviate(dir)
 }
 
-// attach is the arguments with which Director shows one of the host's sessions.
-func (h *host) attach(id fleet.SessionID) []string {
-	return []string{"--host=" + h.Name, "session", "attach", strings.TrimSuffix(string(id), at(h))}
+// attachArgs is the arguments with which Director shows one of the host's sessions.
+func (h *host) attachArgs(id fleet.SessionID) []string {
+	return []string{"--host=" + h.Name, "session", "attach", strings.TrimSuffix(string(id), h.suffix())}
 }

@@ -21,21 +21,21 @@ func farHost(session string, state api.HostState) api.HostFleet {
 }
 
 func TestTheRedCountAndTheJumpKeySpanTheHosts(t *testing.T) {
-	r := billing(t).hear(hostsMsg{farHost("indexer", api.Connected)}).sees("3 need you")
-	r.hit("tab").sees("▌● 1 indexer @big").hear(hostsMsg{}).sees("2 need you").lacks("indexer")
+	r := billing(t).deliver(hostsMsg{farHost("indexer", api.Connected)}).sees("3 need you")
+	r.hit("tab").sees("▌● 1 indexer @big").deliver(hostsMsg{}).sees("2 need you").lacks("indexer")
 }
 
 func TestALongNameGivesWayToItsHost(t *testing.T) {
-	newRig(t, railAlone).publish().resize(28, 20).hear(hostsMsg{farHost("a name too long for any rail", api.Connected)}).sees("… @big")
+	newRig(t, railAlone).publish().resize(28, 20).deliver(hostsMsg{farHost("a name too long for any rail", api.Connected)}).sees("… @big")
 }
 
 func TestAHostOutOfReachIsStaleAndCanBePutAway(t *testing.T) {
 	away := farHost("indexer", api.Unreachable)
-	r := billing(t).hear(hostsMsg{away}).sees("indexer @big stale 7m", "Cannot reach big: no route", "3 need you").lacks("design stale")
+	r := billing(t).deliver(hostsMsg{away}).sees("indexer @big stale 7m", "Cannot reach big: no route", "3 need you").lacks("design stale")
 	away.Error = "refused"
-	r.hit("esc").hear(hostsMsg{away}).lacks("Cannot reach").sees("stale 7m")
+	r.hit("esc").deliver(hostsMsg{away}).lacks("Cannot reach").sees("stale 7m")
 
 	justStarted := api.HostFleet{Host: api.Host{Name: "big", State: api.Connecting, Since: noon}}
-	r.hear(hostsMsg{justStarted}).sees("indexer @big stale 7m")
-	r.hear(hostsMsg{farHost("indexer", api.Connected)}).lacks("stale").hear(hostsMsg{away}).sees("Cannot reach big: refused")
+	r.deliver(hostsMsg{justStarted}).sees("indexer @big stale 7m")
+	r.deliver(hostsMsg{farHost("indexer", api.Connected)}).lacks("stale").deliver(hostsMsg{away}).sees("Cannot reach big: refused")
 }

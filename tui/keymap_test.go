@@ -29,7 +29,7 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 }
 
 func TestTheFooterAndTheHelpFollowARebinding(t *testing.T) {
-	r := billing(t, func(o *Options, _ *surroundings) {
+	r := billing(t, func(o *Options, _ *environment) {
 		o.Config.Keys = config.Keys{"role": {"n", "f2"}, "cancel": {"ctrl+g"}, "stop": {}}
 	}).resize(140, 50)
 	r.sees("n role").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")

@@ -7,9 +7,9 @@ import (
 
 const (
 	// minCockpit is the narrowest screen that has a preview.
-	minCockpit = 80
+	minCockpitWidth = 80
 	// minRuled is the lowest screen that can spare rows for rules.
-	minRuled = 12
+	minRuledHeight = 12
 )
 
 // layout is the parts of the screen. One that has no room is empty.
@@ -42,14 +42,14 @@ func (m *model) layout() layout {
 	}
 	l.header, l.footer = fromTop(1), fromBottom(1)
 	l.notes = fromBottom(len(m.notes(width-2, max(height/3, 3))))
-	if height >= minRuled {
+	if height >= minRuledHeight {
 		l.topRule, l.bottomRule = fromTop(1), fromBottom(1)
 		if m.mapOpen {
 			l.legend = fromBottom(len(m.legend(width - 2)))
 		}
 	}
 	l.body, l.list = rest, rest
-	if width >= minCockpit && !m.mapOpen && m.options.View != Rail && m.stage.showing == "" && len(m.outline.rows) > 0 {
+	if width >= minCockpitWidth && !m.mapOpen && m.options.View != Rail && m.stage.showing == "" && len(m.outline.rows) > 0 {
 		rail := railWidth(width)
 		l.list, l.divider, l.detail = rest.Part(0, 0, rail, rest.Height()), rest.Part(rail, 0, 1, rest.Height()), rest.After(rail+1)
 	}
@@ -89,7 +89,7 @@ func (m *model) draw() grid.Grid {
 
 // drawEmpty says how to start, once it is known that there is nothing to show.
 func (m *model) drawEmpty(g grid.Grid) {
-	if !m.hosts[0].heard {
+	if !m.hosts[0].loaded {
 		return
 	}
 	step := func(name ui.ActionName, what string) ui.Line {

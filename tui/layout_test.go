@@ -53,7 +53,7 @@ func BenchmarkSnapshotOf1000Sessions(b *testing.B) {
 	r := crowd(b, 1000).resize(200, 50)
 	msg := snapshotMsg{r.hosts[0], r.snapshot()}
 	for b.Loop() {
-		r.encoder.Encode(r.hear(msg).screen)
+		r.encoder.Encode(r.deliver(msg).screen)
 	}
 }
 
@@ -77,7 +77,7 @@ func TestNoOrderOfEventsPanics(t *testing.T) {
 		rt.Repeat(map[string]func(*rapid.T){
 			"keys": func(rt *rapid.T) { r.hit(rapid.SliceOfN(rapid.SampledFrom(keys), 1, 4).Draw(rt, "keys")...) },
 			"mouse": func(rt *rapid.T) {
-				r.hear(tea.MouseMsg{
+				r.deliver(tea.MouseMsg{
 					X: rapid.IntRange(0, r.screen.Width()).Draw(rt, "x"), Y: rapid.IntRange(0, r.screen.Height()).Draw(rt, "y"),
 					Button: rapid.SampledFrom([]tea.MouseButton{tea.MouseButtonNone, tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}).Draw(rt, "button"),
 				})
@@ -89,7 +89,7 @@ func TestNoOrderOfEventsPanics(t *testing.T) {
 				msg := snapshotMsg{r.hosts[0], r.snapshot()}
 				msg.snapshot.Sessions = msg.snapshot.Sessions[rapid.IntRange(0, 8).Draw(rt, "sessions gone"):]
 				msg.snapshot.Missions = msg.snapshot.Missions[rapid.IntRange(0, 2).Draw(rt, "missions gone"):]
-				r.hear(msg).stage.opening = false
+				r.deliver(msg).stage.opening = false
 			},
 		})
 	})

@@ -71,7 +71,7 @@ func (m *model) editWhy(mission *mission) tea.Cmd {
 
 func (m *model) removeMission(mission *mission) tea.Cmd {
 	p := m.widgets.NewMenu("Remove the mission "+mission.Name+"?",
-		ui.Choice{Key: "y", Label: "Remove", Pick: func() tea.Cmd { return m.settingState(fleet.Removed)(mission) }}, keepAsItIs)
+		ui.Choice{Key: "y", Label: "Remove", Pick: func() tea.Cmd { return m.settingState(fleet.Removed)(mission) }}, cancelChoice)
 	p.Notes = []ui.Span{m.Muted.Span("No session ends, and " + m.keys.Label(missionMenu) + " can reopen it.")}
 	return m.push(p)
 }

@@ -18,7 +18,7 @@ const ageInterval = 15 * time.Second
 // model is the whole dashboard. It routes each message to the part that it concerns.
 type model struct {
 	options Options
-	around  surroundings
+	env     environment
 	*kit
 
 	// Commands use these, and Update does not.
@@ -59,13 +59,13 @@ const (
 
 // kit is what every part draws and reads keys with.
 type kit struct {
-	*look
+	*appearance
 	keys    keymap
 	widgets ui.Widgets
 }
 
-func newModel(options Options, around surroundings) (*model, error) {
-	look, err := newLook(options.Config.Dashboard, options.Home.Config, around)
+func newModel(options Options, env environment) (*model, error) {
+	appearance, err := newAppearance(options.Config.Dashboard, options.Home.Config, env)
 	if err != nil {
 		return nil, err
 	}
@@ -73,12 +73,12 @@ func newModel(options Options, around surroundings) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{options: options, around: around, kit: &kit{look, keys, ui.Widgets{Theme: &look.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
+	m := &model{options: options, env: env, kit: &kit{appearance, keys, ui.Widgets{Theme: &appearance.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
 	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
 	m.dialogs = m.widgets.NewStack()
 	m.stage.pane = stage.New(options.Launch)
-	if around.handover != nil {
-		m.takeOver(*around.handover)
+	if env.handover != nil {
+		m.takeOver(*env.handover)
 	}
 	m.hosts = []*host{m.newHost(m.options.Host)}
 	return m, nil
@@ -118,8 +118,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.receive(msg)
 	case hostsMsg:
 		m.receiveHosts(msg)
-	case troubleMsg:
-		msg.host.lose(msg.err, m.around.now())
+	case linkErrorMsg:
+		msg.host.setLinkError(msg.err, m.env.now())
 	case screenMsg:
 		m.preview.receive(msg)
 	case alertMsg:
@@ -135,12 +135,12 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 // touch is any key or click: the person has read the message, and takes charge of the selection.
 func (m *model) touch() {
 	m.status.dismiss()
-	m.outline.wanted, m.outline.touched = rowID{}, true
+	m.outline.wanted, m.outline.hadInput = rowID{}, true
 }
 
 // typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
 func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
-	if m.stage.takesKeys(m.around.now()) {
+	if m.stage.takesKeys(m.env.now()) {
 		return nil
 	}
 	m.touch()

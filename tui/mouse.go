@@ -80,7 +80,7 @@ func (m *model) click(z zone, point image.Point) tea.Cmd {
 	if !m.outline.moveTo(z.row) {
 		return nil
 	}
-	p, now := &m.pointer, m.around.now()
+	p, now := &m.pointer, m.env.now()
 	double := p.clicked == z.row && now.Sub(p.clickedAt) < doubleClick
 	p.clicked, p.clickedAt = z.row, now
 	switch {

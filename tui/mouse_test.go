@@ -42,8 +42,8 @@ func TestTheTooltipOpensWhenTheMouseRestsOnABadge(t *testing.T) {
 	left := r.mouse("M  6", tea.MouseButtonNone)
 	r.mouse("scratch", tea.MouseButtonNone)
 	rested := r.mouse("M  6", tea.MouseButtonNone)
-	r.hear(left()).lacks("Manager")
-	r.hear(rested()).sees("Manager", "Supervises 1 live session.").on("design")
+	r.deliver(left()).lacks("Manager")
+	r.deliver(rested()).sees("Manager", "Supervises 1 live session.").on("design")
 	r.mouse("design", tea.MouseButtonNone)
 	r.lacks("Manager")
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // minFrame is the narrowest terminal outside tmux that gets a stage.
-const minFrame = 100
+const minFrameWidth = 100
 
 // stageState is where the person works in a session.
 type stageState struct {
@@ -59,12 +59,12 @@ func (m *model) openSession(s *session) tea.Cmd {
 		return nil
 	}
 	// Waiting for this host would keep every other session from being opened.
-	if s.host.Name != "" && s.host.trouble != nil {
+	if !s.host.isLocal() && s.host.linkErr != nil {
 		m.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
 		return nil
 	}
-	m.stage.opening, m.stage.asked, m.tooltip.pinned = true, m.around.now(), false
-	attach := s.host.attach(s.ID)
+	m.stage.opening, m.stage.asked, m.tooltip.pinned = true, m.env.now(), false
+	attach := s.host.attachArgs(s.ID)
 	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
 	return func() tea.Msg {
 		_, err := api.FindTerminal.Call(m.ctx, s.host.Client, s.ref())
@@ -82,7 +82,7 @@ func (m *model) openSession(s *session) tea.Cmd {
 			switch {
 			case err == nil:
 				m.stage.showing = s.ID
-			case errors.Is(err, stage.ErrNoTmux) && width >= minFrame && !m.stage.framed:
+			case errors.Is(err, stage.ErrNoTmux) && width >= minFrameWidth && !m.stage.framed:
 				m.stage.wantsFrame, m.stage.pending = true, s.ID
 				return tea.Quit
 			case errors.Is(err, stage.ErrNoTmux), errors.Is(err, stage.ErrNoRoom):

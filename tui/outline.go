@@ -2,161 +2,118 @@ package tui
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"director/fleet"
-	"director/internal/api"
 	"director/tui/internal/ui"
 )
 
-// groupID is a mission's id, an attention, or noMission.
-type groupID string
-
-const noMission groupID = "none"
-
-// group is a heading, and the sessions under it.
-type group struct {
-	id    groupID
-	title string
-	// mission is nil for a group that is no mission.
-	mission *mission
-	// members is in the order of the rail. It holds folded rows too.
-	members []row
-	tally   api.Tally
-	folded  bool
+// outline is the fleet as rows, one of which is selected. The rail and the map both draw it.
+type outline struct {
+	arrangement
+	groups []*group
+	// rows is what can be selected, in order.
+	rows   []row
+	cursor int
+	// wanted is a row to select as soon as it exists.
+	wanted rowID
+	// touched is false until the person's first key or click.
+	hadInput bool
 }
 
-// row is a session, or a group's heading if it has none.
-type row struct {
-	group   *group
-	session *session
-	// branch is the lines that hang the session under its Supervisor, two columns for each level.
-	branch string
+// selected is the zero row when there is none.
+func (o *outline) selected() row {
+	if len(o.rows) == 0 {
+		return row{}
+	}
+	return o.rows[o.cursor]
 }
 
-// rowID names a row, wherever it moves.
-type rowID struct {
-	Session fleet.SessionID
-	Group   groupID
-}
-
-func (r row) id() rowID {
-	switch {
-	case r.session != nil:
-		return rowID{Session: r.session.ID}
-	case r.group != nil:
-		return rowID{Group: r.group.id}
-	default:
-		return rowID{}
-	}
-}
-
-// arrangement is how the person has asked to see the fleet.
-type arrangement struct {
-	Filter      string
-	ByAttention bool
-	Folded      map[groupID]bool
-}
-
-// groups sorts every session that passes the filter into one group.
-func (a arrangement) groups(b board) []*group {
-	words := strings.Fields(strings.ToLower(a.Filter))
-	sessions := b.where(func(s *session) bool { return len(words) == 0 || ui.ContainsAll(s.searchText(), words) })
-	arrange := groupByMission
-	if a.ByAttention {
-		arrange = groupByAttention
-	}
-	groups := slices.DeleteFunc(arrange(b, sessions), func(g *group) bool {
-		// An active mission exists before its first session, and after its last.
-		return len(g.members) == 0 && (g.mission == nil || g.mission.State != fleet.Active || !ui.ContainsAll(g.title, words))
-	})
-	for _, g := range groups {
-		g.folded = a.Folded[g.id] && len(words) == 0
-		g.tally = count(g.members, func(r row) *session { return r.session })
-	}
-	return groups
-}
-
-func (s *session) searchText() string {
-	parts := []string{
-		s.Name, strconv.Itoa(s.Number), string(s.Agent), string(s.Role),
-		string(s.State), string(s.Attention), stateWord(s.Session), s.host.Name,
-	}
-	if s.mission != nil {
-		parts = append(parts, s.mission.Name)
-	}
-	return strings.Join(parts, " ")
-}
-
-func groupByMission(b board, sessions []*session) []*group {
-	crews := map[*mission][]*session{}
-	for _, s := range sessions {
-		crews[s.mission] = append(crews[s.mission], s)
-	}
-	groups := make([]*group, 0, len(b.missions)+1)
-	for _, m := range b.missions {
-		groups = append(groups, &group{id: groupID(m.ID), title: m.Name, mission: m})
-	}
-	groups = append(groups, &group{id: noMission, title: "No mission"})
-	for _, g := range groups {
-		g.nest(crews[g.mission])
-	}
-	return groups
-}
-
-// maxLevels is as deep as a row is indented, so that a long chain keeps its names.
-const maxLevels = 6
-
-// nest puts each session under its Supervisor, live or not, if that is in the group too.
-func (g *group) nest(crew []*session) {
-	reports := make(map[*session][]*session, len(crew))
-	for _, s := range crew {
-		reports[s] = nil
-	}
-	var tops []*session
-	for _, s := range crew {
-		if team, here := reports[s.supervisor]; here {
-			reports[s.supervisor] = append(team, s)
+// arrange lays the rows out anew. The selection follows its session.
+func (o *outline) arrange(b board) {
+	was := o.selected()
+	o.groups, o.rows = o.arrangement.groups(b), nil
+	for _, g := range o.groups {
+		if len(o.groups) > 1 || g.id != noMission {
+			o.rows = append(o.rows, row{group: g})
 		} else {
-			tops = append(tops, s)
+			g.folded = false // It has no heading to unfold it by.
+		}
+		if !g.folded {
+			o.rows = append(o.rows, g.members...)
 		}
 	}
-	var add func(s *session, branch, indent string, level int)
-	add = func(s *session, branch, indent string, level int) {
-		g.members = append(g.members, row{g, s, branch})
-		for i, report := range reports[s] {
-			twig, trunk := "├ ", "│ "
-			if i == len(reports[s])-1 {
-				twig, trunk = "└ ", "  "
-			}
-			if level >= maxLevels {
-				trunk = ""
-			}
-			add(report, indent+twig, indent+trunk, level+1)
+	switch home := o.groupOf(was.id().Session); {
+	case o.moveTo(o.wanted):
+		o.wanted = rowID{}
+	case (was.group == nil || was.session == nil && !o.hadInput) && o.moveToFirst(func(*session) bool { return true }):
+	case o.moveTo(was.id()):
+	case home != nil:
+		o.moveTo(rowID{Group: home.id})
+	}
+	o.move(0)
+}
+
+func (o *outline) groupOf(id fleet.SessionID) *group {
+	for _, g := range o.groups {
+		if slices.ContainsFunc(g.members, func(r row) bool { return r.session.ID == id }) {
+			return g
 		}
 	}
-	for _, s := range tops {
-		add(s, "", "", 1)
+	return nil
+}
+
+func (o *outline) move(by int) { o.cursor = ui.Clamp(o.cursor+by, 0, len(o.rows)-1) }
+
+func (o *outline) moveTo(id rowID) bool { return o.moveWhere(func(r row) bool { return r.id() == id }) }
+
+func (o *outline) moveToFirst(test func(*session) bool) bool {
+	return o.moveWhere(func(r row) bool { return r.session != nil && test(r.session) })
+}
+
+func (o *outline) moveWhere(test func(row) bool) bool {
+	i := slices.IndexFunc(o.rows, test)
+	if i >= 0 {
+		o.cursor = i
+	}
+	return i >= 0
+}
+
+// show selects a session, now or once it is heard of, and lifts the filter or fold that hides it.
+func (o *outline) show(id fleet.SessionID, b board) {
+	o.wanted = rowID{Session: id}
+	if o.groupOf(id) == nil {
+		o.Filter = ""
+		o.arrange(b)
+	}
+	if g := o.groupOf(id); g != nil {
+		delete(o.Folded, g.id)
+		o.arrange(b)
 	}
 }
 
-func groupByAttention(_ board, sessions []*session) []*group {
-	groups := make([]*group, len(attentions))
-	for i, attention := range attentions {
-		groups[i] = &group{id: groupID(attention), title: new(look).hue(attention).legend}
+// filter selects the first match. A session's name counts for more than its mission or its state.
+func (o *outline) filter(text string, b board) {
+	o.Filter = text
+	o.arrange(b)
+	if words := strings.Fields(strings.ToLower(text)); len(words) > 0 {
+		_ = o.moveToFirst(func(s *session) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }) ||
+			o.moveToFirst(func(s *session) bool { return ui.ContainsAll(s.Name, words) }) ||
+			o.moveToFirst(func(*session) bool { return true })
 	}
-	for _, s := range longestWaitFirst(sessions) {
-		g := groups[len(groups)-1]
-		if i := slices.Index(attentions, s.Attention); i >= 0 {
-			g = groups[i]
-		}
-		g.members = append(g.members, row{group: g, session: s})
-	}
-	return groups
 }
 
-func longestWaitFirst(sessions []*session) []*session {
-	slices.SortStableFunc(sessions, func(a, b *session) int { return a.Since.Compare(b.Since) })
-	return sessions
+func (o *outline) fold(g *group, b board) {
+	if g.folded {
+		delete(o.Folded, g.id)
+	} else {
+		o.Folded[g.id] = true
+	}
+	o.arrange(b)
+}
+
+// nextRed goes round the sessions that need the person, longest wait first.
+func (o *outline) nextRed(b board) {
+	red := longestWaitFirst(b.where(func(s *session) bool { return s.Attention == fleet.NeedsYou }))
+	o.show(red[(slices.Index(red, o.selected().session)+1)%len(red)].ID, b)
 }

@@ -45,7 +45,7 @@ func (m *model) followSelection() tea.Cmd {
 	var wanted launch
 	s := m.outline.selected().session
 	if s != nil && m.layout().detail.Width() > 0 {
-		wanted = launch{s.ID, s.PID, !s.live(), s.host.trouble != nil}
+		wanted = launch{s.ID, s.PID, !s.live(), s.host.linkErr != nil}
 	}
 	was := m.preview
 	if wanted == was.of {
@@ -63,10 +63,10 @@ func (m *model) followSelection() tea.Cmd {
 	}
 	ctx, stop := context.WithCancel(m.ctx)
 	m.preview.stop = stop
-	return follow(ctx, func(ctx context.Context, heard func()) {
+	return follow(ctx, func(ctx context.Context, received func()) {
 		// The fleet's own stream reports a broken link.
 		_ = api.Screens.Follow(ctx, s.host.Client, s.ref(), func(screen api.Screen) error {
-			heard()
+			received()
 			m.send(screenMsg{wanted, screen.Lines})
 			return nil
 		})

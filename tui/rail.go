@@ -25,7 +25,7 @@ const maxRow = 80
 func (o *outline) railLines(height int) (lines []row, cursor int) {
 	lines = make([]row, 0, len(o.rows)+len(o.groups))
 	for i, r := range o.rows {
-		if i > 0 && r.session == nil && height >= minRuled {
+		if i > 0 && r.session == nil && height >= minRuledHeight {
 			lines = append(lines, row{})
 		}
 		if i == o.cursor {
@@ -82,11 +82,11 @@ func (m *model) drawHeading(g grid.Grid, gr *group) {
 	if gr.folded {
 		right = right.Add(ui.Gap(2), m.Faint.Span(fmt.Sprintf("+%d", len(gr.members))))
 		if n := gr.tally.Crashed; n > 0 {
-			right = right.Add(ui.Gap(2), m.hue(fleet.AttentionCrashed).count(n, ""))
+			right = right.Add(ui.Gap(2), attentionStyleOf(&m.Theme, fleet.AttentionCrashed).count(n, ""))
 		}
 	}
 	if n := gr.tally.NeedsYou; n > 0 {
-		right = right.Add(ui.Gap(2), m.hue(fleet.NeedsYou).count(n, ""))
+		right = right.Add(ui.Gap(2), attentionStyleOf(&m.Theme, fleet.NeedsYou).count(n, ""))
 	}
 	arrow := "▾ "
 	if gr.folded {
@@ -106,21 +106,13 @@ func (m *model) groupTitle(g *group, room int) ui.Line {
 }
 
 // placed is a name and its host. A long name gives way, or it would seem to be on this machine.
-func (l *look) placed(name ui.Span, h *host, room int) ui.Line {
-	if h.Name == "" {
+func (l *appearance) placed(name ui.Span, h *host, room int) ui.Line {
+	if h.isLocal() {
 		return ui.Line{name}
 	}
-	place := ansi.Truncate(at(h), max(room/2, room-ansi.StringWidth(name.Text)-1), "…")
+	place := ansi.Truncate(h.suffix(), max(room/2, room-ansi.StringWidth(name.Text)-1), "…")
 	name.Text = ansi.Truncate(name.Text, room-ansi.StringWidth(place)-1, "…")
 	return ui.Line{name, ui.Gap(1), l.Faint.Span(place)}
-}
-
-// at says where something is, unless it is on this machine.
-func at(h *host) string {
-	if h.Name == "" {
-		return ""
-	}
-	return "@" + h.Name
 }
 
 func missionProgress(m *mission) string {
@@ -137,7 +129,7 @@ func missionProgress(m *mission) string {
 // drawSession gives up the number first, then the state's word. Glyph, badge and name stay.
 func (m *model) drawSession(g grid.Grid, r row, digits int) {
 	s := r.session
-	left := ui.Line{m.hueOf(s).mark(), ui.Gap(1), m.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
+	left := ui.Line{sessionStyle(&m.Theme, s).mark(), ui.Gap(1), m.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
 	if digits > 0 {
 		left = append(left, m.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
@@ -214,27 +206,18 @@ func (m *model) asides(r row) []ui.Span {
 	return asides
 }
 
-// hueOf fades a session whose host is out of reach: what is known of it may no longer be so.
-func (l *look) hueOf(s *session) hue {
-	h := l.hue(s.Attention)
-	if s.host.trouble != nil {
-		h.Ink = l.Faint
-	}
-	return h
-}
-
 // stateOf is a session's state as a word, and for how long it has waited.
 func (m *model) stateOf(s *session, word bool) ui.Line {
-	ink := m.hueOf(s).Ink
-	if s.host.trouble != nil {
-		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.lost, m.around.now()), justNow, "<1m", 1))}
+	ink := sessionStyle(&m.Theme, s).Ink
+	if s.host.linkErr != nil {
+		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.staleSince, m.env.now()), justNow, "<1m", 1))}
 	}
 	var state ui.Line
 	if word {
 		state = ui.Line{ink.Span(stateWord(s.Session))}
 	}
 	waits := s.Attention == fleet.NeedsYou || s.Attention == fleet.SubAgent || s.Attention == fleet.AttentionCrashed
-	if waited := age(s.Since, m.around.now()); waits && (waited != justNow || !word) {
+	if waited := age(s.Since, m.env.now()); waits && (waited != justNow || !word) {
 		state = state.Add(ui.Gap(1), ink.Span(waited))
 	}
 	return state

@@ -11,7 +11,7 @@ import (
 	"director/internal/api"
 )
 
-func railAlone(options *Options, _ *surroundings) { options.View = Rail }
+func railAlone(options *Options, _ *environment) { options.View = Rail }
 
 func TestTheRailGroupsByMissionAndNestsBySupervisor(t *testing.T) {
 	want := `
@@ -127,8 +127,8 @@ func TestKeysInOneReadAreKeysAndAPasteIsNot(t *testing.T) {
 			t.Errorf("pasting %q did something", pasted)
 		}
 	}
-	r.on("schema").hit("x").hear(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("y"), Paste: true}).sees("Stop schema?")
-	r.hear(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("k"), Alt: true}).lacks("Stop schema?").on("fixtures")
+	r.on("schema").hit("x").deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("y"), Paste: true}).sees("Stop schema?")
+	r.deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("k"), Alt: true}).lacks("Stop schema?").on("fixtures")
 }
 
 func TestAnEmptyFleetSaysHowToStart(t *testing.T) {
@@ -138,7 +138,7 @@ func TestAnEmptyFleetSaysHowToStart(t *testing.T) {
 
 func TestALostDaemonLeavesItsRowsStale(t *testing.T) {
 	r := billing(t)
-	r.hear(troubleMsg{r.hosts[0], api.ErrDisconnected}).sees("Reconnecting to the daemon…", "design stale")
+	r.deliver(linkErrorMsg{r.hosts[0], api.ErrDisconnected}).sees("Reconnecting to the daemon…", "design stale")
 	r.publish().lacks("Reconnecting", "stale")
 }
 
@@ -146,7 +146,7 @@ func TestTheTitleCountsTheRed(t *testing.T) {
 	if got := billing(t).title(); got != "(2) Director" {
 		t.Errorf("got %q", got)
 	}
-	if got := billing(t, func(o *Options, _ *surroundings) { o.Config.Notify.Title = false }).title(); got != "" {
+	if got := billing(t, func(o *Options, _ *environment) { o.Config.Notify.Title = false }).title(); got != "" {
 		t.Errorf("got %q with the title turned off", got)
 	}
 }
@@ -155,7 +155,7 @@ func TestTheDaemonsWarningStaysUntilItIsDismissed(t *testing.T) {
 	r := billing(t)
 	warned := snapshotMsg{r.hosts[0], r.snapshot()}
 	warned.snapshot.Warnings = []string{"Nothing can be saved."}
-	r.hear(warned).hit("j").sees("Nothing can be saved.", "esc dismiss").hit("esc").hear(warned).lacks("Nothing can be saved.")
+	r.deliver(warned).hit("j").sees("Nothing can be saved.", "esc dismiss").hit("esc").deliver(warned).lacks("Nothing can be saved.")
 }
 
 func TestTheRowTellsOfMailAndQueuedPrompts(t *testing.T) {
@@ -163,5 +163,5 @@ func TestTheRowTellsOfMailAndQueuedPrompts(t *testing.T) {
 	msg := snapshotMsg{r.hosts[0], r.snapshot()}
 	design, invoices := &msg.snapshot.Sessions[0], &msg.snapshot.Sessions[1]
 	design.Unread, design.WakeLimited, invoices.Unread, invoices.Queued = 3, true, 1, 2
-	r.hear(msg).sees("design ✉ 3 wake limit", "invoice api ✉ 1 2 queued")
+	r.deliver(msg).sees("design ✉ 3 wake limit", "invoice api ✉ 1 2 queued")
 }

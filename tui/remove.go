@@ -18,11 +18,11 @@ func (m *model) remove(s *session) tea.Cmd {
 		p.Notes = append(p.Notes, m.Muted.Span("Its worktree goes too, if that is clean, merged and unused."))
 		p.Add(ui.Choice{Key: "w", Label: "Remove, and keep the worktree", Pick: removing(api.RemoveRequest{KeepWorktree: true})},
 			ui.Choice{Key: "f", Label: "Remove the worktree by force", Pick: func() tea.Cmd {
-				sure := m.widgets.NewMenu("Discard the work of "+s.Name+"?", keepAsItIs, ui.Choice{Key: "y", Label: "Discard it", Pick: removing(api.RemoveRequest{Force: true})})
-				sure.Notes = []ui.Span{m.Warning.Span("Whatever is uncommitted or unmerged in " + s.host.shown(s.Worktree, m.around) + " is lost.")}
+				sure := m.widgets.NewMenu("Discard the work of "+s.Name+"?", cancelChoice, ui.Choice{Key: "y", Label: "Discard it", Pick: removing(api.RemoveRequest{Force: true})})
+				sure.Notes = []ui.Span{m.Warning.Span("Whatever is uncommitted or unmerged in " + s.host.displayPath(s.Worktree, m.env) + " is lost.")}
 				return m.push(sure)
 			}})
 	}
-	p.Add(keepAsItIs)
+	p.Add(cancelChoice)
 	return m.push(p)
 }

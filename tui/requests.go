@@ -12,8 +12,8 @@ import (
 	"director/tui/internal/ui"
 )
 
-// patience is how long work may take before the dashboard says that it is under way.
-const patience = 200 * time.Millisecond
+// progressDelay is how long work may take before the dashboard says that it is under way.
+const progressDelay = 200 * time.Millisecond
 
 // requests is the work that is under way.
 type requests struct {
@@ -48,9 +48,9 @@ func (m *model) work(doing string, job func(context.Context) error, next func() 
 // track is work whose caller keeps the request, to say how far it has come.
 func (m *model) track(r *request, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
 	origin := m.dialogs.Pressed()
-	r.since = m.around.now()
+	r.since = m.env.now()
 	m.requests.pending = append(m.requests.pending, r)
-	return tea.Batch(m.showProgress(r, patience), func() tea.Msg {
+	return tea.Batch(m.showProgress(r, progressDelay), func() tea.Msg {
 		err := job(m.ctx)
 		return ui.Callback(func() tea.Cmd {
 			m.requests.pending = slices.DeleteFunc(m.requests.pending, func(p *request) bool { return p == r })

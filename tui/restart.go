@@ -15,18 +15,18 @@ import (
 // restart asks first only where it would end something.
 func (m *model) restart(s *session) tea.Cmd {
 	restart := func() tea.Cmd {
-		request := api.RestartRequest{Session: string(s.ID), Size: m.previewSize(), Env: s.host.env(m.around)}
+		request := api.RestartRequest{Session: string(s.ID), Size: m.previewSize(), Env: s.host.sessionEnv(m.env)}
 		return call(m, s.host, "Restarting "+s.Name, api.Restart, request, nil)
 	}
 	if !s.live() {
 		return restart()
 	}
-	p := m.widgets.NewMenu("Restart "+s.Name+"?", ui.Choice{Key: "y", Label: "Restart", Pick: restart}, keepAsItIs)
+	p := m.widgets.NewMenu("Restart "+s.Name+"?", ui.Choice{Key: "y", Label: "Restart", Pick: restart}, cancelChoice)
 	p.Notes = []ui.Span{m.Muted.Span("Its processes end, and its conversation is resumed. It keeps its role, its team and its mission.")}
 	return m.push(p)
 }
 
-func lostSessions(n int) string {
+func lostSessionsText(n int) string {
 	return "A reboot, or the end of Director's tmux, took " + ui.Plural(n, "session") + "."
 }
 
@@ -46,8 +46,8 @@ func (m *model) offerRestore() tea.Cmd {
 		return tea.Batch(cmds...)
 	}}, ui.Choice{Key: "n", Label: "Not now", Remark: m.Faint.Span(m.keys.Label(restore) + " asks again")})
 	p.Notes = []ui.Span{
-		m.Text.Span(lostSessions(len(names))),
-		m.Muted.Span(list(names) + " can come back with every conversation, Supervisor, role and mission."),
+		m.Text.Span(lostSessionsText(len(names))),
+		m.Muted.Span(joinNames(names) + " can come back with every conversation, Supervisor, role and mission."),
 	}
 	return m.push(p)
 }
@@ -56,7 +56,7 @@ func (m *model) restore(h *host) tea.Cmd {
 	r := &request{doing: "Restoring"}
 	return m.track(r, func(ctx context.Context) error {
 		var failures []error
-		err := api.Restore(ctx, h.Client, h.env(m.around), func(step api.Restored) {
+		err := api.Restore(ctx, h.Client, h.sessionEnv(m.env), func(step api.Restored) {
 			if step.Error != "" {
 				failures = append(failures, fmt.Errorf("%s was not restored: %s", step.Session.Name, step.Error))
 			}

@@ -38,7 +38,7 @@ func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	f := &spawnForm{
 		m: m, host: m.hosts[0],
 		name:   m.widgets.NewLineInput("", "optional"),
-		folder: m.widgets.NewFolderInput(m.around.expand),
+		folder: m.widgets.NewFolderInput(m.env.expand),
 		agent:  choose("Agent"), mission: choose("Mission"), supervisor: choose("Supervisor"),
 		role:   choose("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
 		prompt: m.widgets.NewTextInput("", "optional"),
@@ -107,7 +107,7 @@ func (f *spawnForm) hostSelector(s *ui.Selector) *ui.Selector {
 	hosts := f.m.hosts
 	for _, h := range hosts {
 		o := ui.Option{Value: h.Name, Label: cmp.Or(h.Name, "this machine")}
-		if h.trouble != nil {
+		if h.linkErr != nil {
 			o.Remark = "out of reach"
 		}
 		s.Options = append(s.Options, o)
@@ -120,7 +120,7 @@ func (f *spawnForm) hostSelector(s *ui.Selector) *ui.Selector {
 	return s
 }
 
-func (f *spawnForm) shown(dir string) string { return f.host.shown(dir, f.m.around) }
+func (f *spawnForm) shown(dir string) string { return f.host.displayPath(dir, f.m.env) }
 
 // useHost offers what there is on the form's host.
 func (f *spawnForm) useHost() tea.Cmd {
@@ -143,14 +143,14 @@ func (f *spawnForm) useHost() tea.Cmd {
 			recent = append(recent, dir)
 		}
 	}
-	f.folder.Suggest(recent, h.Name == "")
-	if h.Name == "" {
-		f.folder.SetValue(f.shown(m.around.dir))
+	f.folder.Suggest(recent, h.isLocal())
+	if h.isLocal() {
+		f.folder.SetValue(f.shown(m.env.dir))
 	} else {
 		f.folder.SetValue(append(recent, "~")[0])
 	}
 	f.reviewer.Options, f.reviewer.Value = []ui.Option{{Label: "default"}}, ""
-	return tea.Batch(f.loadWorkflows(), ask(m, h, api.ListAgents, api.Environment{Env: h.env(m.around)}, func(agents []api.Agent) tea.Cmd {
+	return tea.Batch(f.loadWorkflows(), ask(m, h, api.ListAgents, api.Environment{Env: h.sessionEnv(m.env)}, func(agents []api.Agent) tea.Cmd {
 		if f.host == h {
 			f.offer(agents)
 		}
@@ -193,10 +193,10 @@ func (f *spawnForm) submit() tea.Cmd {
 	request := api.SpawnRequest{
 		Name: strings.TrimSpace(f.name.Value()), Dir: f.folder.Value(), Prompt: strings.TrimSpace(f.prompt.Value()),
 		Agent: fleet.AgentName(f.agent.Value), Role: fleet.Role(f.role.Value),
-		Mission: f.mission.Value, Supervisor: f.supervisor.Value, Env: f.host.env(m.around), Size: m.previewSize(),
+		Mission: f.mission.Value, Supervisor: f.supervisor.Value, Env: f.host.sessionEnv(m.env), Size: m.previewSize(),
 	}
-	if f.host.Name == "" {
-		request.Dir = filepath.Clean(m.around.expand(request.Dir))
+	if f.host.isLocal() {
+		request.Dir = filepath.Clean(m.env.expand(request.Dir))
 	}
 	chosen := f.chosenWorkflow()
 	if f.worktree.Value != "" || chosen.Worktree {

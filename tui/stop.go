@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 	"director/tui/internal/ui"
 )
 
-var keepAsItIs = ui.Choice{Key: "n", Label: "Cancel"}
+var cancelChoice = ui.Choice{Key: "n", Label: "Cancel"}
 
 func (m *model) stopOrRemove(s *session) tea.Cmd {
 	if !s.live() {
@@ -31,19 +30,19 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 			return stop(api.StopRequest{Team: true})
 		}})
 	}
-	p.Add(keepAsItIs)
+	p.Add(cancelChoice)
 	p.Notes = []ui.Span{m.Muted.Span("Its processes end. Its row and its last screen stay.")}
 	m.push(p)
 	return ask(m, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
 		if len(exposed) > 0 {
-			p.Notes = append([]ui.Span{m.Warning.Span(fallout(exposed))}, p.Notes...)
+			p.Notes = append([]ui.Span{m.Warning.Span(falloutWarning(exposed))}, p.Notes...)
 		}
 		return nil
 	})
 }
 
-// fallout says who will turn red: at once those that need input, and the others when they do.
-func fallout(exposed []api.Session) string {
+// falloutWarning says who will turn red: at once those that need input, and the others when they do.
+func falloutWarning(exposed []api.Session) string {
 	var now, later []string
 	for _, s := range exposed {
 		if s.State.NeedsInput() {
@@ -54,22 +53,10 @@ func fallout(exposed []api.Session) string {
 	}
 	var sentences []string
 	if len(now) > 0 {
-		sentences = append(sentences, list(now)+" will turn red.")
+		sentences = append(sentences, joinNames(now)+" will turn red.")
 	}
 	if len(later) > 0 {
-		sentences = append(sentences, list(later)+" will turn red on needing input.")
+		sentences = append(sentences, joinNames(later)+" will turn red on needing input.")
 	}
 	return strings.Join(sentences, " ")
-}
-
-// list is "a", "a and b", or "a, b, c, d and 3 more".
-func list(names []string) string {
-	const most = 5
-	if len(names) > most {
-		names = append(names[:most-1:most-1], fmt.Sprintf("%d more", len(names)-most+1))
-	}
-	if len(names) == 1 {
-		return names[0]
-	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

@@ -44,9 +44,9 @@ func (m *model) openTask(mission *mission, task api.Task) tea.Cmd {
 		ui.Choice{Key: "t", Label: "To do", Pick: changing(api.TaskChange{State: fleet.Todo})},
 		ui.Choice{Key: "a", Label: "Assign it", Pick: func() tea.Cmd {
 			p := m.widgets.NewSearch("Who does it?", "type to filter")
-			for _, crew := range []bool{true, false} {
+			for _, onMission := range []bool{true, false} {
 				for _, s := range m.board.sessions {
-					if s.host == mission.host && s.live() && (s.Mission == mission.ID) == crew {
+					if s.host == mission.host && s.live() && (s.Mission == mission.ID) == onMission {
 						p.Add(m.sessionChoice(s, changing(api.TaskChange{Assignee: string(s.ID)})))
 					}
 				}

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -74,9 +72,9 @@ func (m *model) drawTooltip(body grid.Grid) {
 		return
 	}
 	width := min(tooltipWidth, m.screen.Width())
-	h := m.hue(s.Attention)
+	h := attentionStyleOf(&m.Theme, s.Attention)
 	lines := slices.Concat(
-		ui.Wrap(m.Text.Span(capital(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
+		ui.Wrap(m.Text.Span(capitalize(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
 		[]ui.Line{{h.mark(), h.Span(" " + h.legend)}},
 		ui.Wrap(m.Muted.Span(s.AttentionReason), width-4),
 	)
@@ -90,12 +88,4 @@ func (m *model) drawTooltip(body grid.Grid) {
 	}
 	area := m.screen.Part(ui.Clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
 	ui.WriteLines(ui.Box(area, m.Faint, ui.Line{m.Text.Bold().Span(s.Role.Title())}, nil).Inset(1, 0), lines)
-}
-
-func capital(phrase string) string {
-	first, size := utf8.DecodeRuneInString(phrase)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + phrase[size:]
 }

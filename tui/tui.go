@@ -53,14 +53,14 @@ type Options struct {
 func Run(ctx context.Context, options Options) (err error) {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
-	around := currentSurroundings()
-	if around.handover != nil {
-		options.Home.Config = around.handover.Settings
+	env := currentEnvironment()
+	if env.handover != nil {
+		options.Home.Config = env.handover.Settings
 		if options.Config, err = config.Load(options.Home.ConfigFile()); err != nil {
 			return err
 		}
 	}
-	m, err := newModel(options, around)
+	m, err := newModel(options, env)
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func Run(ctx context.Context, options Options) (err error) {
 
 // Check reports what in the settings would keep the dashboard from opening: a theme or a key.
 func Check(h home.Home, settings config.Config) error {
-	_, err := newModel(Options{Home: h, Config: settings}, surroundings{})
+	_, err := newModel(Options{Home: h, Config: settings}, environment{})
 	return err
 }
 

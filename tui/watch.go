@@ -23,7 +23,7 @@ type snapshotMsg struct {
 	snapshot api.Snapshot
 }
 
-type troubleMsg struct {
+type linkErrorMsg struct {
 	host *host
 	err  error
 }
@@ -35,31 +35,31 @@ var errRemoved = errors.New("it is no longer a host")
 
 // watch keeps the dashboard told of this machine's fleet.
 func (m *model) watch(h *host) tea.Cmd {
-	if h.Name != "" {
+	if !h.isLocal() {
 		return nil
 	}
-	return follow(m.ctx, func(ctx context.Context, heard func()) {
+	return follow(m.ctx, func(ctx context.Context, received func()) {
 		err := api.Watch(ctx, h.Client, func(snapshot api.Snapshot) error {
-			heard()
+			received()
 			m.send(snapshotMsg{h, snapshot})
 			return nil
 		})
-		m.send(troubleMsg{h, err})
+		m.send(linkErrorMsg{h, err})
 	})
 }
 
 // watchHosts keeps the dashboard told of the others. The daemon does the waiting for them.
 func (m *model) watchHosts() tea.Cmd {
-	return follow(m.ctx, func(ctx context.Context, heard func()) {
+	return follow(m.ctx, func(ctx context.Context, received func()) {
 		err := api.WatchHosts(ctx, m.options.Client, func(fleets []api.HostFleet) error {
-			heard()
+			received()
 			m.send(hostsMsg(fleets))
 			return nil
 		})
 		m.send(ui.Callback(func() tea.Cmd {
 			for _, h := range m.hosts {
-				if h.Name != "" {
-					h.lose(err, m.around.now())
+				if !h.isLocal() {
+					h.setLinkError(err, m.env.now())
 				}
 			}
 			return nil
@@ -69,7 +69,7 @@ func (m *model) watchHosts() tea.Cmd {
 
 // follow runs a stream again whenever it breaks, until the context ends. It waits longer each
 // time that nothing was heard.
-func follow(ctx context.Context, stream func(ctx context.Context, heard func())) tea.Cmd {
+func follow(ctx context.Context, stream func(ctx context.Context, received func())) tea.Cmd {
 	return func() tea.Msg {
 		for pause := firstRetry; ; pause = min(2*pause, lastRetry) {
 			stream(ctx, func() { pause = firstRetry })
@@ -83,12 +83,12 @@ func follow(ctx context.Context, stream func(ctx context.Context, heard func()))
 }
 
 func (m *model) receive(msg snapshotMsg) tea.Cmd {
-	h, first := msg.host, !msg.host.heard
-	h.snapshot, h.heard, h.trouble = msg.snapshot, true, nil
+	h, first := msg.host, !msg.host.loaded
+	h.snapshot, h.loaded, h.linkErr = msg.snapshot, true, nil
 	m.board = newBoard(m.hosts)
 	m.outline.arrange(m.board)
 	// Once the person types, a dialog would take keys that were meant for the rail.
-	if first && h == m.hosts[0] && len(m.board.lost) > 0 && !m.outline.touched && !m.stage.framed {
+	if first && h == m.hosts[0] && len(m.board.lost) > 0 && !m.outline.hadInput && !m.stage.framed {
 		return m.offerRestore()
 	}
 	return nil
@@ -98,19 +98,19 @@ func (m *model) receiveHosts(fleets hostsMsg) {
 	// The first stays, as new sessions start there. Alone, it is the one that --host names.
 	hosts := []*host{m.hosts[0]}
 	if m.options.Host != "" && !slices.ContainsFunc(fleets, func(f api.HostFleet) bool { return f.Name == m.options.Host }) {
-		hosts[0].lose(errRemoved, m.around.now())
+		hosts[0].setLinkError(errRemoved, m.env.now())
 	}
 	for _, f := range fleets {
 		h := m.newHost(f.Name)
 		if i := slices.IndexFunc(m.hosts, func(known *host) bool { return known.Name == f.Name }); i >= 0 {
 			h = m.hosts[i]
 		}
-		if h.hear(f); m.options.Host == "" {
+		if h.update(f); m.options.Host == "" {
 			hosts = append(hosts, h)
 		}
 	}
 	// The first frame waits for this machine's sessions, so that the selection always starts alike.
-	if m.hosts = hosts; hosts[0].heard || m.options.Host != "" {
+	if m.hosts = hosts; hosts[0].loaded || m.options.Host != "" {
 		m.board = newBoard(hosts)
 		m.outline.arrange(m.board)
 	}

@@ -39,7 +39,7 @@ func (m *model) sessionChoice(s *session, pick func() tea.Cmd) ui.Choice {
 	if s.mission != nil {
 		remark = s.mission.Name + " · " + remark
 	}
-	return ui.Choice{Mark: m.hueOf(s).mark(), Label: s.Name, Remark: m.Faint.Span(remark), Pick: pick}
+	return ui.Choice{Mark: sessionStyle(&m.Theme, s).mark(), Label: s.Name, Remark: m.Faint.Span(remark), Pick: pick}
 }
 
 func (m *model) pickSupervisor(s *session) tea.Cmd {

@@ -54,31 +54,31 @@ func (m *model) openRun(r *run) tea.Cmd {
 	author := m.board.byID[r.Author]
 	offer(author != nil, "d", "See the diff", func() tea.Cmd { return m.showDiff(author) })
 	offer(in(fleet.Approved), "l", "Land "+r.Commit.Short()+" on "+r.Target, func() tea.Cmd {
-		return call(m, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.env(m.around)}, m.tellOutlook)
+		return call(m, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.sessionEnv(m.env)}, m.showOutlook)
 	})
 	offer(in(fleet.Writing, fleet.Stalled), "s", "Submit it for review", func() tea.Cmd {
-		return call(m, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, m.tellOutlook)
+		return call(m, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, m.showOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided), "a", "Approve it yourself", func() tea.Cmd {
-		return call(m, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, m.tellOutlook)
+		return call(m, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, m.showOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved), "r", "Reject it, and say why", func() tea.Cmd {
 		e := m.widgets.NewTextEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
-			return call(m, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, m.tellOutlook)
+			return call(m, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, m.showOutlook)
 		})
 		e.Verb = "reject"
 		return m.push(e)
 	})
 	offer(true, "x", "Cancel the run", func() tea.Cmd {
 		return m.push(m.widgets.NewMenu("Cancel the run "+r.Name+"?", ui.Choice{Key: "y", Label: "Cancel it", Pick: func() tea.Cmd {
-			return call(m, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, m.tellOutlook)
+			return call(m, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, m.showOutlook)
 		}}, ui.Choice{Key: "n", Label: "Keep it"}))
 	})
 	offer(true, "w", "All workflows", m.listRuns)
 	return m.push(p)
 }
 
-func (m *model) tellOutlook(r api.Run) tea.Cmd {
+func (m *model) showOutlook(r api.Run) tea.Cmd {
 	m.status.inform(r.Name + ": " + r.Outlook)
 	return nil
 }

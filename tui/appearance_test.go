@@ -14,8 +14,8 @@ import (
 	"director/tui/internal/ui"
 )
 
-func withEnv(variables ...string) func(*Options, *surroundings) {
-	return func(_ *Options, around *surroundings) { around.env = variables }
+func withEnv(variables ...string) func(*Options, *environment) {
+	return func(_ *Options, env *environment) { env.vars = variables }
 }
 
 func (r *rig) output() string { return strings.Join(r.encoder.Encode(r.screen), "\n") }
@@ -45,11 +45,11 @@ func TestColoursFitTheTerminal(t *testing.T) {
 }
 
 func TestTheTerminalsAnswerChoosesTheTheme(t *testing.T) {
-	if out := billing(t).hear(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "220;38;38") {
+	if out := billing(t).deliver(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "220;38;38") {
 		t.Error("a light background should get the light theme")
 	}
-	dark := func(o *Options, _ *surroundings) { o.Config.Dashboard.Theme = "dark" }
-	if out := billing(t, dark).hear(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "239;68;68") {
+	dark := func(o *Options, _ *environment) { o.Config.Dashboard.Theme = "dark" }
+	if out := billing(t, dark).deliver(tty.BackgroundMsg{Light: true}).output(); !strings.Contains(out, "239;68;68") {
 		t.Error("a theme that was asked for should stay")
 	}
 }
@@ -87,7 +87,7 @@ func TestUserThemes(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
-	if _, err := newLook(config.Dashboard{Theme: "missing"}, folder, surroundings{}); err == nil || !strings.Contains(err.Error(), "missing.toml") {
+	if _, err := newAppearance(config.Dashboard{Theme: "missing"}, folder, environment{}); err == nil || !strings.Contains(err.Error(), "missing.toml") {
 		t.Errorf("got %v", err)
 	}
 }
