@@ -2,7 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -20,11 +19,11 @@ type alertMsg api.Alert
 
 // listen hears of the sessions that turn red, on any host. While it does, the daemon leaves the desktop alone.
 func (m *model) listen() tea.Cmd {
-	return follow(m.ctx, func(ctx context.Context, received func()) {
+	return follow(m.runner.ctx, func(received func()) {
 		// The fleet's own stream reports a broken link.
-		_ = api.Alerts.Follow(ctx, m.options.Client, api.AlertRequest{}, func(alert api.Alert) error {
+		_ = api.Alerts.Follow(m.runner.ctx, m.options.Client, api.AlertRequest{}, func(alert api.Alert) error {
 			if received(); len(alert.Sessions) > 0 {
-				m.send(alertMsg(alert))
+				m.runner.send(alertMsg(alert))
 			}
 			return nil
 		})
@@ -40,7 +39,7 @@ func (m *model) ring(alert alertMsg) tea.Cmd {
 		outside := errors.Is(err, stage.ErrNoTmux)
 		if detached := err == nil && len(viewers) == 0; detached {
 			alert.Viewed = slices.DeleteFunc(alert.Viewed, func(id fleet.SessionID) bool { return id == opened })
-			_, _ = api.Decline.Call(m.ctx, m.options.Client, api.Alert(alert))
+			_, _ = api.Decline.Call(m.runner.ctx, m.options.Client, api.Alert(alert))
 			return nil
 		}
 		looking := outside || slices.ContainsFunc(viewers, func(v stage.Viewer) bool { return v.Looking })

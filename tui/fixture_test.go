@@ -40,11 +40,10 @@ func newRig(t testing.TB, adjust ...func(*Options, *environment)) *rig {
 	for _, change := range adjust {
 		change(&options, &env)
 	}
-	m, err := newModel(options, env)
+	m, err := newModel(options, env, newRunner(t.Context()))
 	if err != nil {
 		t.Fatal(err)
 	}
-	m.ctx = t.Context()
 	r := &rig{m, t, fleet.New()}
 	return r.resize(110, 26)
 }

@@ -71,14 +71,18 @@ func (m *model) readCaptions() tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		caption, more := <-m.options.Captions
-		if !more {
+		select {
+		case <-m.runner.ctx.Done():
 			return nil
+		case caption, open := <-m.options.Captions:
+			if !open {
+				return nil
+			}
+			return ui.Callback(func() tea.Cmd {
+				m.status.caption = caption
+				return m.readCaptions()
+			})
 		}
-		return ui.Callback(func() tea.Cmd {
-			m.status.caption = caption
-			return m.readCaptions()
-		})
 	}
 }
 

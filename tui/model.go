@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"context"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -21,9 +20,7 @@ type model struct {
 	env     environment
 	*kit
 
-	// Commands use these, and Update does not.
-	ctx      context.Context
-	send     func(tea.Msg)
+	runner   *runner
 	terminal terminal
 
 	hosts   []*host
@@ -64,7 +61,7 @@ type kit struct {
 	widgets ui.Widgets
 }
 
-func newModel(options Options, env environment) (*model, error) {
+func newModel(options Options, env environment, runner *runner) (*model, error) {
 	appearance, err := newAppearance(options.Config.Dashboard, options.Home.Config, env)
 	if err != nil {
 		return nil, err
@@ -73,7 +70,7 @@ func newModel(options Options, env environment) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &model{options: options, env: env, kit: &kit{appearance, keys, ui.Widgets{Theme: &appearance.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
+	m := &model{options: options, env: env, runner: runner, kit: &kit{appearance, keys, ui.Widgets{Theme: &appearance.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
 	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
 	m.dialogs = m.widgets.NewStack()
 	m.stage.pane = stage.New(options.Launch)
@@ -84,12 +81,13 @@ func newModel(options Options, env environment) (*model, error) {
 	return m, nil
 }
 
-type ageMsg struct{}
+// refreshAges only causes a new frame, again and again.
+func refreshAges(r *runner) tea.Cmd {
+	return r.after(ageInterval, func() tea.Cmd { return refreshAges(r) })
+}
 
-func tickAges() tea.Cmd { return tea.Tick(ageInterval, func(time.Time) tea.Msg { return ageMsg{} }) }
-
-func (m *model) Init() tea.Cmd {
-	return tea.Batch(tickAges(), m.readCaptions(), m.watch(m.hosts[0]), m.watchHosts(), m.listen())
+func (m *model) init() tea.Cmd {
+	return tea.Batch(refreshAges(m.runner), m.readCaptions(), m.watch(m.hosts[0]), m.watchHosts(), m.listen())
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
@@ -124,8 +122,6 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.preview.receive(msg)
 	case alertMsg:
 		return m.ring(msg)
-	case ageMsg:
-		return tickAges()
 	case ui.Callback:
 		return msg()
 	}

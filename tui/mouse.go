@@ -66,7 +66,7 @@ func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
 		m.tooltip.leave()
 		return m.click(z, point)
 	case point.In(z.handle):
-		return m.tooltip.hover(z.row.Session)
+		return m.tooltip.hover(m.runner, z.row.Session)
 	}
 	m.tooltip.leave()
 	return nil

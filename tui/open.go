@@ -67,7 +67,7 @@ func (m *model) openSession(s *session) tea.Cmd {
 	attach := s.host.attachArgs(s.ID)
 	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
 	return func() tea.Msg {
-		_, err := api.FindTerminal.Call(m.ctx, s.host.Client, s.ref())
+		_, err := api.FindTerminal.Call(m.runner.ctx, s.host.Client, s.ref())
 		switch {
 		case err != nil:
 		case !wantsStage:
@@ -101,7 +101,7 @@ func railBesideStage(screen int) int { return ui.Clamp(screen-81, 28, railWidth(
 func (m *model) openFullScreen(id fleet.SessionID, attach []string) tea.Cmd {
 	m.stage.opening, m.stage.fullScreen = true, id
 	return func() tea.Msg {
-		err := m.terminal.Lend(func() error { return runDirector(m.ctx, m.options.Launch, attach) })
+		err := m.terminal.Lend(m.runner.ctx, func() error { return runDirector(m.runner.ctx, m.options.Launch, attach) })
 		return ui.Callback(func() tea.Cmd {
 			if m.stage.opening, m.stage.fullScreen = false, ""; err != nil {
 				m.status.fail(err)

@@ -61,13 +61,13 @@ func (m *model) followSelection() tea.Cmd {
 	if wanted.id == was.of.id {
 		m.preview.live = was.live
 	}
-	ctx, stop := context.WithCancel(m.ctx)
+	ctx, stop := context.WithCancel(m.runner.ctx)
 	m.preview.stop = stop
-	return follow(ctx, func(ctx context.Context, received func()) {
+	return follow(ctx, func(received func()) {
 		// The fleet's own stream reports a broken link.
 		_ = api.Screens.Follow(ctx, s.host.Client, s.ref(), func(screen api.Screen) error {
 			received()
-			m.send(screenMsg{wanted, screen.Lines})
+			m.runner.send(screenMsg{wanted, screen.Lines})
 			return nil
 		})
 	})

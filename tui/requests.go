@@ -51,7 +51,7 @@ func (m *model) track(r *request, job func(context.Context) error, next func() t
 	r.since = m.env.now()
 	m.requests.pending = append(m.requests.pending, r)
 	return tea.Batch(m.showProgress(r, progressDelay), func() tea.Msg {
-		err := job(m.ctx)
+		err := job(m.runner.ctx)
 		return ui.Callback(func() tea.Cmd {
 			m.requests.pending = slices.DeleteFunc(m.requests.pending, func(p *request) bool { return p == r })
 			if err != nil {
@@ -66,13 +66,12 @@ func (m *model) track(r *request, job func(context.Context) error, next func() t
 }
 
 func (m *model) showProgress(r *request, after time.Duration) tea.Cmd {
-	return tea.Tick(after, func(time.Time) tea.Msg {
-		return ui.Callback(func() tea.Cmd {
-			if r.slow = true; !slices.Contains(m.requests.pending, r) {
-				return nil
-			}
-			return m.showProgress(r, time.Second)
-		})
+	return m.runner.after(after, func() tea.Cmd {
+		r.slow = true
+		if !slices.Contains(m.requests.pending, r) {
+			return nil
+		}
+		return m.showProgress(r, time.Second)
 	})
 }
 

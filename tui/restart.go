@@ -60,7 +60,7 @@ func (m *model) restore(h *host) tea.Cmd {
 			if step.Error != "" {
 				failures = append(failures, fmt.Errorf("%s was not restored: %s", step.Session.Name, step.Error))
 			}
-			m.send(ui.Callback(func() tea.Cmd {
+			m.runner.send(ui.Callback(func() tea.Cmd {
 				r.doing = fmt.Sprintf("Restoring: %d of %d", step.Done, step.Total)
 				return nil
 			}))

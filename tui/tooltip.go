@@ -32,23 +32,26 @@ type tooltip struct {
 
 func (m *model) toggleTooltip() { m.tooltip.pinned = !m.tooltip.pinned }
 
-func (t *tooltip) leave() { t.hover("") }
+// leave is called when the mouse is on no badge.
+func (t *tooltip) leave() {
+	t.hovered, t.rested = "", false
+	t.visits++
+}
 
-func (t *tooltip) hover(id fleet.SessionID) tea.Cmd {
+// hover is called when the mouse is on a session's badge.
+func (t *tooltip) hover(r *runner, id fleet.SessionID) tea.Cmd {
 	if id == t.hovered {
 		return nil
 	}
-	t.hovered, t.rested = id, false
-	t.visits++
+	t.leave()
 	if id == "" {
 		return nil
 	}
+	t.hovered = id
 	visit := t.visits
-	return tea.Tick(hoverDelay, func(time.Time) tea.Msg {
-		return ui.Callback(func() tea.Cmd {
-			t.rested = t.rested || t.visits == visit
-			return nil
-		})
+	return r.after(hoverDelay, func() tea.Cmd {
+		t.rested = t.rested || t.visits == visit
+		return nil
 	})
 }
 

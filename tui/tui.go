@@ -6,12 +6,8 @@ package tui
 
 import (
 	"context"
-	"errors"
-	"os"
 	"os/signal"
 	"syscall"
-
-	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
 	"director/internal/config"
@@ -60,7 +56,7 @@ func Run(ctx context.Context, options Options) (err error) {
 			return err
 		}
 	}
-	m, err := newModel(options, env)
+	m, err := newModel(options, env, newRunner(ctx))
 	if err != nil {
 		return err
 	}
@@ -68,77 +64,17 @@ func Run(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := show(ctx, m, terminal); err != nil || !m.stage.wantsFrame {
+	if err := runProgram(m, terminal); err != nil {
 		return err
+	}
+	if !m.stage.wantsFrame {
+		return nil
 	}
 	return m.handOver(ctx)
 }
 
 // Check reports what in the settings would keep the dashboard from opening: a theme or a key.
 func Check(h home.Home, settings config.Config) error {
-	_, err := newModel(Options{Home: h, Config: settings}, environment{})
-	return err
-}
-
-func show(ctx context.Context, m *model, terminal *tty.TTY) error {
-	if err := terminal.Take(); err != nil {
-		return err
-	}
-	defer terminal.Release()
-	defer m.stage.pane.Close()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-
-	keyboard := &tty.Keyboard{File: os.Stdin}
-	program := tea.NewProgram(shown{m, terminal}, tea.WithContext(ctx), tea.WithInput(keyboard),
-		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
-	keyboard.Send = program.Send
-	m.ctx, m.send, m.terminal = ctx, program.Send, borrowed{program, terminal}
-	if m.followsBackground && !m.stage.framed {
-		terminal.AskBackground()
-	}
-	go terminal.Serve(ctx, program.Send)
-	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, syscall.EIO) {
-		return err
-	}
-	return nil
-}
-
-// shown is the model as Bubble Tea runs it. Each frame is left for the terminal's goroutine to write.
-type shown struct {
-	*model
-	terminal *tty.TTY
-}
-
-func (s shown) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return s, s.update(msg) }
-
-func (s shown) View() string {
-	if s.screen.Width() > 0 {
-		s.terminal.Show(tty.Frame{Rows: s.encoder.Encode(s.draw()), Title: s.title()})
-	}
-	return ""
-}
-
-// terminal is what commands may do with the dashboard's terminal.
-type terminal interface {
-	// Say writes a sequence that draws nothing.
-	Say(sequence string)
-	// Lend gives the terminal to another program for as long as use runs.
-	Lend(use func() error) error
-}
-
-// borrowed lends the terminal while the dashboard goes on, so that it still rings for other sessions.
-type borrowed struct {
-	program *tea.Program
-	*tty.TTY
-}
-
-func (b borrowed) Lend(use func() error) error {
-	if err := b.program.ReleaseTerminal(); err != nil {
-		return err
-	}
-	b.Release()
-	err := errors.Join(use(), b.Take(), b.program.RestoreTerminal())
-	b.program.Send(b.Size())
+	_, err := newModel(Options{Home: h, Config: settings}, environment{}, nil)
 	return err
 }

@@ -1,21 +1,13 @@
 package tui
 
 import (
-	"context"
 	"errors"
 	"slices"
-	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
 	"director/tui/internal/ui"
-)
-
-// The pauses between attempts to reach a daemon.
-const (
-	firstRetry = 200 * time.Millisecond
-	lastRetry  = 10 * time.Second
 )
 
 type snapshotMsg struct {
@@ -38,25 +30,25 @@ func (m *model) watch(h *host) tea.Cmd {
 	if !h.isLocal() {
 		return nil
 	}
-	return follow(m.ctx, func(ctx context.Context, received func()) {
-		err := api.Watch(ctx, h.Client, func(snapshot api.Snapshot) error {
+	return follow(m.runner.ctx, func(received func()) {
+		err := api.Watch(m.runner.ctx, h.Client, func(snapshot api.Snapshot) error {
 			received()
-			m.send(snapshotMsg{h, snapshot})
+			m.runner.send(snapshotMsg{h, snapshot})
 			return nil
 		})
-		m.send(linkErrorMsg{h, err})
+		m.runner.send(linkErrorMsg{h, err})
 	})
 }
 
 // watchHosts keeps the dashboard told of the others. The daemon does the waiting for them.
 func (m *model) watchHosts() tea.Cmd {
-	return follow(m.ctx, func(ctx context.Context, received func()) {
-		err := api.WatchHosts(ctx, m.options.Client, func(fleets []api.HostFleet) error {
+	return follow(m.runner.ctx, func(received func()) {
+		err := api.WatchHosts(m.runner.ctx, m.options.Client, func(fleets []api.HostFleet) error {
 			received()
-			m.send(hostsMsg(fleets))
+			m.runner.send(hostsMsg(fleets))
 			return nil
 		})
-		m.send(ui.Callback(func() tea.Cmd {
+		m.runner.send(ui.Callback(func() tea.Cmd {
 			for _, h := range m.hosts {
 				if !h.isLocal() {
 					h.setLinkError(err, m.env.now())
@@ -65,21 +57,6 @@ func (m *model) watchHosts() tea.Cmd {
 			return nil
 		}))
 	})
-}
-
-// follow runs a stream again whenever it breaks, until the context ends. It waits longer each
-// time that nothing was heard.
-func follow(ctx context.Context, stream func(ctx context.Context, received func())) tea.Cmd {
-	return func() tea.Msg {
-		for pause := firstRetry; ; pause = min(2*pause, lastRetry) {
-			stream(ctx, func() { pause = firstRetry })
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-time.After(pause):
-			}
-		}
-	}
 }
 
 func (m *model) receive(msg snapshotMsg) tea.Cmd {
