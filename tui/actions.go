@@ -54,9 +54,9 @@ func actionTable() []section {
 		}},
 		{"Look", []*action{
 			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
-			{ui.Fold, keys("space"), "fold", "Fold or unfold the mission", needsRow, do((*model).fold)},
+			{ui.Fold, keys("space"), "fold", "Fold or unfold the mission", needsRow, do(func(m *model) { m.outline.toggleFold() })},
 			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
-			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do((*model).toggleOrder)},
+			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do(func(m *model) { m.outline.setByAttention(!m.outline.ByAttention) })},
 			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
 			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(m.screen.Height() / 2) }},
 			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(-m.screen.Height() / 2) }},
@@ -64,7 +64,7 @@ func actionTable() []section {
 		}},
 		{"Missions", []*action{
 			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, (*model).openMissionMenu},
-			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.selectedMission()) }},
+			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.outline.selectedMission()) }},
 		}},
 		{"Review", []*action{
 			{"diff", keys("d"), "diff", "Show the changes against the base", needsSession, onSession((*model).showDiff)},
@@ -79,7 +79,7 @@ func actionTable() []section {
 			{ui.PageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
 			{ui.MoveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
 			{ui.MoveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
-			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.nextRed(m.board) })},
+			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.showNextRed() })},
 		}},
 		{"Dashboard", []*action{
 			{ui.Help, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
@@ -107,14 +107,14 @@ func do(change func(*model)) func(*model) tea.Cmd {
 func moving(by int) func(*model) tea.Cmd { return do(func(m *model) { m.outline.move(by) }) }
 
 func onSession(run func(*model, *session) tea.Cmd) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd { return run(m, m.outline.selected().session) }
+	return func(m *model) tea.Cmd { return run(m, m.outline.selectedSession()) }
 }
 
 func onRow(session func(*model, *session) tea.Cmd, mission func(*model, *mission) tea.Cmd) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if s := m.outline.selected().session; s != nil {
+		if s := m.outline.selectedSession(); s != nil {
 			return session(m, s)
 		}
-		return mission(m, m.selectedMission())
+		return mission(m, m.outline.selectedMission())
 	}
 }

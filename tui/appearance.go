@@ -13,7 +13,7 @@ import (
 
 // appearance is the theme in use, and the encoder that fits frames to this terminal.
 type appearance struct {
-	ui.Theme
+	theme   ui.Theme
 	encoder grid.Encoder
 
 	followsBackground bool
@@ -52,8 +52,8 @@ func newAppearance(settings config.Dashboard, configFolder string, env environme
 
 // setBackground changes the theme in place, so that every part that points to it follows.
 func (a *appearance) setBackground(light bool) {
-	a.light, a.Theme = light, a.onDark
+	a.light, a.theme = light, a.onDark
 	if light {
-		a.Theme = a.onLight
+		a.theme = a.onLight
 	}
 }

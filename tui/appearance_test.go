@@ -18,7 +18,7 @@ func withEnv(variables ...string) func(*Options, *environment) {
 	return func(_ *Options, env *environment) { env.vars = variables }
 }
 
-func (r *rig) output() string { return strings.Join(r.encoder.Encode(r.screen), "\n") }
+func (r *rig) output() string { return strings.Join(r.appearance.encoder.Encode(r.screen), "\n") }
 
 func TestColoursFitTheTerminal(t *testing.T) {
 	for name, c := range map[string]struct {

@@ -51,7 +51,7 @@ func (m *model) drawCard(g grid.Grid, c card) {
 		if c.more > 0 {
 			bar = ui.WriteRight(bar, m.Faint.Span(fmt.Sprintf("%d more", c.more)))
 		}
-		ui.Write(bar, m.progressBar(mission, bar.Width())...)
+		ui.Write(bar, progressBar(m.Theme, mission, bar.Width())...)
 	}
 }
 
@@ -61,7 +61,7 @@ func (m *model) summary(g *group, words bool) ui.Line {
 		if !words {
 			what = ""
 		}
-		return ui.Line{attentionStyleOf(&m.Theme, attention).count(n, what)}
+		return ui.Line{attentionStyleOf(m.Theme, attention).count(n, what)}
 	}
 	switch t := g.tally; {
 	case t.NeedsYou > 0:
@@ -90,7 +90,7 @@ func (m *model) drawMember(area grid.Grid, r row) {
 		role = g.After(g.Width() - 1)
 		g = ui.WriteRight(g, ui.Join(ui.Gap(1), m.stateOf(s, false), ui.Line{m.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))})...)
 	}
-	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), sessionStyle(&m.Theme, s).mark(), ui.Gap(1))), r)
+	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), sessionStyle(m.Theme, s).mark(), ui.Gap(1))), r)
 	m.addRow(area, r, role)
 }
 
@@ -114,7 +114,7 @@ func (m *model) taskLine(task api.Task) (mark, title, assignee ui.Span) {
 	}
 	if task.NeedsAssignee {
 		assignee = m.Warning.Span("needs an assignee")
-	} else if s := m.board.byID[task.Assignee]; s != nil {
+	} else if s := m.hosts.board.byID[task.Assignee]; s != nil {
 		assignee = m.Faint.Span(s.Name)
 	}
 	return mark, title, assignee
@@ -127,10 +127,10 @@ func (m *model) drawTask(g grid.Grid, task api.Task) {
 	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
 }
 
-func (l *appearance) progressBar(m *mission, room int) ui.Line {
+func progressBar(t *ui.Theme, m *mission, room int) ui.Line {
 	done, total := m.progress()
 	count := fmt.Sprintf(" %d/%d", done, total)
 	width := ui.Clamp(room-len(count), 0, 16)
 	filled := width * done / total
-	return ui.Line{l.Accent.Span(strings.Repeat("━", filled)), l.Rule.Span(strings.Repeat("─", width-filled)), l.Muted.Span(count)}
+	return ui.Line{t.Accent.Span(strings.Repeat("━", filled)), t.Rule.Span(strings.Repeat("─", width-filled)), t.Muted.Span(count)}
 }

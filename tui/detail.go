@@ -42,7 +42,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 		place = ui.Line{m.Faint.Span(s.mission.Name)}
 	}
 	// The folder gives way to the branch.
-	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, m.Faint.Span(text.Line(s.Branch))), m.changedLines(s.Added, s.Removed))
+	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, m.Faint.Span(text.Line(s.Branch))), changedLines(m.Theme, s.Added, s.Removed))
 	room := g.Width() - ui.Join(dot, place, git).Width() - len(" - ")
 	if room >= minFolder {
 		place = place.Add(dot, m.Faint.Span(ui.ShortenPath(text.Line(s.host.displayPath(s.Dir, m.env)), room)))
@@ -56,7 +56,7 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 	}
 	if news := news(s); news != "" {
 		rule = rule.After(2)
-		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(&m.Theme, s).Span(news)), 0, grid.Style{}, " ")
+		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(m.Theme, s).Span(news)), 0, grid.Style{}, " ")
 	}
 	screen := g.Below(detailHeading)
 	m.preview.draw(screen)
@@ -100,8 +100,8 @@ func news(s *session) string {
 func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
 	ui.Write(g.Row(0), m.groupTitle(gr, g.Width())...)
 	counts := ui.Line{m.Faint.Span(ui.Plural(len(gr.members), "session"))}
-	counts = ui.Join(ui.Gap(3), counts, m.needYou(gr.tally))
-	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), counts, m.counts(gr.tally, true)), ui.Join(ui.Gap(3), counts, m.counts(gr.tally, false)))...)
+	counts = ui.Join(ui.Gap(3), counts, redCount(m.Theme, gr.tally))
+	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), counts, otherCounts(m.Theme, gr.tally, true)), ui.Join(ui.Gap(3), counts, otherCounts(m.Theme, gr.tally, false)))...)
 	g.Row(2).Fill(m.Rule.Style, "─")
 	return g.Below(detailHeading)
 }
@@ -112,13 +112,13 @@ func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
 	g = g.Part(0, 0, min(g.Width(), maxCardWidth), g.Height())
 	why := ui.Excerpt(m.Text.Span(mission.Why), g.Width(), g.Height()/2)
 	if len(why) == 0 {
-		why = []ui.Line{{m.Faint.Span("It has no why yet: " + m.keys.Label(missionMenu) + " gives it one.")}}
+		why = []ui.Line{{m.Faint.Span("It has no why yet: " + m.Keys.Label(missionMenu) + " gives it one.")}}
 	}
 	g = ui.WriteLines(g, slices.Concat(why, []ui.Line{nil}))
 	if len(mission.Tasks) == 0 {
 		return
 	}
-	g = ui.WriteLines(g, []ui.Line{m.progressBar(mission, g.Width())})
+	g = ui.WriteLines(g, []ui.Line{progressBar(m.Theme, mission, g.Width())})
 	for y, task := range mission.Tasks[:min(len(mission.Tasks), g.Height())] {
 		m.drawTask(g.Row(y), task)
 	}

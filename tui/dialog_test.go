@@ -47,8 +47,8 @@ func (r *rig) finish(cmd tea.Cmd) *rig { return r.deliver(cmd()) }
 
 func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
 	r := billing(t)
-	r.push(r.widgets.NewLineEditor("Name it", "", func(string) tea.Cmd {
-		return r.work("Naming", func(context.Context) error { return errors.New("that name is too long") }, nil)
+	r.push(r.NewLineEditor("Name it", "", func(string) tea.Cmd {
+		return r.requests.start("Naming", func(context.Context) error { return errors.New("that name is too long") }, nil)
 	}))
 	work := r.hit("typed").route(tea.KeyMsg{Type: tea.KeyEnter})().(tea.BatchMsg)
 	timer, job := work[0], work[1]
@@ -61,7 +61,7 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 	r := billing(t).hit("jjj")
 	open := func() *rig {
 		asked := api.Dialog{ID: "1", Question: "Proceed?", Options: []api.Option{{Number: 1, Label: "Yes"}, {Number: 2, Label: "No"}}}
-		r.push(r.newAnswerMenu(r.outline.selected().session, asked, ""))
+		r.push(r.newAnswerMenu(r.outline.selectedSession(), asked, ""))
 		return r
 	}
 	open().hit("enter", "just", "space", "do", "space", "step", "space", "1", "enter").sees("Proceed?", "make migrate", "1 Yes", "This is a dialog")
@@ -76,7 +76,7 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 
 func TestAnOptionIsNeverCutShort(t *testing.T) {
 	r := billing(t).hit("jjj").showScreen("what it wants to run")
-	r.push(r.newAnswerMenu(r.outline.selected().session, api.Dialog{Question: "Proceed?", Options: []api.Option{
+	r.push(r.newAnswerMenu(r.outline.selectedSession(), api.Dialog{Question: "Proceed?", Options: []api.Option{
 		{Number: 1, Label: "Yes, and never ask again about any command in this folder"}, {Number: 2, Label: "No"},
 	}}, ""))
 	r.resize(110, 26).sees("what it wants to run", "folder")
@@ -127,7 +127,7 @@ func TestADiffIsShownWholeAndAsText(t *testing.T) {
 	r := billing(t).resize(40, 12)
 	changes := api.Changes{FilesChanged: 2, Patch: "diff --git a/one b/one\nindex 1..2\n--- a/one\n+++ b/one\n@@ -1 +1 @@\n--- a comment\n" +
 		"+\x1b[31m" + strings.Repeat("x", 40) + "end\n" + strings.Repeat(" same\n", 30) + "diff --git a/t wo b/t wo\n@@ -0,0 +1 @@\n+new\n"}
-	r.push(r.widgets.NewPager("Diff", diffWidth, func(width int) ui.Document { return r.diffDocument(changes, width) }))
+	r.push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
 	r.hit("j", "l").sees("│ one", "--- a comment", "xend").lacks("a/one", "index")
 	if r.styleOf("+x").Fg != r.Added.Style.Fg || r.styleOf("xxx").Fg != r.Added.Style.Fg || r.styleOf("--- a").Fg != r.Removed.Style.Fg {
 		t.Error("a file's own bytes chose a colour")
@@ -138,7 +138,7 @@ func TestADiffIsShownWholeAndAsText(t *testing.T) {
 func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
 	r := billing(t)
 	inReview := func(commit fleet.Commit) snapshotMsg {
-		msg := snapshotMsg{r.hosts[0], r.snapshot()}
+		msg := snapshotMsg{r.snapshot()}
 		msg.snapshot.Runs = []api.Run{{ID: "run", Name: "fix", State: fleet.Reviewing, Commit: commit, Outlook: string(commit) + " is in review"}}
 		return msg
 	}

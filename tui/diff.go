@@ -15,56 +15,56 @@ import (
 const diffWidth = 160
 
 func (m *model) showDiff(s *session) tea.Cmd {
-	return call(m, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID)}, func(changes api.Changes) tea.Cmd {
+	return call(m.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID)}, func(changes api.Changes) tea.Cmd {
 		if changes.FilesChanged == 0 {
 			m.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
 			return nil
 		}
 		title := text.Line(s.Name + ": " + changes.Branch + " against " + changes.Base)
-		return m.push(m.widgets.NewPager(title, diffWidth, func(width int) ui.Document { return m.diffDocument(changes, width) }))
+		return m.push(m.NewPager(title, diffWidth, func(width int) ui.Document { return diffDocument(m.Theme, changes, width) }))
 	})
 }
 
-func (l *appearance) changedLines(added, removed int) ui.Line {
+func changedLines(t *ui.Theme, added, removed int) ui.Line {
 	var counts ui.Line
 	if added > 0 {
-		counts = ui.Line{l.Added.Span(fmt.Sprintf("+%d", added))}
+		counts = ui.Line{t.Added.Span(fmt.Sprintf("+%d", added))}
 	}
 	if removed > 0 {
-		counts = counts.Add(ui.Gap(1), l.Removed.Span(fmt.Sprintf("−%d", removed)))
+		counts = counts.Add(ui.Gap(1), t.Removed.Span(fmt.Sprintf("−%d", removed)))
 	}
 	return counts
 }
 
 // diffDocument lists the files, and then their changes.
-func (l *appearance) diffDocument(changes api.Changes, width int) ui.Document {
+func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
 	var files []int
-	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{l.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, l.changedLines(changes.Added, changes.Removed))}
+	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{t.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, changedLines(t, changes.Added, changes.Removed))}
 	for _, file := range changes.Files {
-		lines = append(lines, l.fileLine(file, width))
+		lines = append(lines, fileLine(t, file, width))
 	}
 	if changes.Truncated {
-		lines = append(lines, ui.Wrap(l.Warning.Span("This is only the start of a large diff."), width)...)
+		lines = append(lines, ui.Wrap(t.Warning.Span("This is only the start of a large diff."), width)...)
 	}
 	inHeader := false
 	for row := range strings.Lines(changes.Patch) {
 		row = strings.ReplaceAll(text.Plain(strings.TrimSuffix(row, "\n")), "\t", "    ")
-		ink := l.Text
+		ink := t.Text
 		switch paths, newFile := strings.CutPrefix(row, "diff --git "); {
 		case newFile:
 			path := paths[strings.LastIndex(paths, " b/")+1:]
 			lines, inHeader = append(lines, nil), true
-			row, ink, files = strings.TrimPrefix(path, "b/"), l.Text.Bold(), append(files, len(lines))
+			row, ink, files = strings.TrimPrefix(path, "b/"), t.Text.Bold(), append(files, len(lines))
 		case strings.HasPrefix(row, "@@"):
-			ink, inHeader = l.Accent, false
+			ink, inHeader = t.Accent, false
 		case inHeader && (strings.HasPrefix(row, "index ") || strings.HasPrefix(row, "--- ") || strings.HasPrefix(row, "+++ ")):
 			continue
 		case inHeader, strings.HasPrefix(row, `\`):
-			ink = l.Faint
+			ink = t.Faint
 		case strings.HasPrefix(row, "+"):
-			ink = l.Added
+			ink = t.Added
 		case strings.HasPrefix(row, "-"):
-			ink = l.Removed
+			ink = t.Removed
 		}
 		// Nothing that a reviewer should see is cut off.
 		if len(row) > width {
@@ -77,16 +77,16 @@ func (l *appearance) diffDocument(changes api.Changes, width int) ui.Document {
 	return ui.Document{Lines: lines, FileStarts: files}
 }
 
-func (l *appearance) fileLine(file api.FileChange, width int) ui.Line {
-	path, counts := text.Line(file.Path), l.changedLines(file.Added, file.Removed)
+func fileLine(t *ui.Theme, file api.FileChange, width int) ui.Line {
+	path, counts := text.Line(file.Path), changedLines(t, file.Added, file.Removed)
 	if file.Was != "" {
 		path = text.Line(file.Was) + " → " + path
 	}
 	if file.Binary {
-		counts = ui.Line{l.Faint.Span("binary")}
+		counts = ui.Line{t.Faint.Span("binary")}
 	}
 	if file.Untracked {
-		counts = counts.Add(ui.Gap(1), l.Faint.Span("untracked"))
+		counts = counts.Add(ui.Gap(1), t.Faint.Span("untracked"))
 	}
-	return ui.Join(ui.Gap(2), ui.Line{l.Muted.Span(ui.ShortenPath(path, width-counts.Width()-2))}, counts)
+	return ui.Join(ui.Gap(2), ui.Line{t.Muted.Span(ui.ShortenPath(path, width-counts.Width()-2))}, counts)
 }

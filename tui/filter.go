@@ -7,52 +7,55 @@ import (
 	"director/tui/internal/ui"
 )
 
-// filterBar narrows the rail as the person types. It takes the footer's place.
+// filterBar is a dialog that filters the outline as the person types. It takes the footer's place.
 type filterBar struct {
-	*kit
-	input           *ui.LineInput
-	area, hintsArea grid.Grid
-	outline         *outline
-	board           *board
+	ui.Widgets
+	outline *outline
+	input   *ui.LineInput
+
+	// Layout sets these.
+	textArea, hintsArea grid.Grid
 }
 
 func (m *model) openFilter() {
-	m.push(&filterBar{kit: m.kit, input: m.widgets.NewLineInput("", "name, mission, role or state"), outline: &m.outline, board: &m.board})
-	m.outline.filter("", m.board)
+	m.outline.clearFilter()
+	m.push(&filterBar{Widgets: m.Widgets, outline: m.outline, input: m.NewLineInput("", "name, mission, role or state")})
 }
 
-func (f *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
+func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch {
-	case f.keys.Is(msg, ui.Confirm):
+	case b.Keys.Is(msg, ui.Confirm):
 		return nil, true
-	case f.keys.Is(msg, ui.NextChoice):
-		f.outline.move(1)
-	case f.keys.Is(msg, ui.PreviousChoice):
-		f.outline.move(-1)
+	case b.Keys.Is(msg, ui.NextChoice):
+		b.outline.move(1)
+	case b.Keys.Is(msg, ui.PreviousChoice):
+		b.outline.move(-1)
 	default:
-		f.input.Press(msg)
-		f.outline.filter(f.input.Value(), *f.board)
+		b.input.Press(msg)
+		b.outline.setFilter(b.input.Value())
 	}
 	return nil, false
 }
 
-func (f *filterBar) Cancel() { f.outline.filter("", *f.board) }
+var _ ui.Canceller = (*filterBar)(nil)
 
-func (f *filterBar) Layout(area grid.Grid) {
+func (b *filterBar) Cancel() { b.outline.clearFilter() }
+
+func (b *filterBar) Layout(area grid.Grid) {
 	const hintsWidth = 26
-	f.area, f.hintsArea = area, grid.Grid{}
+	b.textArea, b.hintsArea = area, grid.Grid{}
 	if area.Width() >= minCockpitWidth-2 {
-		f.area, f.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
+		b.textArea, b.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
 	}
-	f.input.Layout(f.area.After(1), true)
+	b.input.Layout(b.textArea.After(1), true)
 }
 
-func (f *filterBar) Draw() {
-	f.DrawHints(f.hintsArea, f.Hints())
-	ui.Write(f.area, f.Accent.Span("/"))
-	f.input.Draw()
+func (b *filterBar) Draw() {
+	b.DrawHints(b.hintsArea, b.Hints())
+	ui.Write(b.textArea, b.Accent.Span("/"))
+	b.input.Draw()
 }
 
-func (f *filterBar) Hints() []ui.Hint {
-	return []ui.Hint{f.keys.Hint(ui.Confirm, "keep"), f.keys.Hint(ui.Cancel, "clear")}
+func (b *filterBar) Hints() []ui.Hint {
+	return []ui.Hint{b.Keys.Hint(ui.Confirm, "keep"), b.Keys.Hint(ui.Cancel, "clear")}
 }

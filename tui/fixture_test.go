@@ -134,7 +134,7 @@ func (r *rig) snapshot() api.Snapshot {
 	return snapshot
 }
 
-func (r *rig) publish() *rig { return r.deliver(snapshotMsg{r.hosts[0], r.snapshot()}) }
+func (r *rig) publish() *rig { return r.deliver(snapshotMsg{r.snapshot()}) }
 
 // hear draws after each message, as Bubble Tea does.
 func (r *rig) deliver(msg tea.Msg) *rig {
@@ -214,7 +214,7 @@ func squash(text string) string { return strings.Join(strings.Fields(text), " ")
 func (r *rig) on(want string) *rig {
 	r.t.Helper()
 	got := r.outline.selected().group.title
-	if s := r.outline.selected().session; s != nil {
+	if s := r.outline.selectedSession(); s != nil {
 		got = s.Name
 	}
 	if got != want {

@@ -133,11 +133,11 @@ func (m *model) drawMap(g grid.Grid) {
 }
 
 // legend is left out where it would take more than two lines.
-func (l *appearance) legend(width int) []ui.Line {
+func legend(t *ui.Theme, width int) []ui.Line {
 	lines := []ui.Line{nil}
 	for _, attention := range attentions {
-		h := attentionStyleOf(&l.Theme, attention)
-		entry := ui.Line{h.mark(), l.Muted.Span(" " + h.legend)}
+		h := attentionStyleOf(t, attention)
+		entry := ui.Line{h.mark(), t.Muted.Span(" " + h.legend)}
 		if longer := ui.Join(ui.Gap(3), lines[len(lines)-1], entry); longer.Width() <= width {
 			lines[len(lines)-1] = longer
 		} else {

@@ -32,14 +32,14 @@ type handover struct {
 }
 
 func (m *model) handOver(ctx context.Context) error {
-	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.options.Host, m.mapOpen, m.stage.pending, m.options.Home.Config, m.light, m.encoder.Colours})
+	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.options.Host, m.mapOpen, m.stage.pending, m.options.Home.Config, m.appearance.light, m.appearance.encoder.Colours})
 	if err != nil {
 		return err
 	}
 	launch := m.options.Launch
 	launch.Env = append(slices.Clip(launch.Env), handoverVariable+"="+string(state))
 	socket := filepath.Join(m.options.Home.Run, fmt.Sprint("frame", os.Getpid()))
-	return stage.Frame(ctx, launch, socket, m.encoder.Colours == colorprofile.TrueColor)
+	return stage.Frame(ctx, launch, socket, m.appearance.encoder.Colours == colorprofile.TrueColor)
 }
 
 // takeHandover removes it from the environment, so that no session inherits it.

@@ -22,8 +22,8 @@ func (m *model) drawHeader(g grid.Grid) {
 		m.pointer.button(g.After(g.Width()-tabs.Width()), switchView)
 		g = ui.WriteRight(g, tabs...)
 	}
-	t := m.board.tally
-	red, long, short := m.needYou(t), m.counts(t, true), m.counts(t, false)
+	tally := m.hosts.board.tally
+	red, long, short := redCount(m.Theme, tally), otherCounts(m.Theme, tally, true), otherCounts(m.Theme, tally, false)
 	if len(red) > 0 {
 		m.pointer.button(g, nextRed)
 	}
@@ -39,8 +39,8 @@ func (m *model) drawHeader(g grid.Grid) {
 	case red.Width()+short.Width()+2 <= g.Width():
 		ui.Write(ui.WriteRight(g, short...), red...)
 	default:
-		t.Working = 0
-		ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(2), red, m.counts(t, false)), ui.Join(ui.Gap(2), ui.Line{attentionStyleOf(&m.Theme, fleet.NeedsYou).count(t.NeedsYou, "")}, short))...)
+		tally.Working = 0
+		ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(2), red, otherCounts(m.Theme, tally, false)), ui.Join(ui.Gap(2), ui.Line{attentionStyleOf(m.Theme, fleet.NeedsYou).count(tally.NeedsYou, "")}, short))...)
 	}
 }
 
@@ -51,48 +51,48 @@ func needYou(n int) string {
 	return " need you"
 }
 
-func (l *appearance) needYou(t api.Tally) ui.Line {
-	if t.NeedsYou == 0 {
+func redCount(t *ui.Theme, tally api.Tally) ui.Line {
+	if tally.NeedsYou == 0 {
 		return nil
 	}
-	count := attentionStyleOf(&l.Theme, fleet.NeedsYou).count(t.NeedsYou, needYou(t.NeedsYou))
+	count := attentionStyleOf(t, fleet.NeedsYou).count(tally.NeedsYou, needYou(tally.NeedsYou))
 	return ui.Line{count.Ink.Bold().Span(count.Text)}
 }
 
 // counts is the header after its red, in words or as bare numbers.
-func (l *appearance) counts(t api.Tally, words bool) ui.Line {
+func otherCounts(t *ui.Theme, tally api.Tally, words bool) ui.Line {
 	// The slate that no agent will deal with must not be lost in the rest.
 	var quiet []string
-	if t.Approvals > 0 {
-		quiet = append(quiet, ui.Plural(t.Approvals, "approval"))
+	if tally.Approvals > 0 {
+		quiet = append(quiet, ui.Plural(tally.Approvals, "approval"))
 	}
-	if t.Unattended > 0 {
-		quiet = append(quiet, fmt.Sprintf("%d unattended", t.Unattended))
+	if tally.Unattended > 0 {
+		quiet = append(quiet, fmt.Sprintf("%d unattended", tally.Unattended))
 	}
-	subAgents, unresolved := strings.TrimLeft(ui.Plural(t.SubAgents, "sub-agent"), "0123456789"), ""
+	subAgents, unresolved := strings.TrimLeft(ui.Plural(tally.SubAgents, "sub-agent"), "0123456789"), ""
 	if len(quiet) > 0 {
 		subAgents += " (" + strings.Join(quiet, ", ") + ")"
-		unresolved = fmt.Sprintf("(%d)", min(t.Approvals+t.Unattended, t.SubAgents))
+		unresolved = fmt.Sprintf("(%d)", min(tally.Approvals+tally.Unattended, tally.SubAgents))
 	}
 	var counts ui.Line
 	add := func(attention fleet.Attention, n int, long, short string) {
 		switch {
 		case n == 0:
 		case words:
-			counts = counts.Add(ui.Gap(3), attentionStyleOf(&l.Theme, attention).count(n, long))
+			counts = counts.Add(ui.Gap(3), attentionStyleOf(t, attention).count(n, long))
 		default:
-			counts = counts.Add(ui.Gap(2), attentionStyleOf(&l.Theme, attention).count(n, short))
+			counts = counts.Add(ui.Gap(2), attentionStyleOf(t, attention).count(n, short))
 		}
 	}
-	add(fleet.AttentionCrashed, t.Crashed, " crashed", "")
-	add(fleet.AttentionWorking, t.Working, " working", "")
-	add(fleet.SubAgent, t.SubAgents, subAgents, unresolved)
+	add(fleet.AttentionCrashed, tally.Crashed, " crashed", "")
+	add(fleet.AttentionWorking, tally.Working, " working", "")
+	add(fleet.SubAgent, tally.SubAgents, subAgents, unresolved)
 	return counts
 }
 
 // title is the window's.
 func (m *model) title() string {
-	switch n := m.board.tally.NeedsYou; {
+	switch n := m.hosts.board.tally.NeedsYou; {
 	case !m.options.Config.Notify.Title:
 		return ""
 	case n == 0:

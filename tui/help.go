@@ -19,19 +19,19 @@ func (m *model) openHelp() {
 	if m.screen.Width() >= 100 {
 		width += helpColumn + 2
 	}
-	m.push(m.widgets.NewPager("Keys", width, m.helpLines))
+	m.push(m.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(m.Theme, m.keymap, width) }))
 }
 
-// helpLines lays the action table out, in two columns where they fit.
-func (k *kit) helpLines(width int) ui.Document {
+// helpDocument lays the action table out, in two columns where they fit.
+func helpDocument(t *ui.Theme, k keymap, width int) ui.Document {
 	columns := 1
 	if width > helpColumn {
 		columns, width = 2, (width-2)/2
 	}
 	var blocks [][]ui.Line
 	total := 0
-	for _, s := range k.keys.sections {
-		blocks = append(blocks, k.helpSection(s, width))
+	for _, s := range k.sections {
+		blocks = append(blocks, helpSection(t, k.keys, s, width))
 		total += len(blocks[len(blocks)-1])
 	}
 	var left, right []ui.Line
@@ -48,23 +48,24 @@ func (k *kit) helpLines(width int) ui.Document {
 		}
 		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(width + 2 - left[i].Width())}, l)
 	}
-	return ui.Document{Lines: append(left, k.legend(width*columns)...)}
+	return ui.Document{Lines: append(left, legend(t, width*columns)...)}
 }
 
-func (k *kit) helpSection(s section, width int) []ui.Line {
-	lines := []ui.Line{{k.Text.Bold().Span(s.title)}}
+func helpSection(t *ui.Theme, keys ui.Keys, s section, width int) []ui.Line {
+	lines := []ui.Line{{t.Text.Bold().Span(s.title)}}
 	for _, a := range s.actions {
-		shown, indent := k.keys.Labels(a.name), keysColumn
+		labels, indent := keys.Labels(a.name), keysColumn
 		if width < 3*keysColumn {
-			shown, indent = shown[:min(len(shown), 1)], narrowKeysColumn
+			labels, indent = labels[:min(len(labels), 1)], narrowKeysColumn
 		}
-		keys := ui.Line{k.Accent.Span(strings.Join(shown, " "))}
-		help := ui.Wrap(k.Muted.Span(a.help), width-indent)
-		if keys.Width() >= indent {
-			lines, keys = append(lines, keys), nil
+		prefix := ui.Line{t.Accent.Span(strings.Join(labels, " "))}
+		if prefix.Width() >= indent {
+			lines = append(lines, prefix)
+			prefix = nil
 		}
-		for _, l := range help {
-			lines, keys = append(lines, slices.Concat(keys, ui.Line{ui.Gap(indent - keys.Width())}, l)), nil
+		for _, l := range ui.Wrap(t.Muted.Span(a.help), width-indent) {
+			lines = append(lines, slices.Concat(prefix, ui.Line{ui.Gap(indent - prefix.Width())}, l))
+			prefix = nil
 		}
 	}
 	return append(lines, nil)

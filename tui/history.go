@@ -23,7 +23,7 @@ type event struct {
 
 // showInbox only looks: the mail stays unread for the session.
 func (m *model) showInbox(s *session) tea.Cmd {
-	return ask(m, s.host, api.ReadInbox, api.InboxRequest{Session: string(s.ID), All: true}, func(mail []api.Mail) tea.Cmd {
+	return ask(m.requests, s.host, api.ReadInbox, api.InboxRequest{Session: string(s.ID), All: true}, func(mail []api.Mail) tea.Cmd {
 		events := make([]event, len(mail))
 		for i, item := range mail {
 			events[i] = event{item.At, item.FromName, string(item.Kind), item.Text, !item.Read}
@@ -33,7 +33,7 @@ func (m *model) showInbox(s *session) tea.Cmd {
 }
 
 func (m *model) showTimeline(mission *mission) tea.Cmd {
-	return ask(m, mission.host, api.ShowMission, api.MissionRef{Mission: string(mission.ID)}, func(whole api.Mission) tea.Cmd {
+	return ask(m.requests, mission.host, api.ShowMission, api.MissionRef{Mission: string(mission.ID)}, func(whole api.Mission) tea.Cmd {
 		events := make([]event, len(whole.Timeline))
 		for i, entry := range whole.Timeline {
 			events[i] = event{at: entry.At, who: entry.Name, what: string(entry.Deed), text: entry.Text}
@@ -44,7 +44,7 @@ func (m *model) showTimeline(mission *mission) tea.Cmd {
 
 // showEvents puts the latest first.
 func (m *model) showEvents(title string, events []event) tea.Cmd {
-	return m.push(m.widgets.NewPager(title, historyWidth, func(width int) ui.Document {
+	return m.push(m.NewPager(title, historyWidth, func(width int) ui.Document {
 		const indent = 5
 		var lines []ui.Line
 		for _, e := range slices.Backward(events) {

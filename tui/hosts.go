@@ -2,105 +2,124 @@ package tui
 
 import (
 	"errors"
-	"strings"
+	"slices"
 	"time"
 
-	"director/fleet"
+	tea "github.com/charmbracelet/bubbletea"
+
 	"director/internal/api"
 )
 
-// host is a daemon, and the last fleet that it sent.
-type host struct {
-	// Name is empty for this machine.
-	Name     string
-	Client   *api.Client
-	snapshot api.Snapshot
-	// loaded means that a snapshot has arrived. It may be out of date.
-	loaded bool
-	// linkErr is why the daemon cannot be reached, and staleSince when that began.
-	linkErr    error
-	staleSince time.Time
-	// errDismissed hides the warning about linkErr, since another machine may be off for days.
-	errDismissed bool
-	// lastChange is closed when the latest change to one of its sessions has been answered.
-	lastChange chan struct{}
+// The messages of the two streams that hostSet.watch follows.
+type (
+	// snapshotMsg is the fleet of this machine.
+	snapshotMsg struct{ snapshot api.Snapshot }
+	// linkErrorMsg is why the stream of snapshots broke.
+	linkErrorMsg struct{ err error }
+	// hostsMsg is all the other machines.
+	hostsMsg []api.HostFleet
+	// hostsErrorMsg is why their stream broke.
+	hostsErrorMsg struct{ err error }
+)
+
+var errHostRemoved = errors.New("it is no longer a host")
+
+// hostSet is the hosts that the dashboard shows, and the board of their fleets.
+type hostSet struct {
+	client *api.Client
+	now    func() time.Time
+	// all starts with the primary host.
+	all   []*host
+	board board
 }
 
-func (h *host) isLocal() bool { return h.Name == "" }
-
-// suffix is "@name", or empty for this machine.
-func (h *host) suffix() string {
-	if h.isLocal() {
-		return ""
-	}
-	return "@" + h.Name
+// newHostSet returns the set of all hosts, or of only the named one.
+func newHostSet(client *api.Client, only string, now func() time.Time) *hostSet {
+	return &hostSet{client: client, now: now, all: []*host{newHost(client, only)}}
 }
 
-func (m *model) newHost(name string) *host {
-	if name == "" {
-		return &host{Client: m.options.Client}
+// primary is where new sessions start: this machine, or else the only host that is shown.
+func (hs *hostSet) primary() *host { return hs.all[0] }
+
+// watch follows the fleets. The daemon keeps the links to the other machines.
+func (hs *hostSet) watch(r *runner) tea.Cmd {
+	others := follow(r.ctx, func(received func()) {
+		err := api.WatchHosts(r.ctx, hs.client, func(fleets []api.HostFleet) error {
+			received()
+			r.send(hostsMsg(fleets))
+			return nil
+		})
+		r.send(hostsErrorMsg{err})
+	})
+	if !hs.primary().isLocal() {
+		return others
 	}
-	return &host{Name: name, Client: m.options.Client.Merged(name)}
+	return tea.Batch(others, follow(r.ctx, func(received func()) {
+		err := api.Watch(r.ctx, hs.client, func(snapshot api.Snapshot) error {
+			received()
+			r.send(snapshotMsg{snapshot})
+			return nil
+		})
+		r.send(linkErrorMsg{err})
+	}))
 }
 
-func (h *host) update(f api.HostFleet) {
-	// A daemon that has just started has no snapshot yet, so keep the old one.
-	if f.Snapshot.Missions != nil {
-		h.snapshot, h.loaded, h.staleSince = f.Snapshot, true, f.Since
+func (hs *hostSet) setLocal(snapshot api.Snapshot) {
+	h := hs.primary()
+	h.snapshot, h.loaded, h.linkErr = snapshot, true, nil
+	hs.board = newBoard(hs.all)
+}
+
+func (hs *hostSet) setLocalError(err error) { hs.primary().setLinkError(err, hs.now()) }
+
+func (hs *hostSet) setRemote(fleets []api.HostFleet) {
+	primary := hs.primary()
+	if !primary.isLocal() {
+		if i := slices.IndexFunc(fleets, func(f api.HostFleet) bool { return f.Name == primary.Name }); i >= 0 {
+			primary.update(fleets[i])
+		} else {
+			primary.setLinkError(errHostRemoved, hs.now())
+		}
+		hs.board = newBoard(hs.all)
+		return
 	}
-	switch f.State {
-	case api.Connected:
-		h.linkErr, h.errDismissed = nil, false
-	case api.Connecting:
-		h.setLinkError(api.ErrDisconnected, f.Since)
-	default:
-		h.setLinkError(errors.New(f.Error), f.Since)
+	all := []*host{primary}
+	for _, f := range fleets {
+		h := newHost(hs.client, f.Name)
+		if i := slices.IndexFunc(hs.all, func(known *host) bool { return known.Name == f.Name }); i >= 0 {
+			h = hs.all[i]
+		}
+		h.update(f)
+		all = append(all, h)
+	}
+	hs.all = all
+	// Wait for this machine's sessions, so that the selection always starts on the same row.
+	if primary.loaded {
+		hs.board = newBoard(all)
 	}
 }
 
-func (h *host) setLinkError(err error, now time.Time) {
-	if h.linkErr == nil {
-		h.staleSince = now
-	}
-	h.linkErr = err
-}
-
-// linkWarning says what is wrong with the link, or nothing.
-func (h *host) linkWarning() string {
-	name := h.Name
-	if name == "" {
-		name = "the daemon"
-	}
-	switch {
-	case h.linkErr == nil:
-		return ""
-	case errors.Is(h.linkErr, api.ErrDisconnected) && !h.loaded:
-		return "Connecting to " + name + "…"
-	case errors.Is(h.linkErr, api.ErrDisconnected):
-		return "Reconnecting to " + name + "…"
-	default:
-		return "Cannot reach " + name + ": " + h.linkErr.Error()
+func (hs *hostSet) setRemoteError(err error) {
+	for _, h := range hs.all {
+		if !h.isLocal() {
+			h.setLinkError(err, hs.now())
+		}
 	}
 }
 
-// sessionEnv is the environment that a session on the host starts from. Ours never leaves this machine:
-// it holds secrets, and its paths mean nothing elsewhere.
-func (h *host) sessionEnv(env environment) []string {
-	if !h.isLocal() {
-		return nil
+// linkWarnings says which hosts other than the primary cannot be reached, unless that was dismissed.
+func (hs *hostSet) linkWarnings() []string {
+	var warnings []string
+	for _, h := range hs.all[1:] {
+		if h.linkErr != nil && !h.errDismissed {
+			warnings = append(warnings, h.linkWarning())
+		}
 	}
-	return env.vars
+	return warnings
 }
 
-// displayPath shortens a folder in the person's home, which is known only for this machine.
-func (h *host) displayPath(dir string, env environment) string {
-	if !h.isLocal() {
-		return dir
+func (hs *hostSet) dismissLinkWarnings() {
+	for _, h := range hs.all {
+		h.errDismissed = h.linkErr != nil
 	}
-	return env.abbreviate(dir)
-}
-
-// attachArgs is the arguments with which Director shows one of the host's sessions.
-func (h *host) attachArgs(id fleet.SessionID) []string {
-	return []string{"--host=" + h.Name, "session", "attach", strings.TrimSuffix(string(id), h.suffix())}
 }

@@ -60,17 +60,17 @@ type section struct {
 
 // keymap is the action table, with the person's keys in it.
 type keymap struct {
-	ui.Keys
+	keys     ui.Keys
 	sections []section
 	byName   map[ui.ActionName]*action
 }
 
 // newKeymap rebinds actions. A key that the person gives to one action is taken from any that had it by default.
 func newKeymap(custom config.Keys, file string) (keymap, error) {
-	k := keymap{Keys: ui.Keys{}, sections: actionTable(), byName: map[ui.ActionName]*action{}}
+	k := keymap{keys: ui.Keys{}, sections: actionTable(), byName: map[ui.ActionName]*action{}}
 	for _, s := range k.sections {
 		for _, a := range s.actions {
-			k.byName[a.name], k.Keys[a.name] = a, a.keys
+			k.byName[a.name], k.keys[a.name] = a, a.keys
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(custom)) {
@@ -86,7 +86,7 @@ func (k keymap) rebind(name string, custom config.Keys) error {
 	if a == nil {
 		return fmt.Errorf("there is no such action: use one of %s", strings.Trim(fmt.Sprint(slices.Sorted(maps.Keys(k.byName))), "[]"))
 	}
-	k.Keys[a.name] = custom[name]
+	k.keys[a.name] = custom[name]
 	for _, name := range custom[name] {
 		if !isKey(name) {
 			return fmt.Errorf("%q is not a key: use a character, or a name such as enter, space, f2, ctrl+n or alt+j", name)
@@ -98,7 +98,7 @@ func (k keymap) rebind(name string, custom config.Keys) error {
 			if slices.Contains(custom[string(other.name)], name) {
 				return fmt.Errorf("%q is given to keys.%s too", name, other.name)
 			}
-			k.Keys[other.name] = slices.DeleteFunc(slices.Clone(k.Keys[other.name]), func(had string) bool { return had == name })
+			k.keys[other.name] = slices.DeleteFunc(slices.Clone(k.keys[other.name]), func(had string) bool { return had == name })
 		}
 	}
 	return nil
@@ -116,7 +116,7 @@ func isKey(name string) bool {
 
 func (k keymap) find(msg tea.KeyMsg, where scope) (*action, bool) {
 	for name, a := range k.byName {
-		if a.scope() == where && k.Is(msg, name) {
+		if a.scope() == where && k.keys.Is(msg, name) {
 			return a, true
 		}
 	}

@@ -41,11 +41,11 @@ func (m *model) layout() layout {
 		return part
 	}
 	l.header, l.footer = fromTop(1), fromBottom(1)
-	l.notes = fromBottom(len(m.notes(width-2, max(height/3, 3))))
+	l.notes = fromBottom(len(m.notes.lines(width-2, max(height/3, 3))))
 	if height >= minRuledHeight {
 		l.topRule, l.bottomRule = fromTop(1), fromBottom(1)
 		if m.mapOpen {
-			l.legend = fromBottom(len(m.legend(width - 2)))
+			l.legend = fromBottom(len(legend(m.Theme, width-2)))
 		}
 	}
 	l.body, l.list = rest, rest
@@ -76,11 +76,11 @@ func (m *model) draw() grid.Grid {
 		m.drawEmpty(l.list)
 	case m.mapOpen:
 		m.drawMap(l.list)
-		ui.WriteLines(l.legend.Inset(1, 0), m.legend(l.legend.Width()-2))
+		ui.WriteLines(l.legend.Inset(1, 0), legend(m.Theme, l.legend.Width()-2))
 	default:
 		m.drawRail(l.list, l.divider)
 	}
-	ui.WriteLines(l.notes.Inset(1, 0), m.notes(l.notes.Width()-2, l.notes.Height()))
+	ui.WriteLines(l.notes.Inset(1, 0), m.notes.lines(l.notes.Width()-2, l.notes.Height()))
 	m.drawFooter(l.footer.Inset(1, 0))
 	m.drawTooltip(l.body)
 	m.drawDialog(l)
@@ -89,11 +89,11 @@ func (m *model) draw() grid.Grid {
 
 // drawEmpty says how to start, once it is known that there is nothing to show.
 func (m *model) drawEmpty(g grid.Grid) {
-	if !m.hosts[0].loaded {
+	if !m.hosts.primary().loaded {
 		return
 	}
 	step := func(name ui.ActionName, what string) ui.Line {
-		return ui.Line{m.Accent.Bold().Span(m.keys.Label(name)), ui.Gap(2), m.Text.Span(what)}
+		return ui.Line{m.Accent.Bold().Span(m.Keys.Label(name)), ui.Gap(2), m.Text.Span(what)}
 	}
 	width := min(g.Width()-2, 44)
 	lines := []ui.Line{{m.Text.Bold().Span("No sessions yet")}, nil, step(newSession, "start a session"), step(ui.Help, "list the keys"), nil}

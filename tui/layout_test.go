@@ -23,7 +23,7 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 			for _, width := range widths {
 				for _, height := range heights {
 					r.resize(width, height).showScreen("\x1b[44m" + strings.Repeat("漢😀x", 70))
-					rows := r.encoder.Encode(r.screen)
+					rows := r.appearance.encoder.Encode(r.screen)
 					if len(rows) != height {
 						t.Fatalf("%d×%d has %d rows", width, height, len(rows))
 					}
@@ -43,7 +43,7 @@ func BenchmarkKeyAt1000Sessions(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			r := crowd(b, 1000).resize(200, 50).hit(keys...)
 			for i := 0; b.Loop(); i++ {
-				r.encoder.Encode(r.hit([]string{"j", "k"}[i%2]).screen)
+				r.appearance.encoder.Encode(r.hit([]string{"j", "k"}[i%2]).screen)
 			}
 		})
 	}
@@ -51,9 +51,9 @@ func BenchmarkKeyAt1000Sessions(b *testing.B) {
 
 func BenchmarkSnapshotOf1000Sessions(b *testing.B) {
 	r := crowd(b, 1000).resize(200, 50)
-	msg := snapshotMsg{r.hosts[0], r.snapshot()}
+	msg := snapshotMsg{r.snapshot()}
 	for b.Loop() {
-		r.encoder.Encode(r.deliver(msg).screen)
+		r.appearance.encoder.Encode(r.deliver(msg).screen)
 	}
 }
 
@@ -61,7 +61,7 @@ func BenchmarkPreviewFrame(b *testing.B) {
 	r := billing(b).resize(200, 50)
 	lines := strings.Split(strings.Repeat("\x1b[32mok\x1b[m a line of the length that programs print, more or less\n", 42), "\n")
 	for b.Loop() {
-		r.encoder.Encode(r.showScreen(lines...).screen)
+		r.appearance.encoder.Encode(r.showScreen(lines...).screen)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestNoOrderOfEventsPanics(t *testing.T) {
 				r.resize(rapid.IntRange(1, 130).Draw(rt, "width"), rapid.IntRange(1, 30).Draw(rt, "height"))
 			},
 			"fleet": func(rt *rapid.T) {
-				msg := snapshotMsg{r.hosts[0], r.snapshot()}
+				msg := snapshotMsg{r.snapshot()}
 				msg.snapshot.Sessions = msg.snapshot.Sessions[rapid.IntRange(0, 8).Draw(rt, "sessions gone"):]
 				msg.snapshot.Missions = msg.snapshot.Missions[rapid.IntRange(0, 2).Draw(rt, "missions gone"):]
 				r.deliver(msg).stage.opening = false

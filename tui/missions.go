@@ -10,24 +10,12 @@ import (
 	"director/tui/internal/ui"
 )
 
-// selectedMission is the selected heading's or session's, or nil.
-func (m *model) selectedMission() *mission {
-	switch r := m.outline.selected(); {
-	case r.session != nil:
-		return r.session.mission
-	case r.group != nil:
-		return r.group.mission
-	default:
-		return nil
-	}
-}
-
 func (m *model) openMissionMenu() tea.Cmd {
-	p, h := m.widgets.NewMenu("Missions"), m.hosts[0]
-	if s := m.outline.selected().session; s != nil {
+	p, h := m.NewMenu("Missions"), m.hosts.primary()
+	if s := m.outline.selectedSession(); s != nil {
 		h = s.host
 	}
-	if selected := m.selectedMission(); selected != nil {
+	if selected := m.outline.selectedMission(); selected != nil {
 		on := func(key, label string, run func(*mission) tea.Cmd) ui.Choice {
 			return ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd { return run(selected) }}
 		}
@@ -42,7 +30,7 @@ func (m *model) openMissionMenu() tea.Cmd {
 		}
 	}
 	p.Add(ui.Choice{Key: "n", Label: "New mission", Pick: func() tea.Cmd { return m.newMission(h) }})
-	if closed := slices.DeleteFunc(slices.Clone(m.board.missions), func(other *mission) bool { return other.State == fleet.Active }); len(closed) > 0 {
+	if closed := slices.DeleteFunc(slices.Clone(m.hosts.board.missions), func(other *mission) bool { return other.State == fleet.Active }); len(closed) > 0 {
 		p.Add(ui.Choice{Key: "o", Label: "Reopen an old mission", Pick: func() tea.Cmd { return m.pickReopen(closed) }})
 	}
 	return m.push(p)
@@ -50,7 +38,7 @@ func (m *model) openMissionMenu() tea.Cmd {
 
 func (m *model) changeMission(mission *mission, change api.MissionChange) tea.Cmd {
 	change.Mission = string(mission.ID)
-	return call(m, mission.host, "Changing "+mission.Name, api.ChangeMission, change, nil)
+	return call(m.requests, mission.host, "Changing "+mission.Name, api.ChangeMission, change, nil)
 }
 
 func (m *model) settingState(state fleet.MissionState) func(*mission) tea.Cmd {
@@ -58,29 +46,29 @@ func (m *model) settingState(state fleet.MissionState) func(*mission) tea.Cmd {
 }
 
 func (m *model) renameMission(mission *mission) tea.Cmd {
-	return m.push(m.widgets.NewLineEditor("Rename "+mission.Name, mission.Name, func(name string) tea.Cmd {
+	return m.push(m.NewLineEditor("Rename "+mission.Name, mission.Name, func(name string) tea.Cmd {
 		return m.changeMission(mission, api.MissionChange{Name: &name})
 	}))
 }
 
 func (m *model) editWhy(mission *mission) tea.Cmd {
-	return m.push(m.widgets.NewTextEditor("Why "+mission.Name+"?", mission.Why, func(why string) tea.Cmd {
+	return m.push(m.NewTextEditor("Why "+mission.Name+"?", mission.Why, func(why string) tea.Cmd {
 		return m.changeMission(mission, api.MissionChange{Why: &why})
 	}))
 }
 
 func (m *model) removeMission(mission *mission) tea.Cmd {
-	p := m.widgets.NewMenu("Remove the mission "+mission.Name+"?",
+	p := m.NewMenu("Remove the mission "+mission.Name+"?",
 		ui.Choice{Key: "y", Label: "Remove", Pick: func() tea.Cmd { return m.settingState(fleet.Removed)(mission) }}, cancelChoice)
-	p.Notes = []ui.Span{m.Muted.Span("No session ends, and " + m.keys.Label(missionMenu) + " can reopen it.")}
+	p.Notes = []ui.Span{m.Muted.Span("No session ends, and " + m.Keys.Label(missionMenu) + " can reopen it.")}
 	return m.push(p)
 }
 
 func (m *model) pickReopen(closed []*mission) tea.Cmd {
-	p := m.widgets.NewSearch("Reopen a mission", "type to filter")
+	p := m.NewSearch("Reopen a mission", "type to filter")
 	for _, mission := range slices.Backward(closed) {
 		p.Add(ui.Choice{Label: mission.Name, Remark: m.Faint.Span(string(mission.State)), Pick: func() tea.Cmd {
-			m.outline.wanted = rowID{Group: groupID(mission.ID)}
+			m.outline.selectLater(rowID{Group: groupID(mission.ID)})
 			return m.settingState(fleet.Active)(mission)
 		}})
 	}
@@ -88,12 +76,12 @@ func (m *model) pickReopen(closed []*mission) tea.Cmd {
 }
 
 func (m *model) newMission(h *host) tea.Cmd {
-	name, why := m.widgets.NewLineInput("", ""), m.widgets.NewTextInput("", "what it is for, which its agents are told")
+	name, why := m.NewLineInput("", ""), m.NewTextInput("", "what it is for, which its agents are told")
 	fields := []ui.Field{{Label: "Name", Control: name}, {Label: "Why", Control: why}}
-	return m.push(m.widgets.NewForm("New mission", "create", func() []ui.Field { return fields }, func() tea.Cmd {
-		return call(m, h, "Creating "+name.Value(), api.CreateMission, api.MissionRequest{Name: name.Value(), Why: why.Value()}, func(made api.Mission) tea.Cmd {
-			m.outline.wanted = rowID{Group: groupID(made.ID)}
-			m.outline.arrange(m.board)
+	return m.push(m.NewForm("New mission", "create", func() []ui.Field { return fields }, func() tea.Cmd {
+		return call(m.requests, h, "Creating "+name.Value(), api.CreateMission, api.MissionRequest{Name: name.Value(), Why: why.Value()}, func(made api.Mission) tea.Cmd {
+			m.outline.selectLater(rowID{Group: groupID(made.ID)})
+			m.outline.arrange()
 			return nil
 		})
 	}))

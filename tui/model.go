@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/internal/api"
 	"director/internal/stage"
 	"director/internal/text/grid"
 	"director/tui/internal/tty"
@@ -18,14 +19,15 @@ const ageInterval = 15 * time.Second
 type model struct {
 	options Options
 	env     environment
-	*kit
+	ui.Widgets
+	appearance *appearance
+	keymap     keymap
 
 	runner   *runner
 	terminal terminal
 
-	hosts   []*host
-	board   board
-	outline outline
+	hosts   *hostSet
+	outline *outline
 	// mapOpen puts the map in place of the rail.
 	mapOpen bool
 	// scroll is the first line in sight, of the rail or the map.
@@ -37,8 +39,9 @@ type model struct {
 	stage    stageState
 	dialogs  *ui.Stack
 	tooltip  tooltip
-	status   status
-	requests requests
+	status   *status
+	notes    *notes
+	requests *requests
 	pointer  pointer
 	focus    focus
 
@@ -54,30 +57,25 @@ const (
 	focusElsewhere
 )
 
-// kit is what every part draws and reads keys with.
-type kit struct {
-	*appearance
-	keys    keymap
-	widgets ui.Widgets
-}
-
 func newModel(options Options, env environment, runner *runner) (*model, error) {
 	appearance, err := newAppearance(options.Config.Dashboard, options.Home.Config, env)
 	if err != nil {
 		return nil, err
 	}
-	keys, err := newKeymap(options.Config.Keys, options.Home.ConfigFile())
+	keymap, err := newKeymap(options.Config.Keys, options.Home.ConfigFile())
 	if err != nil {
 		return nil, err
 	}
-	m := &model{options: options, env: env, runner: runner, kit: &kit{appearance, keys, ui.Widgets{Theme: &appearance.Theme, Keys: keys.Keys}}, mapOpen: options.View == Map}
-	m.outline.Folded, m.status.read = map[groupID]bool{}, map[string]bool{}
-	m.dialogs = m.widgets.NewStack()
+	m := &model{options: options, env: env, runner: runner, appearance: appearance, keymap: keymap, mapOpen: options.View == Map}
+	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys}
+	m.dialogs, m.status, m.outline = m.NewStack(), &status{}, newOutline()
+	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
 	m.stage.pane = stage.New(options.Launch)
 	if env.handover != nil {
 		m.takeOver(*env.handover)
 	}
-	m.hosts = []*host{m.newHost(m.options.Host)}
+	m.hosts = newHostSet(options.Client, m.options.Host, env.now)
+	m.notes = &notes{Widgets: m.Widgets, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
 	return m, nil
 }
 
@@ -87,7 +85,7 @@ func refreshAges(r *runner) tea.Cmd {
 }
 
 func (m *model) init() tea.Cmd {
-	return tea.Batch(refreshAges(m.runner), m.readCaptions(), m.watch(m.hosts[0]), m.watchHosts(), m.listen())
+	return tea.Batch(refreshAges(m.runner), m.notes.readCaptions(m.runner.ctx, m.options.Captions), m.hosts.watch(m.runner), m.listen())
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
@@ -111,13 +109,16 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.focus = focusElsewhere
 		m.tooltip.leave()
 	case tty.BackgroundMsg:
-		m.setBackground(msg.Light)
+		m.appearance.setBackground(msg.Light)
 	case snapshotMsg:
-		return m.receive(msg)
+		return m.receiveSnapshot(msg.snapshot)
 	case hostsMsg:
-		m.receiveHosts(msg)
+		m.hosts.setRemote(msg)
+		m.outline.setBoard(m.hosts.board)
+	case hostsErrorMsg:
+		m.hosts.setRemoteError(msg.err)
 	case linkErrorMsg:
-		msg.host.setLinkError(msg.err, m.env.now())
+		m.hosts.setLocalError(msg.err)
 	case screenMsg:
 		m.preview.receive(msg)
 	case alertMsg:
@@ -128,10 +129,21 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
+func (m *model) receiveSnapshot(snapshot api.Snapshot) tea.Cmd {
+	first := !m.hosts.primary().loaded
+	m.hosts.setLocal(snapshot)
+	m.outline.setBoard(m.hosts.board)
+	// Once the person types, a dialog would take keys that were meant for the rail.
+	if first && len(m.hosts.board.lost) > 0 && !m.outline.hadInput && !m.stage.framed {
+		return m.offerRestore()
+	}
+	return nil
+}
+
 // touch is any key or click: the person has read the message, and takes charge of the selection.
 func (m *model) touch() {
-	m.status.dismiss()
-	m.outline.wanted, m.outline.hadInput = rowID{}, true
+	m.status.clear()
+	m.outline.noteInput()
 }
 
 // typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
@@ -140,7 +152,7 @@ func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
 		return nil
 	}
 	m.touch()
-	if _, bound := m.keys.find(msg, onRail); msg.Alt && !bound && !m.keys.Is(msg, ui.NewLine) && !ui.EditsWords(msg) {
+	if _, bound := m.keymap.find(msg, onRail); msg.Alt && !bound && !m.Keys.Is(msg, ui.NewLine) && !ui.EditsWords(msg) {
 		// Escape and the key after it came in one read.
 		msg.Alt = false
 		return tea.Batch(m.press(tea.KeyMsg{Type: tea.KeyEscape}), m.press(msg))
@@ -159,7 +171,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 	if m.dialog() != nil {
 		return m.dialogs.Press(msg)
 	}
-	a, found := m.keys.find(msg, onRail)
+	a, found := m.keymap.find(msg, onRail)
 	if !found {
 		return nil
 	}

@@ -75,20 +75,21 @@ func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
 func (m *model) click(z zone, point image.Point) tea.Cmd {
 	m.touch()
 	if z.action != "" {
-		return m.perform(m.keys.byName[z.action])
+		return m.perform(m.keymap.byName[z.action])
 	}
-	if !m.outline.moveTo(z.row) {
+	if z.row == (rowID{}) {
 		return nil
 	}
+	m.outline.moveTo(z.row)
 	p, now := &m.pointer, m.env.now()
 	double := p.clicked == z.row && now.Sub(p.clickedAt) < doubleClick
 	p.clicked, p.clickedAt = z.row, now
 	switch {
 	case z.row.Session == "" && point.In(z.handle):
-		m.fold()
+		m.outline.toggleFold()
 	case double:
 		p.clicked = rowID{}
-		return m.perform(m.keys.byName[openRow])
+		return m.perform(m.keymap.byName[openRow])
 	}
 	return nil
 }

@@ -1,37 +1,25 @@
 package tui
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/tui/internal/ui"
 )
 
-func (m *model) fold() { m.outline.fold(m.outline.selected().group, m.board) }
-
-func (m *model) toggleOrder() {
-	m.outline.ByAttention = !m.outline.ByAttention
-	m.outline.arrange(m.board)
-}
-
 func (m *model) toggleMap() {
-	m.mapOpen, m.scroll, m.outline.ByAttention = !m.mapOpen, 0, false
-	m.outline.arrange(m.board)
+	m.mapOpen, m.scroll = !m.mapOpen, 0
+	m.outline.setByAttention(false)
 }
 
 // moveSideways goes to the next column of the map, or the next group where there is only one.
 func (m *model) moveSideways(by int) {
-	from := m.outline.selected().group
-	next := m.outline.groups[ui.Clamp(slices.Index(m.outline.groups, from)+by, 0, len(m.outline.groups)-1)]
+	next := m.outline.adjacentGroup(by)
 	if m.mapOpen {
 		if cards := m.layOutMap(m.layout().list.Width()); cards.columns > 1 {
-			next = cards.beside(from, by)
+			next = cards.beside(m.outline.selected().group, by)
 		}
 	}
-	if next != from && (len(next.members) == 0 || !m.outline.moveTo(next.members[0].id())) {
-		m.outline.moveTo(rowID{Group: next.id})
-	}
+	m.outline.moveToGroup(next)
 }
 
 // backStep is what the key that goes back would do now, with its label, or nil.
@@ -42,9 +30,9 @@ func (m *model) backStep() (string, func() tea.Cmd) {
 	case m.preview.back > 0:
 		return "live", func() tea.Cmd { return m.scrollPreview(-m.preview.back) }
 	case m.outline.Filter != "":
-		return "clear filter", func() tea.Cmd { m.outline.filter("", m.board); return nil }
-	case len(m.unreadWarnings()) > 0:
-		return "dismiss", m.dismissWarnings
+		return "clear filter", func() tea.Cmd { m.outline.clearFilter(); return nil }
+	case len(m.notes.warnings()) > 0:
+		return "dismiss", func() tea.Cmd { m.notes.dismissWarnings(); return nil }
 	case m.stage.showing != "":
 		return "close stage", m.closeStage
 	default:

@@ -7,9 +7,9 @@ func needsRow(m *model) string {
 	case len(m.outline.rows) > 0:
 		return ""
 	case m.outline.Filter != "":
-		return "Nothing matches the filter: " + m.keys.Label(goBack) + " clears it."
+		return "Nothing matches the filter: " + m.Keys.Label(goBack) + " clears it."
 	default:
-		return "There is no session yet: " + m.keys.Label(newSession) + " starts one."
+		return "There is no session yet: " + m.Keys.Label(newSession) + " starts one."
 	}
 }
 
@@ -21,21 +21,21 @@ func needsSession(m *model) string {
 }
 
 func needsLive(m *model) string {
-	if s := m.outline.selected().session; s != nil && !s.live() {
-		return s.Name + " has ended: " + m.keys.Label(restart) + " restarts it."
+	if s := m.outline.selectedSession(); s != nil && !s.live() {
+		return s.Name + " has ended: " + m.Keys.Label(restart) + " restarts it."
 	}
 	return needsSession(m)
 }
 
 func needsOpenable(m *model) string {
-	if m.outline.selected().session == nil {
+	if m.outline.selectedSession() == nil {
 		return needsRow(m)
 	}
 	return needsLive(m)
 }
 
 func needsRed(m *model) string {
-	if m.board.tally.NeedsYou == 0 {
+	if m.hosts.board.tally.NeedsYou == 0 {
 		return "Nobody needs you."
 	}
 	return ""
@@ -56,28 +56,28 @@ func needsPreview(m *model) string {
 }
 
 func needsMission(m *model) string {
-	if m.selectedMission() == nil {
+	if m.outline.selectedMission() == nil {
 		return "Select a mission, or a session that is on one."
 	}
 	return ""
 }
 
 func needsSessionOrMission(m *model) string {
-	if m.selectedMission() != nil {
+	if m.outline.selectedMission() != nil {
 		return ""
 	}
 	return needsSession(m)
 }
 
 func needsQueued(m *model) string {
-	if s := m.outline.selected().session; s != nil && s.Queued == 0 {
+	if s := m.outline.selectedSession(); s != nil && s.Queued == 0 {
 		return s.Name + " has no prompt queued."
 	}
 	return needsSession(m)
 }
 
 func needsLost(m *model) string {
-	if len(m.board.lost) == 0 {
+	if len(m.hosts.board.lost) == 0 {
 		return "There is nothing to restore."
 	}
 	return ""

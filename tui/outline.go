@@ -8,17 +8,60 @@ import (
 	"director/tui/internal/ui"
 )
 
-// outline is the fleet as rows, one of which is selected. The rail and the map both draw it.
+// outline is the board as rows, one of which is selected. The rail and the map both draw it.
 type outline struct {
 	arrangement
+	board  board
 	groups []*group
 	// rows is what can be selected, in order.
 	rows   []row
 	cursor int
 	// wanted is a row to select as soon as it exists.
 	wanted rowID
-	// touched is false until the person's first key or click.
+	// hadInput is false until the person's first key or click.
 	hadInput bool
+}
+
+func newOutline() *outline { return &outline{arrangement: arrangement{Folded: map[groupID]bool{}}} }
+
+func (o *outline) setBoard(b board) {
+	o.board = b
+	o.arrange()
+}
+
+// arrange makes the rows again. The selection stays on its session, wherever that has moved.
+func (o *outline) arrange() {
+	was := o.selected()
+	o.groups, o.rows = o.arrangement.groups(o.board), nil
+	for _, g := range o.groups {
+		if len(o.groups) > 1 || g.id != noMission {
+			o.rows = append(o.rows, row{group: g})
+		} else {
+			g.folded = false // It has no heading, so it could not be unfolded.
+		}
+		if !g.folded {
+			o.rows = append(o.rows, g.members...)
+		}
+	}
+	o.reselect(was)
+}
+
+// reselect moves the cursor after the rows have changed.
+func (o *outline) reselect(was row) {
+	if i := o.indexOf(o.wanted); i >= 0 {
+		o.cursor, o.wanted = i, rowID{}
+		return
+	}
+	// A heading that the person did not choose was selected only for want of a session.
+	chosen := was.session != nil || was.group != nil && o.hadInput
+	if i := o.firstSession(anySession); i >= 0 && !chosen {
+		o.cursor = i
+	} else if i := o.indexOf(was.id()); i >= 0 {
+		o.cursor = i
+	} else if folded := o.groupOf(was.id().Session); folded != nil {
+		o.moveTo(rowID{Group: folded.id})
+	}
+	o.move(0)
 }
 
 // selected is the zero row when there is none.
@@ -29,29 +72,19 @@ func (o *outline) selected() row {
 	return o.rows[o.cursor]
 }
 
-// arrange lays the rows out anew. The selection follows its session.
-func (o *outline) arrange(b board) {
-	was := o.selected()
-	o.groups, o.rows = o.arrangement.groups(b), nil
-	for _, g := range o.groups {
-		if len(o.groups) > 1 || g.id != noMission {
-			o.rows = append(o.rows, row{group: g})
-		} else {
-			g.folded = false // It has no heading to unfold it by.
-		}
-		if !g.folded {
-			o.rows = append(o.rows, g.members...)
-		}
+// selectedSession is nil unless the selected row is a session.
+func (o *outline) selectedSession() *session { return o.selected().session }
+
+// selectedMission is the mission of the selected heading or session, or nil.
+func (o *outline) selectedMission() *mission {
+	switch r := o.selected(); {
+	case r.session != nil:
+		return r.session.mission
+	case r.group != nil:
+		return r.group.mission
+	default:
+		return nil
 	}
-	switch home := o.groupOf(was.id().Session); {
-	case o.moveTo(o.wanted):
-		o.wanted = rowID{}
-	case (was.group == nil || was.session == nil && !o.hadInput) && o.moveToFirst(func(*session) bool { return true }):
-	case o.moveTo(was.id()):
-	case home != nil:
-		o.moveTo(rowID{Group: home.id})
-	}
-	o.move(0)
 }
 
 func (o *outline) groupOf(id fleet.SessionID) *group {
@@ -63,57 +96,100 @@ func (o *outline) groupOf(id fleet.SessionID) *group {
 	return nil
 }
 
+// indexOf returns the position of a row, or -1.
+func (o *outline) indexOf(id rowID) int {
+	return slices.IndexFunc(o.rows, func(r row) bool { return r.id() == id })
+}
+
+// firstSession returns the position of the first session that passes a test, or -1.
+func (o *outline) firstSession(test func(*session) bool) int {
+	return slices.IndexFunc(o.rows, func(r row) bool { return r.session != nil && test(r.session) })
+}
+
+func anySession(*session) bool { return true }
+
 func (o *outline) move(by int) { o.cursor = ui.Clamp(o.cursor+by, 0, len(o.rows)-1) }
 
-func (o *outline) moveTo(id rowID) bool { return o.moveWhere(func(r row) bool { return r.id() == id }) }
-
-func (o *outline) moveToFirst(test func(*session) bool) bool {
-	return o.moveWhere(func(r row) bool { return r.session != nil && test(r.session) })
-}
-
-func (o *outline) moveWhere(test func(row) bool) bool {
-	i := slices.IndexFunc(o.rows, test)
-	if i >= 0 {
+// moveTo selects a row, if it exists.
+func (o *outline) moveTo(id rowID) {
+	if i := o.indexOf(id); i >= 0 {
 		o.cursor = i
 	}
-	return i >= 0
 }
 
-// show selects a session, now or once it is heard of, and lifts the filter or fold that hides it.
-func (o *outline) show(id fleet.SessionID, b board) {
-	o.wanted = rowID{Session: id}
+// moveToGroup selects a group's first session, or its heading if it shows none. It does nothing
+// if the selection is in that group.
+func (o *outline) moveToGroup(g *group) {
+	switch {
+	case g == o.selected().group:
+	case g.folded || len(g.members) == 0:
+		o.moveTo(rowID{Group: g.id})
+	default:
+		o.moveTo(g.members[0].id())
+	}
+}
+
+// adjacentGroup returns the group before (-1) or after (1) the selected one. At either end, it returns the selected one.
+func (o *outline) adjacentGroup(by int) *group {
+	return o.groups[ui.Clamp(slices.Index(o.groups, o.selected().group)+by, 0, len(o.groups)-1)]
+}
+
+// selectLater selects a row when the rows are next made and it is among them.
+func (o *outline) selectLater(id rowID) { o.wanted = id }
+
+// noteInput is called for each key or click. After one, the selection no longer moves by itself.
+func (o *outline) noteInput() { o.wanted, o.hadInput = rowID{}, true }
+
+// show selects a session, now or when it arrives, and undoes any filter or fold that hides it.
+func (o *outline) show(id fleet.SessionID) {
+	o.selectLater(rowID{Session: id})
 	if o.groupOf(id) == nil {
 		o.Filter = ""
-		o.arrange(b)
+		o.arrange()
 	}
 	if g := o.groupOf(id); g != nil {
 		delete(o.Folded, g.id)
-		o.arrange(b)
+		o.arrange()
 	}
 }
 
-// filter selects the first match. A session's name counts for more than its mission or its state.
-func (o *outline) filter(text string, b board) {
+// showNextRed goes round the sessions that need the person, longest wait first. There must be one.
+func (o *outline) showNextRed() {
+	red := longestWaitFirst(o.board.where(func(s *session) bool { return s.Attention == fleet.NeedsYou }))
+	o.show(red[(slices.Index(red, o.selectedSession())+1)%len(red)].ID)
+}
+
+// setFilter selects the best match. A session's name counts for more than its mission or its state.
+func (o *outline) setFilter(text string) {
 	o.Filter = text
-	o.arrange(b)
-	if words := strings.Fields(strings.ToLower(text)); len(words) > 0 {
-		_ = o.moveToFirst(func(s *session) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }) ||
-			o.moveToFirst(func(s *session) bool { return ui.ContainsAll(s.Name, words) }) ||
-			o.moveToFirst(func(*session) bool { return true })
+	o.arrange()
+	words := strings.Fields(strings.ToLower(text))
+	if len(words) == 0 {
+		return
+	}
+	hasName := func(s *session) bool { return strings.EqualFold(s.Name, strings.TrimSpace(text)) }
+	hasWordsInName := func(s *session) bool { return ui.ContainsAll(s.Name, words) }
+	for _, test := range []func(*session) bool{hasName, hasWordsInName, anySession} {
+		if i := o.firstSession(test); i >= 0 {
+			o.cursor = i
+			return
+		}
 	}
 }
 
-func (o *outline) fold(g *group, b board) {
-	if g.folded {
+func (o *outline) clearFilter() { o.setFilter("") }
+
+func (o *outline) setByAttention(on bool) {
+	o.ByAttention = on
+	o.arrange()
+}
+
+// toggleFold folds or unfolds the selected group.
+func (o *outline) toggleFold() {
+	if g := o.selected().group; g.folded {
 		delete(o.Folded, g.id)
 	} else {
 		o.Folded[g.id] = true
 	}
-	o.arrange(b)
-}
-
-// nextRed goes round the sessions that need the person, longest wait first.
-func (o *outline) nextRed(b board) {
-	red := longestWaitFirst(b.where(func(s *session) bool { return s.Attention == fleet.NeedsYou }))
-	o.show(red[(slices.Index(red, o.selected().session)+1)%len(red)].ID, b)
+	o.arrange()
 }

@@ -43,7 +43,7 @@ type screenMsg struct {
 // followSelection streams the screen that is in sight, and no other.
 func (m *model) followSelection() tea.Cmd {
 	var wanted launch
-	s := m.outline.selected().session
+	s := m.outline.selectedSession()
 	if s != nil && m.layout().detail.Width() > 0 {
 		wanted = launch{s.ID, s.PID, !s.live(), s.host.linkErr != nil}
 	}
@@ -81,7 +81,7 @@ func (p *preview) receive(msg screenMsg) {
 
 // scrollPreview goes back by so many lines, and fetches the scrollback on the first step.
 func (m *model) scrollPreview(by int) tea.Cmd {
-	p, s := &m.preview, m.outline.selected().session
+	p, s := &m.preview, m.outline.selectedSession()
 	if s == nil {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (m *model) scrollPreview(by int) tea.Cmd {
 		return nil
 	}
 	of := p.of
-	return ask(m, s.host, api.Buffer, api.BufferRequest{Session: string(s.ID), History: previewHistory}, func(screen api.Screen) tea.Cmd {
+	return ask(m.requests, s.host, api.Buffer, api.BufferRequest{Session: string(s.ID), History: previewHistory}, func(screen api.Screen) tea.Cmd {
 		if p.of != of || p.back == 0 {
 			return nil
 		}

@@ -26,7 +26,7 @@ func runProgram(m *model, t *tty.TTY) error {
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	keyboard.Send, m.runner.send = program.Send, program.Send
 	m.terminal = programTerminal{t, program}
-	if m.followsBackground && !m.stage.framed {
+	if m.appearance.followsBackground && !m.stage.framed {
 		t.AskBackground()
 	}
 	m.runner.start(func() tea.Msg {
@@ -57,7 +57,7 @@ func (t teaModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (t teaModel) View() string {
 	if m := t.model; m.screen.Width() > 0 {
-		t.tty.Show(tty.Frame{Rows: m.encoder.Encode(m.draw()), Title: m.title()})
+		t.tty.Show(tty.Frame{Rows: m.appearance.encoder.Encode(m.draw()), Title: m.title()})
 	}
 	return ""
 }

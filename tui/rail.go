@@ -47,7 +47,7 @@ func (m *model) drawRail(g, divider grid.Grid) {
 	digits := 0
 	if g.Width() >= minNumbers {
 		highest := 0
-		for _, s := range m.board.sessions {
+		for _, s := range m.hosts.board.sessions {
 			highest = max(highest, s.Number)
 		}
 		digits = max(len(strconv.Itoa(highest)), 2)
@@ -82,11 +82,11 @@ func (m *model) drawHeading(g grid.Grid, gr *group) {
 	if gr.folded {
 		right = right.Add(ui.Gap(2), m.Faint.Span(fmt.Sprintf("+%d", len(gr.members))))
 		if n := gr.tally.Crashed; n > 0 {
-			right = right.Add(ui.Gap(2), attentionStyleOf(&m.Theme, fleet.AttentionCrashed).count(n, ""))
+			right = right.Add(ui.Gap(2), attentionStyleOf(m.Theme, fleet.AttentionCrashed).count(n, ""))
 		}
 	}
 	if n := gr.tally.NeedsYou; n > 0 {
-		right = right.Add(ui.Gap(2), attentionStyleOf(&m.Theme, fleet.NeedsYou).count(n, ""))
+		right = right.Add(ui.Gap(2), attentionStyleOf(m.Theme, fleet.NeedsYou).count(n, ""))
 	}
 	arrow := "▾ "
 	if gr.folded {
@@ -100,19 +100,19 @@ func (m *model) groupTitle(g *group, room int) ui.Line {
 	if g.mission == nil {
 		return ui.Line{m.Muted.Bold().Span(g.title)}
 	} else if g.mission.State != fleet.Active {
-		return m.placed(m.Muted.Bold().Span(g.title), g.mission.host, room)
+		return nameWithHost(m.Theme, m.Muted.Bold().Span(g.title), g.mission.host, room)
 	}
-	return m.placed(m.Text.Bold().Span(g.title), g.mission.host, room)
+	return nameWithHost(m.Theme, m.Text.Bold().Span(g.title), g.mission.host, room)
 }
 
 // placed is a name and its host. A long name gives way, or it would seem to be on this machine.
-func (l *appearance) placed(name ui.Span, h *host, room int) ui.Line {
+func nameWithHost(t *ui.Theme, name ui.Span, h *host, room int) ui.Line {
 	if h.isLocal() {
 		return ui.Line{name}
 	}
 	place := ansi.Truncate(h.suffix(), max(room/2, room-ansi.StringWidth(name.Text)-1), "…")
 	name.Text = ansi.Truncate(name.Text, room-ansi.StringWidth(place)-1, "…")
-	return ui.Line{name, ui.Gap(1), l.Faint.Span(place)}
+	return ui.Line{name, ui.Gap(1), t.Faint.Span(place)}
 }
 
 func missionProgress(m *mission) string {
@@ -129,7 +129,7 @@ func missionProgress(m *mission) string {
 // drawSession gives up the number first, then the state's word. Glyph, badge and name stay.
 func (m *model) drawSession(g grid.Grid, r row, digits int) {
 	s := r.session
-	left := ui.Line{sessionStyle(&m.Theme, s).mark(), ui.Gap(1), m.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
+	left := ui.Line{sessionStyle(m.Theme, s).mark(), ui.Gap(1), m.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
 	if digits > 0 {
 		left = append(left, m.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
@@ -169,7 +169,7 @@ func (m *model) drawName(g grid.Grid, r row) {
 	}
 	title := ui.Line{name.Span(s.Name)}
 	if r.group.mission == nil {
-		title = m.placed(title[0], s.host, g.Width())
+		title = nameWithHost(m.Theme, title[0], s.host, g.Width())
 	}
 	g = g.After(ui.Write(g, title...) + 1)
 	for _, aside := range m.asides(r) {
@@ -208,7 +208,7 @@ func (m *model) asides(r row) []ui.Span {
 
 // stateOf is a session's state as a word, and for how long it has waited.
 func (m *model) stateOf(s *session, word bool) ui.Line {
-	ink := sessionStyle(&m.Theme, s).Ink
+	ink := sessionStyle(m.Theme, s).Ink
 	if s.host.linkErr != nil {
 		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.staleSince, m.env.now()), justNow, "<1m", 1))}
 	}

@@ -138,7 +138,7 @@ func TestAnEmptyFleetSaysHowToStart(t *testing.T) {
 
 func TestALostDaemonLeavesItsRowsStale(t *testing.T) {
 	r := billing(t)
-	r.deliver(linkErrorMsg{r.hosts[0], api.ErrDisconnected}).sees("Reconnecting to the daemon…", "design stale")
+	r.deliver(linkErrorMsg{api.ErrDisconnected}).sees("Reconnecting to the daemon…", "design stale")
 	r.publish().lacks("Reconnecting", "stale")
 }
 
@@ -153,14 +153,14 @@ func TestTheTitleCountsTheRed(t *testing.T) {
 
 func TestTheDaemonsWarningStaysUntilItIsDismissed(t *testing.T) {
 	r := billing(t)
-	warned := snapshotMsg{r.hosts[0], r.snapshot()}
+	warned := snapshotMsg{r.snapshot()}
 	warned.snapshot.Warnings = []string{"Nothing can be saved."}
 	r.deliver(warned).hit("j").sees("Nothing can be saved.", "esc dismiss").hit("esc").deliver(warned).lacks("Nothing can be saved.")
 }
 
 func TestTheRowTellsOfMailAndQueuedPrompts(t *testing.T) {
 	r := billing(t, railAlone).resize(60, 20)
-	msg := snapshotMsg{r.hosts[0], r.snapshot()}
+	msg := snapshotMsg{r.snapshot()}
 	design, invoices := &msg.snapshot.Sessions[0], &msg.snapshot.Sessions[1]
 	design.Unread, design.WakeLimited, invoices.Unread, invoices.Queued = 3, true, 1, 2
 	r.deliver(msg).sees("design ✉ 3 wake limit", "invoice api ✉ 1 2 queued")

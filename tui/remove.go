@@ -10,15 +10,15 @@ import (
 func (m *model) remove(s *session) tea.Cmd {
 	removing := func(request api.RemoveRequest) func() tea.Cmd {
 		request.Session = string(s.ID)
-		return func() tea.Cmd { return call(m, s.host, "Removing "+s.Name, api.Remove, request, nil) }
+		return func() tea.Cmd { return call(m.requests, s.host, "Removing "+s.Name, api.Remove, request, nil) }
 	}
-	p := m.widgets.NewMenu("Remove "+s.Name+"?", ui.Choice{Key: "y", Label: "Remove", Pick: removing(api.RemoveRequest{})})
+	p := m.NewMenu("Remove "+s.Name+"?", ui.Choice{Key: "y", Label: "Remove", Pick: removing(api.RemoveRequest{})})
 	p.Notes = []ui.Span{m.Muted.Span("Its row and its last screen go, and it cannot be restarted.")}
 	if s.Worktree != "" {
 		p.Notes = append(p.Notes, m.Muted.Span("Its worktree goes too, if that is clean, merged and unused."))
 		p.Add(ui.Choice{Key: "w", Label: "Remove, and keep the worktree", Pick: removing(api.RemoveRequest{KeepWorktree: true})},
 			ui.Choice{Key: "f", Label: "Remove the worktree by force", Pick: func() tea.Cmd {
-				sure := m.widgets.NewMenu("Discard the work of "+s.Name+"?", cancelChoice, ui.Choice{Key: "y", Label: "Discard it", Pick: removing(api.RemoveRequest{Force: true})})
+				sure := m.NewMenu("Discard the work of "+s.Name+"?", cancelChoice, ui.Choice{Key: "y", Label: "Discard it", Pick: removing(api.RemoveRequest{Force: true})})
 				sure.Notes = []ui.Span{m.Warning.Span("Whatever is uncommitted or unmerged in " + s.host.displayPath(s.Worktree, m.env) + " is lost.")}
 				return m.push(sure)
 			}})

@@ -22,11 +22,11 @@ func (m *model) reply(s *session) tea.Cmd {
 	if s.State == fleet.Blocked {
 		return m.answer(s)
 	}
-	e := m.widgets.NewTextEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
+	e := m.NewTextEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
 			return nil
 		}
-		return call(m, s.host, "Sending to "+s.Name, api.Prompt, api.PromptRequest{Session: string(s.ID), Text: text}, func(receipt api.Receipt) tea.Cmd {
+		return call(m.requests, s.host, "Sending to "+s.Name, api.Prompt, api.PromptRequest{Session: string(s.ID), Text: text}, func(receipt api.Receipt) tea.Cmd {
 			if receipt.Queued {
 				m.status.inform("Queued for " + s.Name + ": " + receipt.Reason)
 			}
@@ -45,10 +45,10 @@ func (m *model) answer(s *session) tea.Cmd {
 		if asked.ID != "" {
 			return m.sendAnswer(s, asked, text)
 		}
-		return m.work("Answering "+s.Name, func(ctx context.Context) error { return answerUnread(ctx, s, text) }, nil)
+		return m.requests.start("Answering "+s.Name, func(ctx context.Context) error { return answerUnread(ctx, s, text) }, nil)
 	})
 	m.push(e)
-	return ask(m, s.host, api.ShowDialog, s.ref(), func(dialog api.Dialog) tea.Cmd {
+	return ask(m.requests, s.host, api.ShowDialog, s.ref(), func(dialog api.Dialog) tea.Cmd {
 		if m.dialog() != e {
 			return nil
 		}
@@ -75,13 +75,13 @@ func answerUnread(ctx context.Context, s *session, text string) error {
 }
 
 func (m *model) answerEditor(s *session, question string, send func(string) tea.Cmd) replyEditor {
-	e := m.widgets.NewLineEditor("Answer "+s.Name, "", send)
+	e := m.NewLineEditor("Answer "+s.Name, "", send)
 	e.Note, e.Verb = m.Text.Span(question), "answer"
 	return replyEditor{e}
 }
 
 func (m *model) sendAnswer(s *session, dialog api.Dialog, choice string) tea.Cmd {
-	return call(m, s.host, "Answering "+s.Name, api.Answer, api.AnswerRequest{Session: string(s.ID), Choice: choice, Dialog: dialog.ID}, nil)
+	return call(m.requests, s.host, "Answering "+s.Name, api.Answer, api.AnswerRequest{Session: string(s.ID), Choice: choice, Dialog: dialog.ID}, nil)
 }
 
 // answerMenu is an agent's dialog. A person who takes it for a prompt and types on must approve
@@ -94,7 +94,7 @@ type answerMenu struct {
 }
 
 func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
-	p := m.widgets.NewMenu("Answer " + s.Name)
+	p := m.NewMenu("Answer " + s.Name)
 	p.Cursor, p.Notes = -1, []ui.Span{m.Text.Bold().Span(dialog.Question)}
 	if !strings.Contains(dialog.Question, s.Detail) {
 		p.Notes = append(p.Notes, m.Text.Span(s.Detail))
@@ -108,7 +108,7 @@ func (m *model) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 			return m.push(m.answerEditor(s, dialog.Question, func(text string) tea.Cmd { return m.sendAnswer(s, dialog, text) }))
 		}})
 	}
-	menu := &answerMenu{Picker: p, warning: m.Warning.Span("This is a dialog, and takes no text. Choose with " + m.keys.Label(ui.NextChoice) + " and " + m.keys.Label(ui.Confirm) + ".")}
+	menu := &answerMenu{Picker: p, warning: m.Warning.Span("This is a dialog, and takes no text. Choose with " + m.Keys.Label(ui.NextChoice) + " and " + m.Keys.Label(ui.Confirm) + ".")}
 	if typed != "" {
 		menu.stray()
 	}
@@ -134,9 +134,9 @@ func (a *answerMenu) stray() {
 }
 
 func (m *model) interrupt(s *session) tea.Cmd {
-	return call(m, s.host, "Interrupting "+s.Name, api.Interrupt, s.ref(), nil)
+	return call(m.requests, s.host, "Interrupting "+s.Name, api.Interrupt, s.ref(), nil)
 }
 
 func (m *model) unqueue(s *session) tea.Cmd {
-	return call(m, s.host, "Taking the prompts back", api.Unqueue, s.ref(), nil)
+	return call(m.requests, s.host, "Taking the prompts back", api.Unqueue, s.ref(), nil)
 }

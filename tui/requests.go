@@ -12,51 +12,68 @@ import (
 	"director/tui/internal/ui"
 )
 
-// progressDelay is how long work may take before the dashboard says that it is under way.
+// progressDelay is how long a request may take before the dashboard says that it is under way.
 const progressDelay = 200 * time.Millisecond
 
-// requests is the work that is under way.
+// requests sends requests to the daemons, and keeps those that are under way.
 type requests struct {
+	runner  *runner
+	status  *status
+	dialogs *ui.Stack
+	now     func() time.Time
+
 	pending []*request
 }
 
 type request struct {
-	// doing may change as the work goes on.
-	doing string
-	since time.Time
-	slow  bool
+	// label says what is being done. It may change as the work goes on.
+	label   string
+	started time.Time
+	slow    bool
 }
 
-func (r *requests) progress(now time.Time) string {
-	i := slices.IndexFunc(r.pending, func(p *request) bool { return p.slow })
+// progress describes the oldest slow request, or is empty.
+func (rs *requests) progress() string {
+	i := slices.IndexFunc(rs.pending, func(r *request) bool { return r.slow })
 	if i < 0 {
 		return ""
 	}
-	progress := r.pending[i].doing + "…"
-	if seconds := now.Sub(r.pending[i].since) / time.Second; seconds > 0 {
+	progress := rs.pending[i].label + "…"
+	if seconds := rs.now().Sub(rs.pending[i].started) / time.Second; seconds > 0 {
 		progress += fmt.Sprintf(" %ds", seconds)
 	}
 	return progress
 }
 
-// work runs a job in the background, and then next, if there is one. If the job fails, the error
-// is shown, and a dialog that the person had typed into comes back as they left it.
-func (m *model) work(doing string, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
-	return m.track(&request{doing: doing}, job, next)
+// start runs a job in the background, and then next, unless that is nil. If the job fails, the
+// error is shown, and the dialog that started it reopens with what the person had typed.
+func (rs *requests) start(label string, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
+	return rs.track(&request{label: label}, job, next)
 }
 
-// track is work whose caller keeps the request, to say how far it has come.
-func (m *model) track(r *request, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
-	origin := m.dialogs.Pressed()
-	r.since = m.env.now()
-	m.requests.pending = append(m.requests.pending, r)
-	return tea.Batch(m.showProgress(r, progressDelay), func() tea.Msg {
-		err := job(m.runner.ctx)
+// startInSteps is start for a job that changes its label as it goes on.
+func (rs *requests) startInSteps(label string, job func(ctx context.Context, setLabel func(string)) error) tea.Cmd {
+	r := &request{label: label}
+	setLabel := func(label string) {
+		rs.runner.send(ui.Callback(func() tea.Cmd {
+			r.label = label
+			return nil
+		}))
+	}
+	return rs.track(r, func(ctx context.Context) error { return job(ctx, setLabel) }, nil)
+}
+
+func (rs *requests) track(r *request, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {
+	origin := rs.dialogs.Pressed()
+	r.started = rs.now()
+	rs.pending = append(rs.pending, r)
+	return tea.Batch(rs.showProgress(r, progressDelay), func() tea.Msg {
+		err := job(rs.runner.ctx)
 		return ui.Callback(func() tea.Cmd {
-			m.requests.pending = slices.DeleteFunc(m.requests.pending, func(p *request) bool { return p == r })
+			rs.pending = slices.DeleteFunc(rs.pending, func(p *request) bool { return p == r })
 			if err != nil {
-				m.status.fail(err)
-				m.dialogs.Reopen(origin)
+				rs.status.fail(err)
+				rs.dialogs.Reopen(origin)
 			} else if next != nil {
 				return next()
 			}
@@ -65,20 +82,21 @@ func (m *model) track(r *request, job func(context.Context) error, next func() t
 	})
 }
 
-func (m *model) showProgress(r *request, after time.Duration) tea.Cmd {
-	return m.runner.after(after, func() tea.Cmd {
-		r.slow = true
-		if !slices.Contains(m.requests.pending, r) {
+// showProgress marks a request as slow after the delay, and then causes a frame each second until it ends.
+func (rs *requests) showProgress(r *request, delay time.Duration) tea.Cmd {
+	return rs.runner.after(delay, func() tea.Cmd {
+		if !slices.Contains(rs.pending, r) {
 			return nil
 		}
-		return m.showProgress(r, time.Second)
+		r.slow = true
+		return rs.showProgress(r, time.Second)
 	})
 }
 
-// call is work that is one request to a daemon.
-func call[Request, Answer any](m *model, h *host, doing string, route api.Route[Request, Answer], request Request, next func(Answer) tea.Cmd) tea.Cmd {
+// call starts one request to a host's daemon, and gives the answer to next, unless that is nil.
+func call[Request, Answer any](rs *requests, h *host, label string, route api.Route[Request, Answer], request Request, next func(Answer) tea.Cmd) tea.Cmd {
 	var answer Answer
-	return m.work(doing, func(ctx context.Context) (err error) {
+	return rs.start(label, func(ctx context.Context) (err error) {
 		answer, err = route.Call(ctx, h.Client, request)
 		return err
 	}, func() tea.Cmd {
@@ -90,16 +108,16 @@ func call[Request, Answer any](m *model, h *host, doing string, route api.Route[
 }
 
 // ask is a call that changes nothing.
-func ask[Request, Answer any](m *model, h *host, route api.Route[Request, Answer], request Request, next func(Answer) tea.Cmd) tea.Cmd {
-	return call(m, h, "Asking the daemon", route, request, next)
+func ask[Request, Answer any](rs *requests, h *host, route api.Route[Request, Answer], request Request, next func(Answer) tea.Cmd) tea.Cmd {
+	return call(rs, h, "Asking the daemon", route, request, next)
 }
 
-// change alters a session. Changes reach the daemon in the order in which they were typed.
-func (m *model) change(s *session, change api.SessionChange) tea.Cmd {
+// changeSession sends changes to each daemon in the order in which they were typed.
+func (rs *requests) changeSession(s *session, change api.SessionChange) tea.Cmd {
 	change.Session = string(s.ID)
 	earlier, done := s.host.lastChange, make(chan struct{})
 	s.host.lastChange = done
-	return m.work("Changing "+s.Name, func(ctx context.Context) error {
+	return rs.start("Changing "+s.Name, func(ctx context.Context) error {
 		defer close(done)
 		if earlier != nil {
 			<-earlier

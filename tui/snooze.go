@@ -11,18 +11,18 @@ import (
 
 func (m *model) toggleSnooze(s *session) tea.Cmd {
 	snoozed := !s.Snoozed
-	return m.change(s, api.SessionChange{Snoozed: &snoozed})
+	return m.requests.changeSession(s, api.SessionChange{Snoozed: &snoozed})
 }
 
 func (m *model) pickSnooze(s *session) tea.Cmd {
-	p, snoozed := m.widgets.NewMenu("Snooze "+s.Name), true
+	p, snoozed := m.NewMenu("Snooze "+s.Name), true
 	p.Notes = []ui.Span{m.Muted.Span("Its next turn ends the snooze sooner.")}
 	for i, length := range []struct {
 		label   string
 		minutes float64
 	}{{"15 minutes", 15}, {"1 hour", 60}, {"4 hours", 4 * 60}, {"1 day", 24 * 60}} {
 		p.Add(ui.Choice{Key: strconv.Itoa(i + 1), Label: length.label, Pick: func() tea.Cmd {
-			return m.change(s, api.SessionChange{Snoozed: &snoozed, SnoozeMinutes: length.minutes})
+			return m.requests.changeSession(s, api.SessionChange{Snoozed: &snoozed, SnoozeMinutes: length.minutes})
 		}})
 	}
 	return m.push(p)

@@ -33,19 +33,19 @@ type spawnForm struct {
 // openSpawnForm starts from the Supervisor's folder and mission, if there is one.
 func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	choose := func(title string, options ...ui.Option) *ui.Selector {
-		return m.widgets.NewSelector(m.dialogs, title, options...)
+		return m.NewSelector(m.dialogs, title, options...)
 	}
 	f := &spawnForm{
-		m: m, host: m.hosts[0],
-		name:   m.widgets.NewLineInput("", "optional"),
-		folder: m.widgets.NewFolderInput(m.env.expand),
+		m: m, host: m.hosts.primary(),
+		name:   m.NewLineInput("", "optional"),
+		folder: m.NewFolderInput(m.env.expand),
 		agent:  choose("Agent"), mission: choose("Mission"), supervisor: choose("Supervisor"),
 		role:   choose("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
-		prompt: m.widgets.NewTextInput("", "optional"),
+		prompt: m.NewTextInput("", "optional"),
 
 		reviewer: choose("Reviewer"),
 		worktree: choose("Worktree", ui.Option{Label: "no", Remark: "it works in the folder"}, ui.Option{Value: "yes", Label: "yes", Remark: "a checkout and a branch of its own"}),
-		branch:   m.widgets.NewLineInput("", "named after the session"), base: m.widgets.NewLineInput("", "the current branch"),
+		branch:   m.NewLineInput("", "named after the session"), base: m.NewLineInput("", "the current branch"),
 	}
 	for _, role := range declarableRoles {
 		f.role.Options = append(f.role.Options, ui.Option{Value: string(role), Label: role.Title()})
@@ -54,7 +54,7 @@ func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 
 	title, selected := "New session", m.outline.selected()
 	if workflow {
-		title, f.workflow, f.prompt = "Run a workflow", choose("Workflow"), m.widgets.NewTextInput("", "what is to be done")
+		title, f.workflow, f.prompt = "Run a workflow", choose("Workflow"), m.NewTextInput("", "what is to be done")
 	}
 	onHeading := selected.group != nil && selected.session == nil && selected.group.mission != nil
 	if supervisor != nil {
@@ -71,10 +71,10 @@ func (m *model) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 		f.mission.Value = string(selected.group.mission.ID)
 	}
 
-	if len(m.hosts) > 1 {
+	if len(m.hosts.all) > 1 {
 		f.hosts = f.hostSelector(choose("Host"))
 	}
-	m.push(m.widgets.NewForm(title, "start", f.fields, f.submit))
+	m.push(m.NewForm(title, "start", f.fields, f.submit))
 	return cmd
 }
 
@@ -104,7 +104,7 @@ func (f *spawnForm) fields() []ui.Field {
 }
 
 func (f *spawnForm) hostSelector(s *ui.Selector) *ui.Selector {
-	hosts := f.m.hosts
+	hosts := f.m.hosts.all
 	for _, h := range hosts {
 		o := ui.Option{Value: h.Name, Label: cmp.Or(h.Name, "this machine")}
 		if h.linkErr != nil {
@@ -128,10 +128,10 @@ func (f *spawnForm) useHost() tea.Cmd {
 	f.agent.Options, f.agent.Value = []ui.Option{{Label: "default"}}, ""
 	f.mission.Options, f.mission.Value = []ui.Option{{Label: none}}, ""
 	f.supervisor.Options, f.supervisor.Value = []ui.Option{{Label: none, Remark: "it answers to you"}}, ""
-	for _, mission := range m.board.activeMissions(h) {
+	for _, mission := range m.hosts.board.activeMissions(h) {
 		f.mission.Options = append(f.mission.Options, ui.Option{Value: string(mission.ID), Label: mission.Name})
 	}
-	sessions := m.board.where(func(s *session) bool { return s.host == h })
+	sessions := m.hosts.board.where(func(s *session) bool { return s.host == h })
 	for _, s := range sessions {
 		if s.live() {
 			f.supervisor.Options = append(f.supervisor.Options, ui.Option{Value: string(s.ID), Label: s.Name, Remark: s.Role.Title()})
@@ -150,7 +150,7 @@ func (f *spawnForm) useHost() tea.Cmd {
 		f.folder.SetValue(append(recent, "~")[0])
 	}
 	f.reviewer.Options, f.reviewer.Value = []ui.Option{{Label: "default"}}, ""
-	return tea.Batch(f.loadWorkflows(), ask(m, h, api.ListAgents, api.Environment{Env: h.sessionEnv(m.env)}, func(agents []api.Agent) tea.Cmd {
+	return tea.Batch(f.loadWorkflows(), ask(m.requests, h, api.ListAgents, api.Environment{Env: h.sessionEnv(m.env)}, func(agents []api.Agent) tea.Cmd {
 		if f.host == h {
 			f.offer(agents)
 		}
@@ -181,7 +181,7 @@ func (f *spawnForm) offer(agents []api.Agent) {
 func (f *spawnForm) inherit() tea.Cmd {
 	f.mission.Options = slices.DeleteFunc(f.mission.Options, func(o ui.Option) bool { return o.Value == none })
 	f.mission.Options[0] = ui.Option{Label: none}
-	if s := f.m.board.byID[fleet.SessionID(f.supervisor.Value)]; s != nil && s.mission != nil && s.mission.State == fleet.Active {
+	if s := f.m.hosts.board.byID[fleet.SessionID(f.supervisor.Value)]; s != nil && s.mission != nil && s.mission.State == fleet.Active {
 		f.mission.Options[0] = ui.Option{Label: s.mission.Name, Remark: "from " + s.Name}
 		f.mission.Options = append(f.mission.Options, ui.Option{Value: none, Label: none})
 	}
@@ -205,8 +205,9 @@ func (f *spawnForm) submit() tea.Cmd {
 	if f.workflow != nil {
 		return f.startRun(chosen, request)
 	}
-	return call(m, f.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
-		if m.outline.show(s.ID, m.board); s.Untrusted {
+	return call(m.requests, f.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
+		m.outline.show(s.ID)
+		if s.Untrusted {
 			m.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
 		}
 		return nil

@@ -26,7 +26,7 @@ func (f *spawnForm) loadWorkflows() tea.Cmd {
 	}
 	h := f.host
 	f.workflows, f.workflow.Options, f.workflow.Value = nil, []ui.Option{{Label: "…"}}, ""
-	return ask(f.m, h, api.ListWorkflows, api.None{}, func(catalog []api.Workflow) tea.Cmd {
+	return ask(f.m.requests, h, api.ListWorkflows, api.None{}, func(catalog []api.Workflow) tea.Cmd {
 		if f.host != h || len(catalog) == 0 {
 			return nil
 		}
@@ -47,8 +47,8 @@ func (f *spawnForm) startRun(workflow api.Workflow, author api.SpawnRequest) tea
 	if workflow.Rounds > 0 {
 		request.Reviewer = fleet.AgentName(f.reviewer.Value)
 	}
-	return call(m, f.host, "Starting "+string(workflow.Name), api.StartRun, request, func(r api.Run) tea.Cmd {
-		m.outline.show(r.Author, m.board)
+	return call(m.requests, f.host, "Starting "+string(workflow.Name), api.StartRun, request, func(r api.Run) tea.Cmd {
+		m.outline.show(r.Author)
 		return nil
 	})
 }

@@ -18,10 +18,10 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 	}
 	stop := func(request api.StopRequest) tea.Cmd {
 		request.Session = string(s.ID)
-		return call(m, s.host, "Stopping "+s.Name, api.Stop, request, nil)
+		return call(m.requests, s.host, "Stopping "+s.Name, api.Stop, request, nil)
 	}
-	p := m.widgets.NewMenu("Stop "+s.Name+"?", ui.Choice{Key: "y", Label: "Stop", Pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
-	if team := slices.DeleteFunc(m.board.team(s), func(member *session) bool { return !member.live() }); len(team) > 0 {
+	p := m.NewMenu("Stop "+s.Name+"?", ui.Choice{Key: "y", Label: "Stop", Pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
+	if team := slices.DeleteFunc(m.hosts.board.team(s), func(member *session) bool { return !member.live() }); len(team) > 0 {
 		// One of its own reports may take over, but nobody further down.
 		fit := func(heir *session) bool { return heir.Supervisor == s.ID || !heir.answersTo(s) }
 		p.Add(ui.Choice{Key: "h", Label: "Hand its team over, and stop", Pick: func() tea.Cmd {
@@ -33,7 +33,7 @@ func (m *model) stopOrRemove(s *session) tea.Cmd {
 	p.Add(cancelChoice)
 	p.Notes = []ui.Span{m.Muted.Span("Its processes end. Its row and its last screen stay.")}
 	m.push(p)
-	return ask(m, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
+	return ask(m.requests, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
 		if len(exposed) > 0 {
 			p.Notes = append([]ui.Span{m.Warning.Span(falloutWarning(exposed))}, p.Notes...)
 		}

@@ -61,9 +61,9 @@ func (m *model) explained() *session {
 	case m.dialog() != nil:
 		return nil
 	case m.tooltip.rested:
-		return m.board.byID[m.tooltip.hovered]
+		return m.hosts.board.byID[m.tooltip.hovered]
 	case m.tooltip.pinned:
-		return m.outline.selected().session
+		return m.outline.selectedSession()
 	default:
 		return nil
 	}
@@ -75,7 +75,7 @@ func (m *model) drawTooltip(body grid.Grid) {
 		return
 	}
 	width := min(tooltipWidth, m.screen.Width())
-	h := attentionStyleOf(&m.Theme, s.Attention)
+	h := attentionStyleOf(m.Theme, s.Attention)
 	lines := slices.Concat(
 		ui.Wrap(m.Text.Span(capitalize(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
 		[]ui.Line{{h.mark(), h.Span(" " + h.legend)}},

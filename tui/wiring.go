@@ -17,9 +17,9 @@ var declarableRoles = []fleet.Role{fleet.Architect, fleet.Manager, fleet.Worker,
 
 func (m *model) pickRole(s *session) tea.Cmd {
 	declare := func(role string) func() tea.Cmd {
-		return func() tea.Cmd { return m.change(s, api.SessionChange{Role: &role}) }
+		return func() tea.Cmd { return m.requests.changeSession(s, api.SessionChange{Role: &role}) }
 	}
-	p := m.widgets.NewMenu("Role of " + s.Name)
+	p := m.NewMenu("Role of " + s.Name)
 	for _, role := range declarableRoles {
 		c := ui.Choice{Key: string(role[:1]), Label: role.Title(), Pick: declare(string(role))}
 		if role == s.DeclaredRole {
@@ -39,19 +39,19 @@ func (m *model) sessionChoice(s *session, pick func() tea.Cmd) ui.Choice {
 	if s.mission != nil {
 		remark = s.mission.Name + " · " + remark
 	}
-	return ui.Choice{Mark: sessionStyle(&m.Theme, s).mark(), Label: s.Name, Remark: m.Faint.Span(remark), Pick: pick}
+	return ui.Choice{Mark: sessionStyle(m.Theme, s).mark(), Label: s.Name, Remark: m.Faint.Span(remark), Pick: pick}
 }
 
 func (m *model) pickSupervisor(s *session) tea.Cmd {
 	return m.push(m.supervisorPicker("Supervisor of "+s.Name, s, func(other *session) bool { return !other.answersTo(s) }, func(ref string) tea.Cmd {
-		return m.change(s, api.SessionChange{Supervisor: &ref})
+		return m.requests.changeSession(s, api.SessionChange{Supervisor: &ref})
 	}))
 }
 
 // supervisorPicker offers nobody, and each other live session on the same host that is fit.
 func (m *model) supervisorPicker(title string, s *session, fit func(*session) bool, pick func(ref string) tea.Cmd) *ui.Picker {
-	p := m.widgets.NewSearch(title, "type to filter")
-	for _, other := range m.board.sessions {
+	p := m.NewSearch(title, "type to filter")
+	for _, other := range m.hosts.board.sessions {
 		if other.host != s.host || !other.live() || other.ID == s.ID || !fit(other) {
 			continue
 		}
@@ -65,15 +65,15 @@ func (m *model) supervisorPicker(title string, s *session, fit func(*session) bo
 }
 
 func (m *model) pickMission(s *session) tea.Cmd {
-	p := m.widgets.NewSearch("Mission of "+s.Name, "type to filter, or to name a new one")
-	if team := m.board.team(s); len(team) > 0 {
+	p := m.NewSearch("Mission of "+s.Name, "type to filter, or to name a new one")
+	if team := m.hosts.board.team(s); len(team) > 0 {
 		p.Checkbox = &ui.Checkbox{Label: fmt.Sprintf("with its team of %d", len(team))}
 	}
 	attach := func(id fleet.MissionID) tea.Cmd {
 		ref := string(id)
-		return m.change(s, api.SessionChange{Mission: &ref, WithChildren: p.Checkbox != nil && p.Checkbox.On})
+		return m.requests.changeSession(s, api.SessionChange{Mission: &ref, WithChildren: p.Checkbox != nil && p.Checkbox.On})
 	}
-	for _, mission := range m.board.activeMissions(s.host) {
+	for _, mission := range m.hosts.board.activeMissions(s.host) {
 		if mission == s.mission {
 			p.Cursor = len(p.Choices)
 		}
@@ -87,7 +87,7 @@ func (m *model) pickMission(s *session) tea.Cmd {
 	}
 	p.Create = func(name string) ui.Choice {
 		return ui.Choice{Mark: m.Accent.Span("+"), Label: name, Remark: m.Faint.Span("new mission"), Pick: func() tea.Cmd {
-			return call(m, s.host, "Creating "+name, api.CreateMission, api.MissionRequest{Name: name},
+			return call(m.requests, s.host, "Creating "+name, api.CreateMission, api.MissionRequest{Name: name},
 				func(made api.Mission) tea.Cmd { return attach(made.ID) })
 		}}
 	}
@@ -95,7 +95,7 @@ func (m *model) pickMission(s *session) tea.Cmd {
 }
 
 func (m *model) renameSession(s *session) tea.Cmd {
-	return m.push(m.widgets.NewLineEditor("Rename "+s.Name, s.Name, func(name string) tea.Cmd {
-		return m.change(s, api.SessionChange{Name: &name})
+	return m.push(m.NewLineEditor("Rename "+s.Name, s.Name, func(name string) tea.Cmd {
+		return m.requests.changeSession(s, api.SessionChange{Name: &name})
 	}))
 }

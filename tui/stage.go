@@ -43,13 +43,13 @@ func (s *stageState) takesKeys(now time.Time) bool {
 }
 
 func (m *model) open() tea.Cmd {
-	if s := m.outline.selected().session; s != nil {
+	if s := m.outline.selectedSession(); s != nil {
 		return m.openSession(s)
 	}
-	if m.selectedMission() != nil {
+	if m.outline.selectedMission() != nil {
 		return m.openMissionMenu()
 	}
-	m.fold()
+	m.outline.toggleFold()
 	return nil
 }
 
@@ -126,11 +126,11 @@ func runDirector(ctx context.Context, launch stage.Launch, args []string) error 
 
 // keepStage opens the session that is pending, and closes a stage whose session has ended.
 func (m *model) keepStage() tea.Cmd {
-	if s := m.board.byID[m.stage.pending]; s != nil && m.screen.Width() > 0 && !m.stage.wantsFrame {
+	if s := m.hosts.board.byID[m.stage.pending]; s != nil && m.screen.Width() > 0 && !m.stage.wantsFrame {
 		m.stage.pending = ""
 		return m.openSession(s)
 	}
-	if s := m.board.byID[m.stage.showing]; m.stage.showing != "" && !m.stage.opening && (s == nil || !s.live()) {
+	if s := m.hosts.board.byID[m.stage.showing]; m.stage.showing != "" && !m.stage.opening && (s == nil || !s.live()) {
 		return m.closeStage()
 	}
 	return nil

@@ -1,0 +1,22 @@
+package tui
+
+import "director/tui/internal/ui"
+
+// status is the result of the person's last action. It is shown until their next key or click.
+type status struct {
+	message string
+	failed  bool
+}
+
+func (s *status) inform(message string) { s.message, s.failed = message, false }
+
+func (s *status) fail(err error) { s.message, s.failed = err.Error(), true }
+
+func (s *status) clear() { s.message = "" }
+
+func (s *status) span(t *ui.Theme) ui.Span {
+	if s.failed {
+		return t.Warning.Span(s.message)
+	}
+	return t.Text.Span(s.message)
+}
