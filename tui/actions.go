@@ -32,7 +32,7 @@ func actionTable() []section {
 	keys := func(names ...string) []string { return names }
 	return []section{
 		{"Sessions", []*action{
-			{openRow, keys("enter"), "open", "Work in the session", needsOpenable, (*model).open},
+			{openRow, keys("enter"), "open", "Work in the session", needsOpenable, (*model).openSelected},
 			{config.ComeBack, config.Keys{}.Back(), "back", "Come back from a session", nil, nil},
 			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil, false) }},
 			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession(func(m *model, s *session) tea.Cmd { return m.openSpawnForm(s, false) })},
@@ -53,13 +53,13 @@ func actionTable() []section {
 			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*model).showInbox)},
 		}},
 		{"Look", []*action{
-			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do((*model).toggleTooltip)},
+			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do(func(m *model) { m.tooltip.togglePin() })},
 			{ui.Fold, keys("space"), "fold", "Fold or unfold the mission", needsRow, do(func(m *model) { m.outline.toggleFold() })},
 			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
 			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do(func(m *model) { m.outline.setByAttention(!m.outline.ByAttention) })},
 			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
-			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(m.screen.Height() / 2) }},
-			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.scrollPreview(-m.screen.Height() / 2) }},
+			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.preview.scrollBack(m.outline.selectedSession(), m.screen.Height()/2) }},
+			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.preview.scrollBack(m.outline.selectedSession(), -m.screen.Height()/2) }},
 			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
 		}},
 		{"Missions", []*action{

@@ -51,8 +51,8 @@ func (m *model) drawSessionDetail(g grid.Grid, s *session) {
 
 	rule := g.Row(2)
 	rule.Fill(m.Rule.Style, "─")
-	if m.preview.back > 0 {
-		rule = ui.WriteRight(rule, m.Accent.Span(fmt.Sprintf(" ↑ %d", m.preview.back)))
+	if m.preview.linesBack > 0 {
+		rule = ui.WriteRight(rule, m.Accent.Span(fmt.Sprintf(" ↑ %d", m.preview.linesBack)))
 	}
 	if news := news(s); news != "" {
 		rule = rule.After(2)

@@ -164,7 +164,7 @@ func (r *rig) hit(keys ...string) *rig {
 	return r
 }
 
-func (r *rig) showScreen(lines ...string) *rig { return r.deliver(screenMsg{r.preview.of, lines}) }
+func (r *rig) showScreen(lines ...string) *rig { return r.deliver(screenMsg{r.preview.source, lines}) }
 
 func (r *rig) text() string { return r.screen.String() }
 

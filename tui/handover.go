@@ -55,5 +55,5 @@ func takeHandover() *handover {
 func (m *model) takeOver(h handover) {
 	m.outline.arrangement, m.outline.wanted = h.Arrangement, rowID{Session: h.Open}
 	m.options.View, m.options.Host, m.mapOpen = h.View, h.Host, h.MapOpen
-	m.stage.pending, m.stage.asked, m.stage.framed = h.Open, m.env.now(), true
+	m.stage.pending, m.stage.askedAt, m.stage.framed = h.Open, m.env.now(), true
 }

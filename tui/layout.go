@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"director/internal/api"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
@@ -102,4 +103,14 @@ func (m *model) drawEmpty(g grid.Grid) {
 		lines = []ui.Line{{m.Muted.Span("Nothing matches")}, nil, step(goBack, "clear the filter")}
 	}
 	ui.WriteLines(g.Part((g.Width()-width)/2, max((g.Height()-len(lines))/3, 0), width, len(lines)), lines)
+}
+
+// previewHeight is the number of rows for a session's screen.
+func (m *model) previewHeight() int { return m.layout().detail.Height() - detailHeading }
+
+// newSessionSize is the size to start a session at, so that the cockpit shows all of its screen.
+func (m *model) newSessionSize() api.Size {
+	const marginColumns, headerAndFooterRows = 3, 4
+	width := m.screen.Width()
+	return api.Size{Width: width - railWidth(width) - marginColumns, Height: m.screen.Height() - headerAndFooterRows - detailHeading}
 }

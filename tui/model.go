@@ -23,8 +23,7 @@ type model struct {
 	appearance *appearance
 	keymap     keymap
 
-	runner   *runner
-	terminal terminal
+	runner *runner
 
 	hosts   *hostSet
 	outline *outline
@@ -35,8 +34,9 @@ type model struct {
 	// revealed is what was last scrolled into sight. The wheel may have moved on since.
 	revealed sight
 
-	preview  preview
-	stage    stageState
+	preview  *preview
+	stage    *sessionStage
+	alerts   *alerts
 	dialogs  *ui.Stack
 	tooltip  tooltip
 	status   *status
@@ -70,7 +70,12 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys}
 	m.dialogs, m.status, m.outline = m.NewStack(), &status{}, newOutline()
 	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
-	m.stage.pane = stage.New(options.Launch)
+	m.preview = &preview{runner: runner, requests: m.requests, height: m.previewHeight}
+	m.stage = &sessionStage{
+		runner: runner, status: m.status, now: env.now,
+		pane: stage.New(options.Launch), launch: options.Launch, enabled: options.Config.Dashboard.Stage,
+	}
+	m.alerts = &alerts{runner: runner, client: options.Client, stage: m.stage, settings: options.Config.Notify, term: env.getenv("TERM")}
 	if env.handover != nil {
 		m.takeOver(*env.handover)
 	}
@@ -85,13 +90,13 @@ func refreshAges(r *runner) tea.Cmd {
 }
 
 func (m *model) init() tea.Cmd {
-	return tea.Batch(refreshAges(m.runner), m.notes.readCaptions(m.runner.ctx, m.options.Captions), m.hosts.watch(m.runner), m.listen())
+	return tea.Batch(refreshAges(m.runner), m.notes.readCaptions(m.runner.ctx, m.options.Captions), m.hosts.watch(m.runner), m.alerts.watch())
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
 	cmd := m.route(msg)
 	m.keepInSight()
-	return tea.Batch(cmd, m.followSelection(), m.keepStage())
+	return tea.Batch(cmd, m.preview.sync(m.previewedSession()), m.stage.sync(m.hosts.board, m.screen.Width()))
 }
 
 func (m *model) route(msg tea.Msg) tea.Cmd {
@@ -102,7 +107,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.pointed(ui.ReadMouse(msg))
 	case tea.WindowSizeMsg:
 		m.screen = grid.New(msg.Width, msg.Height)
-		return m.checkStage()
+		return m.stage.checkPane()
 	case tea.FocusMsg:
 		m.focus = focusHere
 	case tea.BlurMsg:
@@ -122,7 +127,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case screenMsg:
 		m.preview.receive(msg)
 	case alertMsg:
-		return m.ring(msg)
+		return m.alerts.notify(api.Alert(msg), m.preview.source.id, m.focus == focusHere)
 	case ui.Callback:
 		return msg()
 	}
@@ -148,7 +153,7 @@ func (m *model) touch() {
 
 // typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
 func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
-	if m.stage.takesKeys(m.env.now()) {
+	if m.stage.ignoresKeys() {
 		return nil
 	}
 	m.touch()

@@ -59,7 +59,7 @@ func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
 	z := m.pointer.at(point)
 	switch {
 	case wheel != 0 && point.In(m.layout().detail.Visible()):
-		return m.scrollPreview(-wheel * ui.WheelLines)
+		return m.preview.scrollBack(m.outline.selectedSession(), -wheel*ui.WheelLines)
 	case wheel != 0:
 		m.scroll += wheel * ui.WheelLines
 	case click:

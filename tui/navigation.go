@@ -26,15 +26,15 @@ func (m *model) moveSideways(by int) {
 func (m *model) backStep() (string, func() tea.Cmd) {
 	switch {
 	case m.tooltip.pinned:
-		return "close", func() tea.Cmd { m.tooltip.pinned = false; return nil }
-	case m.preview.back > 0:
-		return "live", func() tea.Cmd { return m.scrollPreview(-m.preview.back) }
+		return "close", func() tea.Cmd { m.tooltip.unpin(); return nil }
+	case m.preview.linesBack > 0:
+		return "live", func() tea.Cmd { m.preview.showLive(); return nil }
 	case m.outline.Filter != "":
 		return "clear filter", func() tea.Cmd { m.outline.clearFilter(); return nil }
 	case len(m.notes.warnings()) > 0:
 		return "dismiss", func() tea.Cmd { m.notes.dismissWarnings(); return nil }
 	case m.stage.showing != "":
-		return "close stage", m.closeStage
+		return "close stage", m.stage.close
 	default:
 		return "", nil
 	}
@@ -67,4 +67,28 @@ func (m *model) keepInSight() {
 		m.revealed, m.scroll = now, ui.ScrollTo(m.scroll, from, to, list.Height(), total)
 	}
 	m.scroll = ui.Clamp(m.scroll, 0, total-list.Height())
+}
+
+// openSelected opens a session, or a mission's menu. Any other heading is folded.
+func (m *model) openSelected() tea.Cmd {
+	if s := m.outline.selectedSession(); s != nil {
+		cmd := m.stage.open(s, m.screen.Width())
+		if cmd != nil {
+			m.tooltip.unpin()
+		}
+		return cmd
+	}
+	if m.outline.selectedMission() != nil {
+		return m.openMissionMenu()
+	}
+	m.outline.toggleFold()
+	return nil
+}
+
+// previewedSession is the session whose screen is shown, or nil.
+func (m *model) previewedSession() *session {
+	if m.layout().detail.Width() == 0 {
+		return nil
+	}
+	return m.outline.selectedSession()
 }

@@ -8,7 +8,7 @@ import (
 
 func TestThePreviewShowsOnlyTheSelectedScreen(t *testing.T) {
 	r := billing(t).showScreen("\x1b[32mfirst screen").sees("design · Architect (declared) · claude", "~/src/billing", "question: Which currency?", "first screen")
-	late := screenMsg{r.preview.of, []string{"late screen"}}
+	late := screenMsg{r.preview.source, []string{"late screen"}}
 	r.hit("j").deliver(late).lacks("first screen", "late screen")
 }
 

@@ -25,7 +25,7 @@ func runProgram(m *model, t *tty.TTY) error {
 	program := tea.NewProgram(teaModel{m, t}, tea.WithContext(ctx), tea.WithInput(keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	keyboard.Send, m.runner.send = program.Send, program.Send
-	m.terminal = programTerminal{t, program}
+	m.stage.terminal, m.alerts.terminal = programTerminal{t, program}, programTerminal{t, program}
 	if m.appearance.followsBackground && !m.stage.framed {
 		t.AskBackground()
 	}

@@ -15,7 +15,7 @@ import (
 // restart asks first only where it would end something.
 func (m *model) restart(s *session) tea.Cmd {
 	restart := func() tea.Cmd {
-		request := api.RestartRequest{Session: string(s.ID), Size: m.previewSize(), Env: s.host.sessionEnv(m.env)}
+		request := api.RestartRequest{Session: string(s.ID), Size: m.newSessionSize(), Env: s.host.sessionEnv(m.env)}
 		return call(m.requests, s.host, "Restarting "+s.Name, api.Restart, request, nil)
 	}
 	if !s.live() {

@@ -193,7 +193,7 @@ func (f *spawnForm) submit() tea.Cmd {
 	request := api.SpawnRequest{
 		Name: strings.TrimSpace(f.name.Value()), Dir: f.folder.Value(), Prompt: strings.TrimSpace(f.prompt.Value()),
 		Agent: fleet.AgentName(f.agent.Value), Role: fleet.Role(f.role.Value),
-		Mission: f.mission.Value, Supervisor: f.supervisor.Value, Env: f.host.sessionEnv(m.env), Size: m.previewSize(),
+		Mission: f.mission.Value, Supervisor: f.supervisor.Value, Env: f.host.sessionEnv(m.env), Size: m.newSessionSize(),
 	}
 	if f.host.isLocal() {
 		request.Dir = filepath.Clean(m.env.expand(request.Dir))

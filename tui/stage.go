@@ -2,6 +2,7 @@ package tui
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -18,93 +19,101 @@ import (
 	"director/tui/internal/ui"
 )
 
-// minFrame is the narrowest terminal outside tmux that gets a stage.
-const minFrameWidth = 100
+const (
+	// minFrameWidth is the narrowest terminal outside tmux that gets a stage.
+	minFrameWidth = 100
+	// openingTimeout limits how long keys are ignored while a session opens, since its host may be slow.
+	openingTimeout = time.Second
+)
 
-// stageState is where the person works in a session.
-type stageState struct {
-	pane *stage.Stage
+// sessionStage opens sessions for the person to work in. It prefers the stage, which is a tmux
+// pane beside the dashboard. Outside tmux it asks for a frame, which is a tmux of the dashboard's
+// own (see handover). Otherwise the session gets the whole terminal.
+type sessionStage struct {
+	runner   *runner
+	status   *status
+	terminal terminal
+	pane     *stage.Stage
+	launch   stage.Launch
+	now      func() time.Time
+	// enabled is the setting. Without it, every session opens full-screen.
+	enabled bool
+
 	// showing is the session on the stage, and fullScreen the one that has the dashboard's terminal.
 	showing, fullScreen fleet.SessionID
-	// opening holds off a second request while one is under way.
+	// opening blocks a second request while one is under way.
 	opening bool
-	// asked is when the person last asked to open a session.
-	asked time.Time
-	// pending is a session to open as soon as it is heard of.
+	// askedAt is when the person last asked to open a session.
+	askedAt time.Time
+	// pending is a session to open as soon as it is on the board.
 	pending fleet.SessionID
-	// wantsFrame means that the dashboard quit to go on inside a tmux of its own. framed means that it has.
+	// wantsFrame means that the dashboard quit to start again in a frame. framed means that it runs in one.
 	wantsFrame, framed bool
 }
 
-// takesKeys reports whether what is typed now was meant for a session that is about to open. A
-// host that is slow to answer does not hold the keys for long.
-func (s *stageState) takesKeys(now time.Time) bool {
-	return (s.opening && s.fullScreen == "" || s.pending != "") && now.Sub(s.asked) < time.Second
+// ignoresKeys reports whether what is typed now was meant for a session that is about to open.
+func (st *sessionStage) ignoresKeys() bool {
+	return (st.opening && st.fullScreen == "" || st.pending != "") && st.now().Sub(st.askedAt) < openingTimeout
 }
 
-func (m *model) open() tea.Cmd {
-	if s := m.outline.selectedSession(); s != nil {
-		return m.openSession(s)
-	}
-	if m.outline.selectedMission() != nil {
-		return m.openMissionMenu()
-	}
-	m.outline.toggleFold()
-	return nil
-}
+// opened is the session that the person has open, on the stage or full-screen.
+func (st *sessionStage) opened() fleet.SessionID { return cmp.Or(st.fullScreen, st.showing) }
 
-// openSession prefers the stage, then a frame that can hold one, then the whole terminal.
-func (m *model) openSession(s *session) tea.Cmd {
-	if m.stage.opening {
+// open returns nil if the session cannot be opened now.
+func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
+	if st.opening {
 		return nil
 	}
 	// Waiting for this host would keep every other session from being opened.
 	if !s.host.isLocal() && s.host.linkErr != nil {
-		m.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
+		st.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
 		return nil
 	}
-	m.stage.opening, m.stage.asked, m.tooltip.pinned = true, m.env.now(), false
-	attach := s.host.attachArgs(s.ID)
-	width, staged, wantsStage := m.screen.Width(), m.stage.showing == s.ID, m.options.Config.Dashboard.Stage
+	st.opening, st.askedAt = true, st.now()
+	args, alreadyShown := s.host.attachArgs(s.ID), st.showing == s.ID
 	return func() tea.Msg {
-		_, err := api.FindTerminal.Call(m.runner.ctx, s.host.Client, s.ref())
+		_, err := api.FindTerminal.Call(st.runner.ctx, s.host.Client, s.ref())
 		switch {
 		case err != nil:
-		case !wantsStage:
+		case !st.enabled:
 			err = stage.ErrNoRoom
-		case staged && m.stage.pane.Open():
-			err = m.stage.pane.Focus()
+		case alreadyShown && st.pane.Open():
+			err = st.pane.Focus()
 		default:
-			err = m.stage.pane.Show(attach, railBesideStage(width))
+			err = st.pane.Show(args, railWidthBesideStage(screenWidth))
 		}
 		return ui.Callback(func() tea.Cmd {
-			m.stage.opening = false
+			st.opening = false
 			switch {
 			case err == nil:
-				m.stage.showing = s.ID
-			case errors.Is(err, stage.ErrNoTmux) && width >= minFrameWidth && !m.stage.framed:
-				m.stage.wantsFrame, m.stage.pending = true, s.ID
+				st.showing = s.ID
+			case errors.Is(err, stage.ErrNoTmux) && screenWidth >= minFrameWidth && !st.framed:
+				st.wantsFrame, st.pending = true, s.ID
 				return tea.Quit
 			case errors.Is(err, stage.ErrNoTmux), errors.Is(err, stage.ErrNoRoom):
-				return m.openFullScreen(s.ID, attach)
+				return st.openFullScreen(s.ID, args)
 			default:
-				m.status.fail(err)
+				st.status.fail(err)
 			}
 			return nil
 		})
 	}
 }
 
-// railBesideStage leaves the session 80 columns where it can.
-func railBesideStage(screen int) int { return ui.Clamp(screen-81, 28, railWidth(screen)) }
+// railWidthBesideStage leaves the session 80 columns where it can.
+func railWidthBesideStage(screenWidth int) int {
+	return ui.Clamp(screenWidth-81, 28, railWidth(screenWidth))
+}
 
-func (m *model) openFullScreen(id fleet.SessionID, attach []string) tea.Cmd {
-	m.stage.opening, m.stage.fullScreen = true, id
+func (st *sessionStage) openFullScreen(id fleet.SessionID, args []string) tea.Cmd {
+	st.opening, st.fullScreen = true, id
 	return func() tea.Msg {
-		err := m.terminal.Lend(m.runner.ctx, func() error { return runDirector(m.runner.ctx, m.options.Launch, attach) })
+		ctx := st.runner.ctx
+		err := st.terminal.Lend(ctx, func() error { return runDirector(ctx, st.launch, args) })
 		return ui.Callback(func() tea.Cmd {
-			if m.stage.opening, m.stage.fullScreen = false, ""; err != nil {
-				m.status.fail(err)
+			st.opening, st.fullScreen = false, ""
+			if err != nil {
+				st.status.fail(err)
 			}
 			return nil
 		})
@@ -112,51 +121,51 @@ func (m *model) openFullScreen(id fleet.SessionID, attach []string) tea.Cmd {
 }
 
 func runDirector(ctx context.Context, launch stage.Launch, args []string) error {
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, launch.Executable, args...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGHUP) }
 	cmd.Env = append(os.Environ(), launch.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &complaint
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &stderr
 	err := cmd.Run()
-	if err != nil && complaint.Len() > 0 {
-		return errors.New(strings.TrimSpace(complaint.String()))
+	if err != nil && stderr.Len() > 0 {
+		return errors.New(strings.TrimSpace(stderr.String()))
 	}
 	return err
 }
 
-// keepStage opens the session that is pending, and closes a stage whose session has ended.
-func (m *model) keepStage() tea.Cmd {
-	if s := m.hosts.board.byID[m.stage.pending]; s != nil && m.screen.Width() > 0 && !m.stage.wantsFrame {
-		m.stage.pending = ""
-		return m.openSession(s)
+// sync opens the pending session once it is on the board, and closes a stage whose session has ended.
+func (st *sessionStage) sync(b board, screenWidth int) tea.Cmd {
+	if s := b.byID[st.pending]; s != nil && screenWidth > 0 && !st.wantsFrame {
+		st.pending = ""
+		return st.open(s, screenWidth)
 	}
-	if s := m.hosts.board.byID[m.stage.showing]; m.stage.showing != "" && !m.stage.opening && (s == nil || !s.live()) {
-		return m.closeStage()
+	if s := b.byID[st.showing]; st.showing != "" && !st.opening && (s == nil || !s.live()) {
+		return st.close()
 	}
 	return nil
 }
 
-func (m *model) closeStage() tea.Cmd {
-	m.stage.showing = ""
+func (st *sessionStage) close() tea.Cmd {
+	st.showing = ""
 	return func() tea.Msg {
-		m.stage.pane.Close()
+		st.pane.Close()
 		return nil
 	}
 }
 
-// checkStage notices a stage that was closed from outside.
-func (m *model) checkStage() tea.Cmd {
-	showing := m.stage.showing
+// checkPane notices a stage that was closed from outside the dashboard.
+func (st *sessionStage) checkPane() tea.Cmd {
+	showing := st.showing
 	if showing == "" {
 		return nil
 	}
 	return func() tea.Msg {
-		if m.stage.pane.Open() {
+		if st.pane.Open() {
 			return nil
 		}
 		return ui.Callback(func() tea.Cmd {
-			if m.stage.showing == showing {
-				m.stage.showing = ""
+			if st.showing == showing {
+				st.showing = ""
 			}
 			return nil
 		})

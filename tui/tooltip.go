@@ -30,7 +30,9 @@ type tooltip struct {
 	anchor grid.Grid
 }
 
-func (m *model) toggleTooltip() { m.tooltip.pinned = !m.tooltip.pinned }
+func (t *tooltip) togglePin() { t.pinned = !t.pinned }
+
+func (t *tooltip) unpin() { t.pinned = false }
 
 // leave is called when the mouse is on no badge.
 func (t *tooltip) leave() {
