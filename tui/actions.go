@@ -34,23 +34,23 @@ func actionTable() []section {
 		{"Sessions", []*action{
 			{openRow, keys("enter"), "open", "Work in the session", needsOpenable, (*model).openSelected},
 			{config.ComeBack, config.Keys{}.Back(), "back", "Come back from a session", nil, nil},
-			{newSession, keys("n"), "new", "Start a session", nil, func(m *model) tea.Cmd { return m.openSpawnForm(nil, false) }},
-			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession(func(m *model, s *session) tea.Cmd { return m.openSpawnForm(s, false) })},
-			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*model).pickRole)},
-			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*model).pickMission)},
-			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*model).pickSupervisor)},
-			{"rename", keys("e"), "rename", "Rename the session or the mission", needsSessionOrMission, onRow((*model).renameSession, (*model).renameMission)},
-			{stopRow, keys("x"), "stop", "Stop the session, or remove the row", needsSessionOrMission, onRow((*model).stopOrRemove, (*model).removeMission)},
-			{restart, keys("R"), "restart", "Restart, and resume the conversation", needsSession, onSession((*model).restart)},
-			{restore, keys("ctrl+r"), "restore", "Restore all that a reboot took", needsLost, (*model).offerRestore},
+			{newSession, keys("n"), "new", "Start a session", nil, flow((*flows).newSession)},
+			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession((*flows).newSessionUnder)},
+			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*flows).pickRole)},
+			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*flows).pickMission)},
+			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*flows).pickSupervisor)},
+			{"rename", keys("e"), "rename", "Rename the session or the mission", needsSessionOrMission, onRow((*flows).renameSession, (*flows).renameMission)},
+			{stopRow, keys("x"), "stop", "Stop the session, or remove the row", needsSessionOrMission, onRow((*flows).stopOrRemove, (*flows).removeMission)},
+			{restart, keys("R"), "restart", "Restart, and resume the conversation", needsSession, onSession((*flows).restart)},
+			{restore, keys("ctrl+r"), "restore", "Restore all that a reboot took", needsLost, flow((*flows).offerRestore)},
 		}},
 		{"Talk", []*action{
-			{reply, keys("p"), "reply", "Send a prompt, or answer a dialog", needsLive, onSession((*model).reply)},
-			{"interrupt", keys("I"), "interrupt", "Interrupt the turn", needsLive, onSession((*model).interrupt)},
-			{"unqueue", keys("U"), "unqueue", "Take back the queued prompts", needsQueued, onSession((*model).unqueue)},
-			{"snooze", keys("z"), "snooze", "Snooze until its next turn, or wake", needsLive, onSession((*model).toggleSnooze)},
-			{"snooze_for", keys("Z"), "snooze for", "Snooze for a time", needsLive, onSession((*model).pickSnooze)},
-			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*model).showInbox)},
+			{reply, keys("p"), "reply", "Send a prompt, or answer a dialog", needsLive, onSession((*flows).reply)},
+			{"interrupt", keys("I"), "interrupt", "Interrupt the turn", needsLive, onSession((*flows).interrupt)},
+			{"unqueue", keys("U"), "unqueue", "Take back the queued prompts", needsQueued, onSession((*flows).unqueue)},
+			{"snooze", keys("z"), "snooze", "Snooze until its next turn, or wake", needsLive, onSession((*flows).toggleSnooze)},
+			{"snooze_for", keys("Z"), "snooze for", "Snooze for a time", needsLive, onSession((*flows).pickSnooze)},
+			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*flows).showInbox)},
 		}},
 		{"Look", []*action{
 			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do(func(m *model) { m.tooltip.togglePin() })},
@@ -63,12 +63,12 @@ func actionTable() []section {
 			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
 		}},
 		{"Missions", []*action{
-			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, (*model).openMissionMenu},
-			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.openTasks(m.outline.selectedMission()) }},
+			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, flow((*flows).openMissionMenu)},
+			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.flows.openTasks(m.outline.selectedMission()) }},
 		}},
 		{"Review", []*action{
-			{"diff", keys("d"), "diff", "Show the changes against the base", needsSession, onSession((*model).showDiff)},
-			{workflows, keys("w"), "workflow", "Run a workflow, review or land", nil, (*model).openWorkflows},
+			{"diff", keys("d"), "diff", "Show the changes against the base", needsSession, onSession((*flows).showDiff)},
+			{workflows, keys("w"), "workflow", "Run a workflow, review or land", nil, flow((*flows).openWorkflows)},
 		}},
 		{"Move", []*action{
 			{ui.MoveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
@@ -106,15 +106,19 @@ func do(change func(*model)) func(*model) tea.Cmd {
 
 func moving(by int) func(*model) tea.Cmd { return do(func(m *model) { m.outline.move(by) }) }
 
-func onSession(run func(*model, *session) tea.Cmd) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd { return run(m, m.outline.selectedSession()) }
+func onSession(run func(*flows, *session) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd { return run(m.flows, m.outline.selectedSession()) }
 }
 
-func onRow(session func(*model, *session) tea.Cmd, mission func(*model, *mission) tea.Cmd) func(*model) tea.Cmd {
+func onRow(session func(*flows, *session) tea.Cmd, mission func(*flows, *mission) tea.Cmd) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
 		if s := m.outline.selectedSession(); s != nil {
-			return session(m, s)
+			return session(m.flows, s)
 		}
-		return mission(m, m.outline.selectedMission())
+		return mission(m.flows, m.outline.selectedMission())
 	}
+}
+
+func flow(run func(*flows) tea.Cmd) func(*model) tea.Cmd {
+	return func(m *model) tea.Cmd { return run(m.flows) }
 }

@@ -102,26 +102,8 @@ func roleOrSeat(s *session) string {
 	return s.Role.Title()
 }
 
-// taskLine is a task's mark and title, and who is on it.
-func (m *model) taskLine(task api.Task) (mark, title, assignee ui.Span) {
-	mark, title = m.Faint.Span("·"), m.Muted.Span(task.Title)
-	switch task.State {
-	case fleet.Doing:
-		mark, title = m.Accent.Span("▸"), m.Text.Span(task.Title)
-	case fleet.Done:
-		mark, title = m.Faint.Span("✓"), m.Faint.Span(task.Title)
-	case fleet.Todo:
-	}
-	if task.NeedsAssignee {
-		assignee = m.Warning.Span("needs an assignee")
-	} else if s := m.hosts.board.byID[task.Assignee]; s != nil {
-		assignee = m.Faint.Span(s.Name)
-	}
-	return mark, title, assignee
-}
-
 func (m *model) drawTask(g grid.Grid, task api.Task) {
-	mark, title, assignee := m.taskLine(task)
+	mark, title, assignee := taskSpans(m.Theme, m.hosts.board, task)
 	width := min(ui.Line{assignee}.Width(), g.Width()/2)
 	ui.Write(g.After(g.Width()-width), assignee)
 	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)

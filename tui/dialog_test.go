@@ -23,7 +23,7 @@ func TestTheSupervisorPickerOffersNoRing(t *testing.T) {
 	r := billing(t).hit("j", "s")
 	r.fleet.End("scratch", fleet.Ending{}, noon)
 	var names []string
-	for _, c := range r.hit("esc").publish().hit("s").dialog().(*ui.Picker).Choices {
+	for _, c := range r.hit("esc").publish().hit("s").dialogs.Top().(*ui.Picker).Choices {
 		names = append(names, c.Label)
 	}
 	if got, want := joinNames(names[:5])+" "+names[5], "design, fix readme, schema, triage and retry logic None"; got != want {
@@ -47,7 +47,7 @@ func (r *rig) finish(cmd tea.Cmd) *rig { return r.deliver(cmd()) }
 
 func TestARefusedDraftComesBackWithTheReason(t *testing.T) {
 	r := billing(t)
-	r.push(r.NewLineEditor("Name it", "", func(string) tea.Cmd {
+	r.dialogs.Push(r.NewLineEditor("Name it", "", func(string) tea.Cmd {
 		return r.requests.start("Naming", func(context.Context) error { return errors.New("that name is too long") }, nil)
 	}))
 	work := r.hit("typed").route(tea.KeyMsg{Type: tea.KeyEnter})().(tea.BatchMsg)
@@ -61,7 +61,7 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 	r := billing(t).hit("jjj")
 	open := func() *rig {
 		asked := api.Dialog{ID: "1", Question: "Proceed?", Options: []api.Option{{Number: 1, Label: "Yes"}, {Number: 2, Label: "No"}}}
-		r.push(r.newAnswerMenu(r.outline.selectedSession(), asked, ""))
+		r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), asked, ""))
 		return r
 	}
 	open().hit("enter", "just", "space", "do", "space", "step", "space", "1", "enter").sees("Proceed?", "make migrate", "1 Yes", "This is a dialog")
@@ -76,7 +76,7 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 
 func TestAnOptionIsNeverCutShort(t *testing.T) {
 	r := billing(t).hit("jjj").showScreen("what it wants to run")
-	r.push(r.newAnswerMenu(r.outline.selectedSession(), api.Dialog{Question: "Proceed?", Options: []api.Option{
+	r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), api.Dialog{Question: "Proceed?", Options: []api.Option{
 		{Number: 1, Label: "Yes, and never ask again about any command in this folder"}, {Number: 2, Label: "No"},
 	}}, ""))
 	r.resize(110, 26).sees("what it wants to run", "folder")
@@ -89,7 +89,7 @@ func TestAnOptionIsNeverCutShort(t *testing.T) {
 func TestALargePasteIsKeptWhole(t *testing.T) {
 	pasted := strings.Repeat("\tone of many lines\r", 12000)
 	r := billing(t).hit("j", "p", "Read:").deliver(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}).hit("!")
-	if got := r.sees("Read:[paste 1: 12000 lines]!").dialog().(replyEditor).Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
+	if got := r.sees("Read:[paste 1: 12000 lines]!").dialogs.Top().(replyEditor).Value(); got != "Read:"+strings.ReplaceAll(pasted, "\r", "\n")+"!" {
 		t.Errorf("got %d bytes of %d", len(got), len(pasted))
 	}
 }
@@ -127,7 +127,7 @@ func TestADiffIsShownWholeAndAsText(t *testing.T) {
 	r := billing(t).resize(40, 12)
 	changes := api.Changes{FilesChanged: 2, Patch: "diff --git a/one b/one\nindex 1..2\n--- a/one\n+++ b/one\n@@ -1 +1 @@\n--- a comment\n" +
 		"+\x1b[31m" + strings.Repeat("x", 40) + "end\n" + strings.Repeat(" same\n", 30) + "diff --git a/t wo b/t wo\n@@ -0,0 +1 @@\n+new\n"}
-	r.push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
+	r.dialogs.Push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
 	r.hit("j", "l").sees("│ one", "--- a comment", "xend").lacks("a/one", "index")
 	if r.styleOf("+x").Fg != r.Added.Style.Fg || r.styleOf("xxx").Fg != r.Added.Style.Fg || r.styleOf("--- a").Fg != r.Removed.Style.Fg {
 		t.Error("a file's own bytes chose a colour")

@@ -19,7 +19,7 @@ type filterBar struct {
 
 func (m *model) openFilter() {
 	m.outline.clearFilter()
-	m.push(&filterBar{Widgets: m.Widgets, outline: m.outline, input: m.NewLineInput("", "name, mission, role or state")})
+	m.dialogs.Push(&filterBar{Widgets: m.Widgets, outline: m.outline, input: m.NewLineInput("", "name, mission, role or state")})
 }
 
 func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {

@@ -8,7 +8,7 @@ import (
 )
 
 func (m *model) drawFooter(g grid.Grid) {
-	d := m.dialog()
+	d := m.dialogs.Top()
 	if _, typing := d.(*filterBar); typing {
 		return
 	}

@@ -19,7 +19,7 @@ func (m *model) openHelp() {
 	if m.screen.Width() >= 100 {
 		width += helpColumn + 2
 	}
-	m.push(m.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(m.Theme, m.keymap, width) }))
+	m.dialogs.Push(m.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(m.Theme, m.keymap, width) }))
 }
 
 // helpDocument lays the action table out, in two columns where they fit.

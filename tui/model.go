@@ -38,6 +38,7 @@ type model struct {
 	stage    *sessionStage
 	alerts   *alerts
 	dialogs  *ui.Stack
+	flows    *flows
 	tooltip  tooltip
 	status   *status
 	notes    *notes
@@ -81,6 +82,10 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	}
 	m.hosts = newHostSet(options.Client, m.options.Host, env.now)
 	m.notes = &notes{Widgets: m.Widgets, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
+	m.flows = &flows{
+		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status,
+		hosts: m.hosts, outline: m.outline, env: env, sessionSize: m.newSessionSize,
+	}
 	return m, nil
 }
 
@@ -140,7 +145,7 @@ func (m *model) receiveSnapshot(snapshot api.Snapshot) tea.Cmd {
 	m.outline.setBoard(m.hosts.board)
 	// Once the person types, a dialog would take keys that were meant for the rail.
 	if first && len(m.hosts.board.lost) > 0 && !m.outline.hadInput && !m.stage.framed {
-		return m.offerRestore()
+		return m.flows.offerRestore()
 	}
 	return nil
 }
@@ -173,7 +178,7 @@ func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (m *model) press(msg tea.KeyMsg) tea.Cmd {
-	if m.dialog() != nil {
+	if m.dialogs.Top() != nil {
 		return m.dialogs.Press(msg)
 	}
 	a, found := m.keymap.find(msg, onRail)

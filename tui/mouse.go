@@ -52,7 +52,7 @@ func (p *pointer) at(point image.Point) zone {
 }
 
 func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
-	if m.dialog() != nil {
+	if m.dialogs.Top() != nil {
 		return m.dialogs.HandleMouse(mouse)
 	}
 	point, wheel, click := mouse.At, mouse.Wheel, mouse.Click

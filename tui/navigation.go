@@ -79,7 +79,7 @@ func (m *model) openSelected() tea.Cmd {
 		return cmd
 	}
 	if m.outline.selectedMission() != nil {
-		return m.openMissionMenu()
+		return m.flows.openMissionMenu()
 	}
 	m.outline.toggleFold()
 	return nil

@@ -123,7 +123,7 @@ func TestAttentionOrder(t *testing.T) {
 func TestKeysInOneReadAreKeysAndAPasteIsNot(t *testing.T) {
 	r := billing(t).hit("jjj").on("schema")
 	for _, pasted := range []string{"jjj", "x", "q"} {
-		if r.update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}) != nil || r.dialog() != nil {
+		if r.update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(pasted), Paste: true}) != nil || r.dialogs.Top() != nil {
 			t.Errorf("pasting %q did something", pasted)
 		}
 	}

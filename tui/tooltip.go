@@ -60,7 +60,7 @@ func (t *tooltip) hover(r *runner, id fleet.SessionID) tea.Cmd {
 // explained is the session that the tooltip is about, or nil.
 func (m *model) explained() *session {
 	switch {
-	case m.dialog() != nil:
+	case m.dialogs.Top() != nil:
 		return nil
 	case m.tooltip.rested:
 		return m.hosts.board.byID[m.tooltip.hovered]

@@ -14,14 +14,14 @@ import (
 
 const diffWidth = 160
 
-func (m *model) showDiff(s *session) tea.Cmd {
-	return call(m.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID)}, func(changes api.Changes) tea.Cmd {
+func (f *flows) showDiff(s *session) tea.Cmd {
+	return call(f.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID)}, func(changes api.Changes) tea.Cmd {
 		if changes.FilesChanged == 0 {
-			m.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
+			f.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
 			return nil
 		}
 		title := text.Line(s.Name + ": " + changes.Branch + " against " + changes.Base)
-		return m.push(m.NewPager(title, diffWidth, func(width int) ui.Document { return diffDocument(m.Theme, changes, width) }))
+		return f.open(f.NewPager(title, diffWidth, func(width int) ui.Document { return diffDocument(f.Theme, changes, width) }))
 	})
 }
 
@@ -38,7 +38,7 @@ func changedLines(t *ui.Theme, added, removed int) ui.Line {
 
 // diffDocument lists the files, and then their changes.
 func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
-	var files []int
+	var fileStarts []int
 	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{t.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, changedLines(t, changes.Added, changes.Removed))}
 	for _, file := range changes.Files {
 		lines = append(lines, fileLine(t, file, width))
@@ -53,8 +53,9 @@ func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
 		switch paths, newFile := strings.CutPrefix(row, "diff --git "); {
 		case newFile:
 			path := paths[strings.LastIndex(paths, " b/")+1:]
-			lines, inHeader = append(lines, nil), true
-			row, ink, files = strings.TrimPrefix(path, "b/"), t.Text.Bold(), append(files, len(lines))
+			lines = append(lines, nil)
+			fileStarts = append(fileStarts, len(lines))
+			row, ink, inHeader = strings.TrimPrefix(path, "b/"), t.Text.Bold(), true
 		case strings.HasPrefix(row, "@@"):
 			ink, inHeader = t.Accent, false
 		case inHeader && (strings.HasPrefix(row, "index ") || strings.HasPrefix(row, "--- ") || strings.HasPrefix(row, "+++ ")):
@@ -66,7 +67,7 @@ func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
 		case strings.HasPrefix(row, "-"):
 			ink = t.Removed
 		}
-		// Nothing that a reviewer should see is cut off.
+		// Wrap long lines, so that a reviewer sees all of them.
 		if len(row) > width {
 			row = ansi.Hardwrap(row, max(width, 2), true)
 		}
@@ -74,7 +75,7 @@ func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
 			lines = append(lines, ui.Line{ink.Span(part)})
 		}
 	}
-	return ui.Document{Lines: lines, FileStarts: files}
+	return ui.Document{Lines: lines, FileStarts: fileStarts}
 }
 
 func fileLine(t *ui.Theme, file api.FileChange, width int) ui.Line {

@@ -1,0 +1,82 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/tui/internal/ui"
+)
+
+func (f *flows) openMissionMenu() tea.Cmd {
+	p, h := f.NewMenu("Missions"), f.hosts.primary()
+	if s := f.outline.selectedSession(); s != nil {
+		h = s.host
+	}
+	if selected := f.outline.selectedMission(); selected != nil {
+		on := func(key, label string, run func(*mission) tea.Cmd) ui.Choice {
+			return ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd { return run(selected) }}
+		}
+		finish := on("c", "Complete it", f.settingState(fleet.Complete))
+		if selected.State != fleet.Active {
+			finish = on("r", "Reopen it", f.settingState(fleet.Active))
+		}
+		p.Title, h = selected.Name, selected.host
+		p.Choices = []ui.Choice{
+			on("t", "Tasks", f.openTasks), on("w", "Edit the why", f.editWhy), on("l", "Timeline", f.showTimeline),
+			on("e", "Rename it", f.renameMission), finish, on("x", "Remove it", f.removeMission),
+		}
+	}
+	p.Add(ui.Choice{Key: "n", Label: "New mission", Pick: func() tea.Cmd { return f.newMission(h) }})
+	if closed := slices.DeleteFunc(slices.Clone(f.hosts.board.missions), func(other *mission) bool { return other.State == fleet.Active }); len(closed) > 0 {
+		p.Add(ui.Choice{Key: "o", Label: "Reopen an old mission", Pick: func() tea.Cmd { return f.pickReopen(closed) }})
+	}
+	return f.open(p)
+}
+
+func (f *flows) changeMission(mission *mission, change api.MissionChange) tea.Cmd {
+	change.Mission = string(mission.ID)
+	return call(f.requests, mission.host, "Changing "+mission.Name, api.ChangeMission, change, nil)
+}
+
+func (f *flows) settingState(state fleet.MissionState) func(*mission) tea.Cmd {
+	return func(mission *mission) tea.Cmd { return f.changeMission(mission, api.MissionChange{State: state}) }
+}
+
+func (f *flows) editWhy(mission *mission) tea.Cmd {
+	return f.open(f.NewTextEditor("Why "+mission.Name+"?", mission.Why, func(why string) tea.Cmd {
+		return f.changeMission(mission, api.MissionChange{Why: &why})
+	}))
+}
+
+func (f *flows) removeMission(mission *mission) tea.Cmd {
+	p := f.NewMenu("Remove the mission "+mission.Name+"?",
+		ui.Choice{Key: "y", Label: "Remove", Pick: func() tea.Cmd { return f.settingState(fleet.Removed)(mission) }}, cancelChoice)
+	p.Notes = []ui.Span{f.Muted.Span("No session ends, and " + f.Keys.Label(missionMenu) + " can reopen it.")}
+	return f.open(p)
+}
+
+func (f *flows) pickReopen(closed []*mission) tea.Cmd {
+	p := f.NewSearch("Reopen a mission", "type to filter")
+	for _, mission := range slices.Backward(closed) {
+		p.Add(ui.Choice{Label: mission.Name, Remark: f.Faint.Span(string(mission.State)), Pick: func() tea.Cmd {
+			f.outline.selectLater(rowID{Group: groupID(mission.ID)})
+			return f.settingState(fleet.Active)(mission)
+		}})
+	}
+	return f.open(p)
+}
+
+func (f *flows) newMission(h *host) tea.Cmd {
+	name, why := f.NewLineInput("", ""), f.NewTextInput("", "what it is for, which its agents are told")
+	fields := []ui.Field{{Label: "Name", Control: name}, {Label: "Why", Control: why}}
+	return f.open(f.NewForm("New mission", "create", func() []ui.Field { return fields }, func() tea.Cmd {
+		return call(f.requests, h, "Creating "+name.Value(), api.CreateMission, api.MissionRequest{Name: name.Value(), Why: why.Value()}, func(made api.Mission) tea.Cmd {
+			f.outline.selectLater(rowID{Group: groupID(made.ID)})
+			f.outline.arrange()
+			return nil
+		})
+	}))
+}

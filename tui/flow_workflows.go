@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/text"
+	"director/tui/internal/ui"
+)
+
+// openWorkflows shows the selected session's run if it has one, and otherwise lists all runs.
+func (f *flows) openWorkflows() tea.Cmd {
+	if s := f.outline.selectedSession(); s != nil && s.run != nil {
+		return f.openRun(s.run)
+	}
+	return f.listRuns()
+}
+
+func (f *flows) listRuns() tea.Cmd {
+	p := f.NewMenu("Workflows", ui.Choice{Key: "n", Label: "Run a workflow", Pick: f.newRun})
+	for _, r := range slices.Backward(f.hosts.board.runs) {
+		state := f.Faint
+		if r.NeedsYou {
+			state = f.Accent
+		}
+		p.Add(ui.Choice{Mark: ui.Gap(1), Label: r.Name, Remark: state.Span(string(r.State)), Pick: func() tea.Cmd { return f.openRun(r) }})
+	}
+	return f.open(p)
+}
+
+// openRun offers the steps that fit the run's state. The daemon checks each step again.
+func (f *flows) openRun(r *run) tea.Cmd {
+	id, h := string(r.ID), r.host
+	p := f.NewMenu(r.Name + " · " + string(r.Workflow))
+	p.Notes = []ui.Span{f.Text.Span(r.Outlook), f.Muted.Span(text.Clip(r.Task, 200))}
+	if n := len(r.Rounds); n > 0 && r.Rounds[n-1].Notes != "" {
+		p.Notes = append(p.Notes, f.Muted.Span("Review: "+r.Rounds[n-1].Notes))
+	}
+	offer := func(when bool, key, label string, pick func() tea.Cmd) {
+		if when {
+			p.Add(ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd {
+				if i := slices.IndexFunc(f.hosts.board.runs, func(now *run) bool { return now.ID == r.ID }); i >= 0 && f.hosts.board.runs[i].Commit != r.Commit {
+					f.status.inform("Nothing was done, as another commit has been submitted meanwhile.")
+					return f.openRun(f.hosts.board.runs[i])
+				}
+				return pick()
+			}})
+		}
+	}
+	in := func(states ...fleet.Stage) bool { return slices.Contains(states, r.State) }
+	author := f.hosts.board.byID[r.Author]
+	offer(author != nil, "d", "See the diff", func() tea.Cmd { return f.showDiff(author) })
+	offer(in(fleet.Approved), "l", "Land "+r.Commit.Short()+" on "+r.Target, func() tea.Cmd {
+		return call(f.requests, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.sessionEnv(f.env)}, f.showOutlook)
+	})
+	offer(in(fleet.Writing, fleet.Stalled), "s", "Submit it for review", func() tea.Cmd {
+		return call(f.requests, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, f.showOutlook)
+	})
+	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided), "a", "Approve it yourself", func() tea.Cmd {
+		return call(f.requests, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, f.showOutlook)
+	})
+	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved), "r", "Reject it, and say why", func() tea.Cmd {
+		e := f.NewTextEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
+			return call(f.requests, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, f.showOutlook)
+		})
+		e.Verb = "reject"
+		return f.open(e)
+	})
+	offer(true, "x", "Cancel the run", func() tea.Cmd {
+		return f.open(f.NewMenu("Cancel the run "+r.Name+"?", ui.Choice{Key: "y", Label: "Cancel it", Pick: func() tea.Cmd {
+			return call(f.requests, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, f.showOutlook)
+		}}, ui.Choice{Key: "n", Label: "Keep it"}))
+	})
+	offer(true, "w", "All workflows", f.listRuns)
+	return f.open(p)
+}
+
+func (f *flows) showOutlook(r api.Run) tea.Cmd {
+	f.status.inform(r.Name + ": " + r.Outlook)
+	return nil
+}
