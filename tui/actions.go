@@ -3,6 +3,7 @@ package tui
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/config"
 	"director/tui/internal/ui"
 )
@@ -25,7 +26,7 @@ const (
 
 // footerOrder is the actions that the footer offers, for as far as it has room.
 var footerOrder = []ui.ActionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, ui.Quit,
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, ui.Quit, ui.Help,
 }
 
 func actionTable() []section {
@@ -121,4 +122,33 @@ func onRow(session func(*flows, *session) tea.Cmd, mission func(*flows, *mission
 
 func flow(run func(*flows) tea.Cmd) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd { return run(m.flows) }
+}
+
+// footerLabel is empty for an action that would do nothing now.
+func (m *model) footerLabel(a *action) string {
+	s := m.outline.selectedSession()
+	switch {
+	case a.whyNot(m) != "":
+		return ""
+	case a.name == goBack:
+		label, _ := m.backStep()
+		return label
+	case a.name == switchView && m.mapOpen():
+		return "rail"
+	case a.name == openRow && s == nil && m.outline.selectedMission() != nil:
+		return "edit"
+	case a.name == openRow && s == nil:
+		return "fold"
+	case a.name == stopRow && (s == nil || !s.live()):
+		return "remove"
+	case a.name == reply && s.State == fleet.Blocked:
+		return "answer"
+	case a.name == restart && s.live(), a.name == showTasks && s != nil,
+		a.name == "diff" && s.FilesChanged == 0, a.name == workflows && (s == nil || s.run == nil):
+		return ""
+	case a.name == workflows && s.run.State == fleet.Approved:
+		return "land"
+	default:
+		return a.label
+	}
 }

@@ -52,3 +52,21 @@ func sessionStyle(t *ui.Theme, s *session) attentionStyle {
 	}
 	return style
 }
+
+// attentionLegend explains the glyphs. It is empty if it would take more than two lines.
+func attentionLegend(t *ui.Theme, width int) []ui.Line {
+	lines := []ui.Line{nil}
+	for _, attention := range attentions {
+		style := attentionStyleOf(t, attention)
+		entry := ui.Line{style.mark(), t.Muted.Span(" " + style.legend)}
+		if longer := ui.Join(ui.Gap(3), lines[len(lines)-1], entry); longer.Width() <= width {
+			lines[len(lines)-1] = longer
+		} else {
+			lines = append(lines, entry)
+		}
+	}
+	if len(lines) > 2 {
+		return nil
+	}
+	return lines
+}

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"strings"
 
 	"director/fleet"
 	"director/internal/api"
@@ -10,109 +9,175 @@ import (
 	"director/tui/internal/ui"
 )
 
-func (m *model) drawCard(g grid.Grid, c card) {
-	selected, edge := m.outline.selected(), m.Rule
-	if selected.group == c.group {
-		edge = m.Faint
+const (
+	maxWhyLines  = 2
+	maxCardTasks = 5
+	// A card narrower than this shows badges in place of the roles' names.
+	minWidthForRoleNames = 40
+	// The columns at the right of a member's row, on a wider card.
+	roleColumnWidth  = len("Standalone ")
+	stateColumnWidth = len("unattended 59m")
+)
+
+// card is a group on the map: its mission's why, its members and its unfinished tasks.
+type card struct {
+	group       *group
+	column, top int
+	why         []ui.Line
+	// tasks is those that are listed, and moreTasks is how many are not.
+	tasks     []api.Task
+	moreTasks int
+}
+
+func newCard(t *ui.Theme, g *group, width int) card {
+	c := card{group: g}
+	if g.mission != nil {
+		c.why = ui.Excerpt(t.Muted.Span(g.mission.Why), width-4, maxWhyLines)
+		unfinished := unfinishedTasks(g.mission)
+		c.tasks = unfinished[:min(len(unfinished), maxCardTasks)]
+		c.moreTasks = len(unfinished) - len(c.tasks)
 	}
-	const corners = 9
-	summary := m.summary(c.group, g.Width() >= minRoleNames)
-	title := m.groupTitle(c.group, g.Width()-summary.Width()-corners)
-	if c.group.folded {
-		title = title.Add(ui.Gap(1), m.Faint.Span(fmt.Sprintf("+%d", len(c.group.members))))
+	return c
+}
+
+func (c card) hasTasks() bool { return c.group.mission != nil && len(c.group.mission.Tasks) > 0 }
+
+// membersTop is the row, within the card, of its first session.
+func (c card) membersTop() int {
+	if len(c.why) == 0 {
+		return 1
 	}
-	if selected == (row{group: c.group}) {
-		edge, title = m.Accent, append(ui.Line{m.Accent.Span("▌")}, title...)
+	return len(c.why) + 2
+}
+
+func (c card) memberRows() int { return max(len(c.group.members), 1) }
+
+func (c card) height() int {
+	switch {
+	case c.group.folded:
+		return 2
+	case c.hasTasks():
+		return c.membersTop() + c.memberRows() + 1 + len(c.tasks) + 2
+	default:
+		return c.membersTop() + c.memberRows() + 1
 	}
-	inside := ui.Box(g, edge, title, summary)
-	m.addRow(g, row{group: c.group}, grid.Grid{})
+}
+
+// membersArea is the inside of the card, from its first session down.
+func (c card) membersArea(g grid.Grid) grid.Grid { return g.Inset(1, 1).Below(c.membersTop() - 1) }
+
+// roleArea is where a member's row has its role's name or badge.
+func roleArea(memberRow grid.Grid) (area grid.Grid, hasName bool) {
+	g := memberRow.Inset(1, 0)
+	if memberRow.Width()+2 < minWidthForRoleNames {
+		return g.After(g.Width() - 1), false
+	}
+	return g.Part(g.Width()-roleColumnWidth-stateColumnWidth, 0, roleColumnWidth, 1), true
+}
+
+func (c card) zones(g grid.Grid) []zone {
+	zones := []zone{rowZone(row{group: c.group}, g, grid.Grid{})}
+	for y, r := range c.group.members {
+		if area := c.membersArea(g).Row(y); !area.Visible().Empty() {
+			role, _ := roleArea(area)
+			zones = append(zones, rowZone(r, area, role))
+		}
+	}
+	return zones
+}
+
+func (c card) draw(rd renderer, g grid.Grid, selected row) {
+	inside := c.drawBox(rd, g, selected)
 	if c.group.folded {
 		return
 	}
 	ui.WriteLines(inside.Inset(1, 0), c.why)
-	members := inside.Below(c.membersTop() - 1)
+	members := c.membersArea(g)
 	if len(c.group.members) == 0 {
-		ui.Write(members.Inset(1, 0), m.Faint.Span("Nobody is on it."))
+		ui.Write(members.Inset(1, 0), rd.Faint.Span("Nobody is on it."))
 	}
 	for y, r := range c.group.members {
 		if area := members.Row(y); !area.Visible().Empty() {
-			m.drawMember(area, r)
+			drawCardMember(rd, area, r)
 			if r == selected {
-				m.Highlight(area)
+				rd.Highlight(area)
 			}
 		}
 	}
-	if mission := c.group.mission; mission != nil && len(mission.Tasks) > 0 {
-		tasks := members.Below(c.memberRows()+1).Inset(1, 0)
-		for y, task := range c.tasks {
-			m.drawTask(tasks.Row(y), task)
-		}
-		bar := tasks.Row(len(c.tasks))
-		if c.more > 0 {
-			bar = ui.WriteRight(bar, m.Faint.Span(fmt.Sprintf("%d more", c.more)))
-		}
-		ui.Write(bar, progressBar(m.Theme, mission, bar.Width())...)
+	if c.hasTasks() {
+		c.drawTasks(rd, members.Below(c.memberRows()+1).Inset(1, 0))
 	}
 }
 
-// summary is the most pressing thing about a group.
-func (m *model) summary(g *group, words bool) ui.Line {
-	say := func(attention fleet.Attention, n int, what string) ui.Line {
-		if !words {
-			what = ""
-		}
-		return ui.Line{attentionStyleOf(m.Theme, attention).count(n, what)}
+// drawBox draws the border with the card's title and summary, and returns the inside.
+func (c card) drawBox(rd renderer, g grid.Grid, selected row) grid.Grid {
+	const cornersAndGaps = 9
+	summary := c.summary(rd.Theme, g.Width() >= minWidthForRoleNames)
+	title := rd.groupTitle(c.group, g.Width()-summary.Width()-cornersAndGaps)
+	if c.group.folded {
+		title = title.Add(ui.Gap(1), rd.Faint.Span(fmt.Sprintf("+%d", len(c.group.members))))
 	}
-	switch t := g.tally; {
-	case t.NeedsYou > 0:
-		return say(fleet.NeedsYou, t.NeedsYou, needYou(t.NeedsYou))
-	case t.Crashed > 0:
-		return say(fleet.AttentionCrashed, t.Crashed, " crashed")
-	case t.Working > 0:
-		return say(fleet.AttentionWorking, t.Working, " working")
-	case g.mission != nil && g.mission.State != fleet.Active:
-		return ui.Line{m.Faint.Span(string(g.mission.State))}
+	switch {
+	case selected.group != c.group:
+		return ui.Box(g, rd.Rule, title, summary)
+	case selected.session != nil:
+		return ui.Box(g, rd.Faint, title, summary)
+	default:
+		return ui.Box(g, rd.Accent, append(ui.Line{rd.Accent.Span("▌")}, title...), summary)
+	}
+}
+
+// summary is the most urgent fact about the group.
+func (c card) summary(t *ui.Theme, withWords bool) ui.Line {
+	count := func(attention fleet.Attention, n int, words string) ui.Line {
+		if !withWords {
+			words = ""
+		}
+		return ui.Line{attentionStyleOf(t, attention).count(n, words)}
+	}
+	switch tally, m := c.group.tally, c.group.mission; {
+	case tally.NeedsYou > 0:
+		return count(fleet.NeedsYou, tally.NeedsYou, needYou(tally.NeedsYou))
+	case tally.Crashed > 0:
+		return count(fleet.AttentionCrashed, tally.Crashed, " crashed")
+	case tally.Working > 0:
+		return count(fleet.AttentionWorking, tally.Working, " working")
+	case m != nil && m.State != fleet.Active:
+		return ui.Line{t.Faint.Span(string(m.State))}
 	default:
 		return nil
 	}
 }
 
-func (m *model) drawMember(area grid.Grid, r row) {
-	const roleColumn, stateColumn = len("Standalone "), len("unattended 59m")
-	s, g := r.session, area.Inset(1, 0)
-	var role grid.Grid
-	if area.Width()+2 >= minRoleNames {
-		ui.WriteRight(g, m.stateOf(s, true)...)
-		role = g.Part(g.Width()-roleColumn-stateColumn, 0, roleColumn, 1)
-		ui.Write(role, m.Muted.Span(roleOrSeat(s)))
-		g = g.Part(0, 0, g.Width()-roleColumn-stateColumn-1, 1)
-	} else {
-		role = g.After(g.Width() - 1)
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), m.stateOf(s, false), ui.Line{m.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))})...)
+func (c card) drawTasks(rd renderer, g grid.Grid) {
+	for y, task := range c.tasks {
+		rd.drawTask(g.Row(y), task)
 	}
-	m.drawName(g.After(ui.Write(g, m.Faint.Span(shorten(r.branch, g.Width()/2)), sessionStyle(m.Theme, s).mark(), ui.Gap(1))), r)
-	m.addRow(area, r, role)
+	bar := g.Row(len(c.tasks))
+	if c.moreTasks > 0 {
+		bar = ui.WriteRight(bar, rd.Faint.Span(fmt.Sprintf("%d more", c.moreTasks)))
+	}
+	ui.Write(bar, progressBar(rd.Theme, c.group.mission, bar.Width())...)
 }
 
-// standing is a session's role, or its seat in a workflow where the role says nothing.
+func drawCardMember(rd renderer, area grid.Grid, r row) {
+	s, g := r.session, area.Inset(1, 0)
+	if role, hasName := roleArea(area); hasName {
+		ui.WriteRight(g, rd.stateLine(s, true)...)
+		ui.Write(role, rd.Muted.Span(roleOrSeat(s)))
+		g = g.Part(0, 0, g.Width()-roleColumnWidth-stateColumnWidth-1, 1)
+	} else {
+		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(s, false), badge)...)
+	}
+	nameStart := ui.Write(g, rd.Faint.Span(shortenBranch(r.branch, g.Width()/2)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1))
+	rd.drawName(g.After(nameStart), r)
+}
+
+// roleOrSeat is a session's role, or its seat in a workflow where the role says nothing.
 func roleOrSeat(s *session) string {
 	if s.Seat != "" && s.Role == fleet.Standalone {
 		return capitalize(string(s.Seat))
 	}
 	return s.Role.Title()
-}
-
-func (m *model) drawTask(g grid.Grid, task api.Task) {
-	mark, title, assignee := taskSpans(m.Theme, m.hosts.board, task)
-	width := min(ui.Line{assignee}.Width(), g.Width()/2)
-	ui.Write(g.After(g.Width()-width), assignee)
-	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
-}
-
-func progressBar(t *ui.Theme, m *mission, room int) ui.Line {
-	done, total := m.progress()
-	count := fmt.Sprintf(" %d/%d", done, total)
-	width := ui.Clamp(room-len(count), 0, 16)
-	filled := width * done / total
-	return ui.Line{t.Accent.Span(strings.Repeat("━", filled)), t.Rule.Span(strings.Repeat("─", width-filled)), t.Muted.Span(count)}
 }

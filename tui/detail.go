@@ -2,7 +2,6 @@ package tui
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"director/fleet"
@@ -12,61 +11,80 @@ import (
 )
 
 const (
-	// detailHeading is the rows above a session's screen.
-	detailHeading = 3
-	minFolder     = 12
+	// detailHeadingRows is the rows above a session's screen.
+	detailHeadingRows = 3
+	minFolderWidth    = 12
 )
 
-// drawDetail fills the cockpit's right side with whatever is selected.
-func (m *model) drawDetail(g grid.Grid) {
-	switch r := m.outline.selected(); {
-	case r.session != nil:
-		m.drawSessionDetail(g.Inset(1, 0), r.session)
-	case r.group.mission != nil:
-		m.drawMissionDetail(g.Inset(1, 0), r.group)
-	default:
-		m.drawGroupDetail(g.Inset(1, 0), r.group)
+// detailPane is the right side of the cockpit. It shows the selected session with its preview, or the selected group.
+type detailPane struct {
+	renderer
+	keys    ui.Keys
+	env     environment
+	preview *preview
+}
+
+func (d detailPane) draw(g grid.Grid, selected row) {
+	if selected.session != nil {
+		d.drawSession(g, selected.session)
+		return
+	}
+	d.drawGroupHeading(g, selected.group)
+	if m := selected.group.mission; m != nil {
+		d.drawMission(g.Below(detailHeadingRows), m)
 	}
 }
 
-func (m *model) drawSessionDetail(g grid.Grid, s *session) {
-	dot := m.Faint.Span(" · ")
+func (d detailPane) drawSession(g grid.Grid, s *session) {
+	ui.Write(ui.WriteRight(g, d.Faint.Span(d.remarks(s))), d.nameLine(s)...)
+	ui.Write(g.Row(1), d.placeLine(s, g.Width())...)
+
+	rule := g.Row(2)
+	rule.Fill(d.Rule.Style, "─")
+	if d.preview.linesBack > 0 {
+		rule = ui.WriteRight(rule, d.Accent.Span(fmt.Sprintf(" ↑ %d", d.preview.linesBack)))
+	}
+	if detail := stateDetail(s); detail != "" {
+		rule = rule.After(2)
+		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(d.Theme, s).Span(detail)), 0, grid.Style{}, " ")
+	}
+
+	screen := g.Below(detailHeadingRows)
+	d.preview.draw(screen)
+	if !s.live() || s.host.linkErr != nil {
+		ui.Recolour(screen, d.Faint)
+	}
+}
+
+func (d detailPane) nameLine(s *session) ui.Line {
 	role := s.Role.Title()
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	ui.Write(ui.WriteRight(g, m.Faint.Span(m.pendingOf(s))), ui.Line{m.Text.Bold().Span(s.Name)}.Add(dot, m.Muted.Span(role)).Add(dot, m.Muted.Span(string(s.Seat))).Add(dot, m.Muted.Span(string(s.Agent))).Add(dot, m.Muted.Span(s.host.suffix()))...)
-
-	var place ui.Line
-	if s.mission != nil {
-		place = ui.Line{m.Faint.Span(s.mission.Name)}
+	line := ui.Line{d.Text.Bold().Span(s.Name)}
+	for _, part := range []string{role, string(s.Seat), string(s.Agent), s.host.suffix()} {
+		line = line.Add(d.Faint.Span(" · "), d.Muted.Span(part))
 	}
-	// The folder gives way to the branch.
-	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, m.Faint.Span(text.Line(s.Branch))), changedLines(m.Theme, s.Added, s.Removed))
-	room := g.Width() - ui.Join(dot, place, git).Width() - len(" - ")
-	if room >= minFolder {
-		place = place.Add(dot, m.Faint.Span(ui.ShortenPath(text.Line(s.host.displayPath(s.Dir, m.env)), room)))
-	}
-	ui.Write(g.Row(1), ui.Join(dot, place, git)...)
-
-	rule := g.Row(2)
-	rule.Fill(m.Rule.Style, "─")
-	if m.preview.linesBack > 0 {
-		rule = ui.WriteRight(rule, m.Accent.Span(fmt.Sprintf(" ↑ %d", m.preview.linesBack)))
-	}
-	if news := news(s); news != "" {
-		rule = rule.After(2)
-		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(m.Theme, s).Span(news)), 0, grid.Style{}, " ")
-	}
-	screen := g.Below(detailHeading)
-	m.preview.draw(screen)
-	if !s.live() || s.host.linkErr != nil {
-		screen.Restyle(func(style *grid.Style) { *style = m.Faint.Style })
-	}
+	return line
 }
 
-// pendingOf says in words what the row only counts.
-func (m *model) pendingOf(s *session) string {
+// placeLine is the session's mission, folder and branch. The folder gets the room that the others leave.
+func (d detailPane) placeLine(s *session, width int) ui.Line {
+	dot := d.Faint.Span(" · ")
+	var place ui.Line
+	if s.mission != nil {
+		place = ui.Line{d.Faint.Span(s.mission.Name)}
+	}
+	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, d.Faint.Span(text.Line(s.Branch))), changedLines(d.Theme, s.Added, s.Removed))
+	if room := width - ui.Join(dot, place, git).Width() - dot.Width(); room >= minFolderWidth {
+		folder := text.Line(s.host.displayPath(s.Dir, d.env))
+		place = place.Add(dot, d.Faint.Span(ui.ShortenPath(folder, room)))
+	}
+	return ui.Join(dot, place, git)
+}
+
+// remarks says in words what the session's row has no room for.
+func (d detailPane) remarks(s *session) string {
 	var parts []string
 	if s.Unread > 0 {
 		parts = append(parts, fmt.Sprintf("%d unread", s.Unread))
@@ -75,13 +93,13 @@ func (m *model) pendingOf(s *session) string {
 		parts = append(parts, "repository not trusted")
 	}
 	if s.Snoozed && !s.SnoozedUntil.IsZero() {
-		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(m.env.now().Location()).Format("15:04"))
+		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(d.now.Location()).Format("15:04"))
 	}
 	return strings.Join(parts, " · ")
 }
 
-// news is what a session asks, or how it ended.
-func news(s *session) string {
+// stateDetail is what a session asks, or how it ended.
+func stateDetail(s *session) string {
 	detail := text.Line(s.Detail)
 	switch {
 	case s.State == fleet.Blocked && detail != "", s.State == fleet.Starting && detail != "":
@@ -97,29 +115,28 @@ func news(s *session) string {
 	}
 }
 
-func (m *model) drawGroupDetail(g grid.Grid, gr *group) grid.Grid {
-	ui.Write(g.Row(0), m.groupTitle(gr, g.Width())...)
-	counts := ui.Line{m.Faint.Span(ui.Plural(len(gr.members), "session"))}
-	counts = ui.Join(ui.Gap(3), counts, redCount(m.Theme, gr.tally))
-	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(), ui.Join(ui.Gap(3), counts, otherCounts(m.Theme, gr.tally, true)), ui.Join(ui.Gap(3), counts, otherCounts(m.Theme, gr.tally, false)))...)
-	g.Row(2).Fill(m.Rule.Style, "─")
-	return g.Below(detailHeading)
+func (d detailPane) drawGroupHeading(g grid.Grid, gr *group) {
+	ui.Write(g.Row(0), d.groupTitle(gr, g.Width())...)
+	start := ui.Join(ui.Gap(3), ui.Line{d.Faint.Span(ui.Plural(len(gr.members), "session"))}, redCount(d.Theme, gr.tally))
+	ui.Write(g.Row(1), ui.FirstThatFits(g.Width(),
+		ui.Join(ui.Gap(3), start, otherCounts(d.Theme, gr.tally, true)),
+		ui.Join(ui.Gap(3), start, otherCounts(d.Theme, gr.tally, false)),
+	)...)
+	g.Row(2).Fill(d.Rule.Style, "─")
 }
 
-func (m *model) drawMissionDetail(g grid.Grid, gr *group) {
-	mission := gr.mission
-	g = m.drawGroupDetail(g, gr)
+func (d detailPane) drawMission(g grid.Grid, m *mission) {
 	g = g.Part(0, 0, min(g.Width(), maxCardWidth), g.Height())
-	why := ui.Excerpt(m.Text.Span(mission.Why), g.Width(), g.Height()/2)
+	why := ui.Excerpt(d.Text.Span(m.Why), g.Width(), g.Height()/2)
 	if len(why) == 0 {
-		why = []ui.Line{{m.Faint.Span("It has no why yet: " + m.Keys.Label(missionMenu) + " gives it one.")}}
+		why = []ui.Line{{d.Faint.Span("It has no why yet: " + d.keys.Label(missionMenu) + " gives it one.")}}
 	}
-	g = ui.WriteLines(g, slices.Concat(why, []ui.Line{nil}))
-	if len(mission.Tasks) == 0 {
+	g = ui.WriteLines(g, append(why, nil))
+	if len(m.Tasks) == 0 {
 		return
 	}
-	g = ui.WriteLines(g, []ui.Line{progressBar(m.Theme, mission, g.Width())})
-	for y, task := range mission.Tasks[:min(len(mission.Tasks), g.Height())] {
-		m.drawTask(g.Row(y), task)
+	g = ui.WriteLines(g, []ui.Line{progressBar(d.Theme, m, g.Width())})
+	for y, task := range m.Tasks[:min(len(m.Tasks), g.Height())] {
+		d.drawTask(g.Row(y), task)
 	}
 }

@@ -136,7 +136,7 @@ func (r *rig) snapshot() api.Snapshot {
 
 func (r *rig) publish() *rig { return r.deliver(snapshotMsg{r.snapshot()}) }
 
-// hear draws after each message, as Bubble Tea does.
+// deliver draws after each message, as Bubble Tea does.
 func (r *rig) deliver(msg tea.Msg) *rig {
 	r.update(msg)
 	r.draw()
@@ -150,18 +150,22 @@ func (r *rig) resize(width, height int) *rig {
 // hit presses named keys. Any other word is typed, in one read.
 func (r *rig) hit(keys ...string) *rig {
 	for _, name := range keys {
-		msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
-		for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-			if named := (tea.KeyMsg{Type: kind}); kind != tea.KeyRunes && ui.KeyName(named) == name {
-				msg = named
-			}
-		}
-		if msg.Type == tea.KeySpace {
-			msg.Runes = []rune{' '}
-		}
-		r.deliver(msg)
+		r.deliver(keyMsg(name))
 	}
 	return r
+}
+
+func keyMsg(name string) tea.KeyMsg {
+	msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
+		if named := (tea.KeyMsg{Type: kind}); kind != tea.KeyRunes && ui.KeyName(named) == name {
+			msg = named
+		}
+	}
+	if msg.Type == tea.KeySpace {
+		msg.Runes = []rune{' '}
+	}
+	return msg
 }
 
 func (r *rig) showScreen(lines ...string) *rig { return r.deliver(screenMsg{r.preview.source, lines}) }

@@ -3,8 +3,6 @@ package tui
 import (
 	"slices"
 
-	"director/fleet"
-	"director/internal/api"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
@@ -12,140 +10,110 @@ import (
 const (
 	minCardWidth = 48
 	maxCardWidth = 76
-	// A card narrower than this shows badges in place of the roles' names.
-	minRoleNames = 40
-	maxWhyLines  = 2
-	maxCardTasks = 5
 )
 
-// card is a group's place on the map.
-type card struct {
-	group       *group
-	column, top int
-	why         []ui.Line
-	// tasks is the open ones that are listed, and more is how many are not.
-	tasks []api.Task
-	more  int
-}
-
-// crewTop is the row, within the card, of its first session.
-func (c card) membersTop() int {
-	if len(c.why) == 0 {
-		return 1
-	}
-	return len(c.why) + 2
-}
-
-func (c card) memberRows() int { return max(len(c.group.members), 1) }
-
-func (c card) height() int {
-	switch {
-	case c.group.folded:
-		return 2
-	case c.group.mission == nil || len(c.group.mission.Tasks) == 0:
-		return c.membersTop() + c.memberRows() + 1
-	default:
-		return c.membersTop() + c.memberRows() + 1 + len(c.tasks) + 2
-	}
-}
-
-// fleetMap is the cards, flowed into columns.
+// fleetMap shows the outline as a card for each group, in columns.
 type fleetMap struct {
-	cards                      []card
+	theme   *ui.Theme
+	outline *outline
+	scroller
+
+	// layout sets these.
+	area  grid.Grid
+	cards cardColumns
+}
+
+func (f *fleetMap) allowsDetail() bool { return false }
+
+func (f *fleetMap) legend(width int) []ui.Line { return attentionLegend(f.theme, width) }
+
+func (f *fleetMap) layout(a areas) {
+	f.area, f.cards = a.list, placeCards(f.theme, f.outline.groups, a.list.Width())
+	selected := f.outline.selected()
+	from, to := f.cards.linesToShow(selected, f.area.Height())
+	f.keepVisible(selected.id(), from, to, f.area.Height(), f.cards.height)
+}
+
+// visibleCards yields each card that is on the screen, with its area.
+func (f *fleetMap) visibleCards(yield func(card, grid.Grid) bool) {
+	for _, c := range f.cards.all {
+		area := f.area.Part(1+c.column*(f.cards.cardWidth+1), c.top-f.first, f.cards.cardWidth, c.height())
+		if !area.Visible().Empty() && !yield(c, area) {
+			return
+		}
+	}
+}
+
+func (f *fleetMap) zones() []zone {
+	var zones []zone
+	for c, area := range f.visibleCards {
+		zones = append(zones, c.zones(area)...)
+	}
+	return zones
+}
+
+func (f *fleetMap) draw(rd renderer) {
+	for c, area := range f.visibleCards {
+		c.draw(rd, area, f.outline.selected())
+	}
+	rd.DrawScrollbar(f.area.After(f.area.Width()-1), f.first, f.cards.height)
+}
+
+// groupBeside returns the group of the nearest card in the next column. It places the cards again,
+// because an earlier key of the same read may have changed them since the last layout.
+func (f *fleetMap) groupBeside(by, width int) *group {
+	cards := placeCards(f.theme, f.outline.groups, width)
+	if cards.columns == 1 {
+		return f.outline.adjacentGroup(by)
+	}
+	from := cards.of(f.outline.selected().group)
+	nearest := from
+	for _, c := range cards.all {
+		if c.column == from.column+by && c.top <= from.top+1 {
+			nearest = c
+		}
+	}
+	return nearest.group
+}
+
+// cardColumns is the cards with their places.
+type cardColumns struct {
+	all                        []card
 	columns, cardWidth, height int
 }
 
-// layOutMap puts each card in the column that is shortest so far.
-func (m *model) layOutMap(width int) fleetMap {
-	columns := ui.Clamp(width/(minCardWidth+1), 1, len(m.outline.groups))
-	f := fleetMap{columns: columns, cardWidth: min((width-1)/columns-1, maxCardWidth)}
+// placeCards puts each card in the column that is shortest so far.
+func placeCards(t *ui.Theme, groups []*group, width int) cardColumns {
+	columns := ui.Clamp(width/(minCardWidth+1), 1, len(groups))
+	cards := cardColumns{columns: columns, cardWidth: min((width-1)/columns-1, maxCardWidth)}
 	heights := make([]int, columns)
-	for _, g := range m.outline.groups {
-		c := card{group: g, column: slices.Index(heights, slices.Min(heights))}
-		if g.mission != nil {
-			c.why = ui.Excerpt(m.Muted.Span(g.mission.Why), f.cardWidth-4, maxWhyLines)
-			open := unfinished(g.mission)
-			c.tasks = open[:min(len(open), maxCardTasks)]
-			c.more = len(open) - len(c.tasks)
-		}
+	for _, g := range groups {
+		c := newCard(t, g, cards.cardWidth)
+		c.column = slices.Index(heights, slices.Min(heights))
 		c.top = heights[c.column]
 		heights[c.column] += c.height()
-		f.cards = append(f.cards, c)
+		cards.all = append(cards.all, c)
 	}
-	f.height = slices.Max(heights)
-	return f
+	cards.height = slices.Max(heights)
+	return cards
 }
 
-// unfinished puts those under way before those to do.
-func unfinished(m *mission) []api.Task {
-	var doing, todo []api.Task
-	for _, task := range m.Tasks {
-		switch task.State {
-		case fleet.Doing:
-			doing = append(doing, task)
-		case fleet.Todo:
-			todo = append(todo, task)
-		case fleet.Done:
-		}
-	}
-	return append(doing, todo...)
+func (cc cardColumns) of(g *group) card {
+	return cc.all[slices.IndexFunc(cc.all, func(c card) bool { return c.group == g })]
 }
 
-func (f fleetMap) cardOf(g *group) card {
-	return f.cards[slices.IndexFunc(f.cards, func(c card) bool { return c.group == g })]
-}
-
-// locate keeps the whole of the selected card in sight, if it fits.
-func (f fleetMap) locate(selected row, height int) (from, to, total int) {
+// linesToShow returns the lines of the selected card if it fits, and else those that end at the selected row.
+func (cc cardColumns) linesToShow(selected row, height int) (from, to int) {
 	if selected.group == nil {
-		return 0, 0, 0
+		return 0, 0
 	}
-	c := f.cardOf(selected.group)
+	c := cc.of(selected.group)
 	if c.height() <= height {
-		return c.top, c.top + c.height() - 1, f.height
+		return c.top, c.top + c.height() - 1
 	}
 	y := c.top
 	if selected.session != nil {
 		y += c.membersTop() + slices.Index(c.group.members, selected)
 	}
-	return max(y-c.membersTop(), y-height+1), y, f.height
-}
-
-// beside returns the group whose card is nearest in the next column, or g itself at the edge.
-func (f fleetMap) beside(g *group, by int) *group {
-	from := f.cardOf(g)
-	for _, c := range f.cards {
-		if c.column == from.column+by && c.top <= from.top+1 {
-			g = c.group
-		}
-	}
-	return g
-}
-
-func (m *model) drawMap(g grid.Grid) {
-	f := m.layOutMap(g.Width())
-	for _, c := range f.cards {
-		if area := g.Part(1+c.column*(f.cardWidth+1), c.top-m.scroll, f.cardWidth, c.height()); !area.Visible().Empty() {
-			m.drawCard(area, c)
-		}
-	}
-	m.DrawScrollbar(g.After(g.Width()-1), m.scroll, f.height)
-}
-
-// legend is left out where it would take more than two lines.
-func legend(t *ui.Theme, width int) []ui.Line {
-	lines := []ui.Line{nil}
-	for _, attention := range attentions {
-		h := attentionStyleOf(t, attention)
-		entry := ui.Line{h.mark(), t.Muted.Span(" " + h.legend)}
-		if longer := ui.Join(ui.Gap(3), lines[len(lines)-1], entry); longer.Width() <= width {
-			lines[len(lines)-1] = longer
-		} else {
-			lines = append(lines, entry)
-		}
-	}
-	if len(lines) > 2 {
-		return nil
-	}
-	return lines
+	return max(y-c.membersTop(), y-height+1), y
 }

@@ -31,3 +31,7 @@ func TestEveryRowOfThirtyMissionsComesIntoSight(t *testing.T) {
 		}
 	}
 }
+
+func TestSwitchingViewsKeepsTheSelectionVisible(t *testing.T) {
+	billing(t).resize(40, 8).hit("G", "vv").sees("▌◇ 8 scratch")
+}

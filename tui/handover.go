@@ -18,7 +18,8 @@ import (
 // a tmux of its own and hands over to a new dashboard in there.
 const handoverVariable = "DIRECTOR_HANDOVER"
 
-// handover is what lets the new dashboard go on where the old one was.
+// handover lets the new dashboard go on where the old one was. The new one may be a later
+// release, so the JSON names of these fields must not change.
 type handover struct {
 	Arrangement arrangement
 	View        View
@@ -31,18 +32,26 @@ type handover struct {
 	Colours  colorprofile.Profile
 }
 
-func (m *model) handOver(ctx context.Context) error {
-	state, err := json.Marshal(handover{m.outline.arrangement, m.options.View, m.options.Host, m.mapOpen, m.stage.pending, m.options.Home.Config, m.appearance.light, m.appearance.encoder.Colours})
+func (m *model) handover() handover {
+	return handover{
+		Arrangement: m.outline.arrangement, View: m.options.View, Host: m.options.Host, MapOpen: m.mapOpen(), Open: m.stage.pending,
+		Settings: m.options.Home.Config, Light: m.appearance.light, Colours: m.appearance.encoder.Colours,
+	}
+}
+
+// runInFrame runs the new dashboard, and returns when that ends.
+func runInFrame(ctx context.Context, options Options, h handover) error {
+	state, err := json.Marshal(h)
 	if err != nil {
 		return err
 	}
-	launch := m.options.Launch
+	launch := options.Launch
 	launch.Env = append(slices.Clip(launch.Env), handoverVariable+"="+string(state))
-	socket := filepath.Join(m.options.Home.Run, fmt.Sprint("frame", os.Getpid()))
-	return stage.Frame(ctx, launch, socket, m.appearance.encoder.Colours == colorprofile.TrueColor)
+	socket := filepath.Join(options.Home.Run, fmt.Sprint("frame", os.Getpid()))
+	return stage.Frame(ctx, launch, socket, h.Colours == colorprofile.TrueColor)
 }
 
-// takeHandover removes it from the environment, so that no session inherits it.
+// takeHandover returns the handover, or nil. It unsets the variable, so that no session inherits it.
 func takeHandover() *handover {
 	defer os.Unsetenv(handoverVariable)
 	var h handover
@@ -53,7 +62,9 @@ func takeHandover() *handover {
 }
 
 func (m *model) takeOver(h handover) {
-	m.outline.arrangement, m.outline.wanted = h.Arrangement, rowID{Session: h.Open}
-	m.options.View, m.options.Host, m.mapOpen = h.View, h.Host, h.MapOpen
-	m.stage.pending, m.stage.askedAt, m.stage.framed = h.Open, m.env.now(), true
+	m.options.View, m.options.Host = h.View, h.Host
+	m.setMapOpen(h.MapOpen)
+	m.outline.arrangement = h.Arrangement
+	m.outline.selectLater(rowID{Session: h.Open})
+	m.stage.resumeInFrame(h.Open)
 }

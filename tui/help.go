@@ -48,7 +48,7 @@ func helpDocument(t *ui.Theme, k keymap, width int) ui.Document {
 		}
 		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(width + 2 - left[i].Width())}, l)
 	}
-	return ui.Document{Lines: append(left, legend(t, width*columns)...)}
+	return ui.Document{Lines: append(left, attentionLegend(t, width*columns)...)}
 }
 
 func helpSection(t *ui.Theme, keys ui.Keys, s section, width int) []ui.Line {

@@ -7,29 +7,38 @@ import (
 )
 
 const (
-	// minCockpit is the narrowest screen that has a preview.
+	// minCockpitWidth is the narrowest screen that has a detail pane.
 	minCockpitWidth = 80
-	// minRuled is the lowest screen that can spare rows for rules.
+	// minRuledHeight is the lowest screen that can spare rows for horizontal rules.
 	minRuledHeight = 12
 )
 
-// layout is the parts of the screen. One that has no room is empty.
-type layout struct {
+// areas is the parts of the screen. One that has no room is empty.
+type areas struct {
+	screen          grid.Grid
 	header, topRule grid.Grid
 	// body is list, divider and detail side by side.
-	body, list, divider, detail grid.Grid
-	// legend is the map's, and notes is what status has to say.
-	legend, notes      grid.Grid
-	bottomRule, footer grid.Grid
+	body, list, divider, detail       grid.Grid
+	legend, bottomRule, notes, footer grid.Grid
 }
 
-// railWidth is the rail's share of a screen that it does not have to itself.
-func railWidth(screen int) int { return ui.Clamp(screen*2/5, 34, 52) }
+// railWidth is the rail's share of a screen that also has a detail pane or a stage.
+func railWidth(screenWidth int) int { return ui.Clamp(screenWidth*2/5, 34, 52) }
 
-// layout gives rows to the list first, then to the header, the footer and the rest.
-func (m *model) layout() layout {
-	var l layout
-	rest := m.screen
+// layout gives every part its place. It runs at the end of each update, and is the only step
+// that scrolls to a selection or a cursor.
+func (m *model) layout() {
+	m.areas = m.divideScreen()
+	m.view.layout(m.areas)
+	if d := m.dialogs.Top(); d != nil && m.screen.Width() > 0 {
+		d.Layout(m.areas.forDialog(d))
+	}
+}
+
+// divideScreen gives one row to the list first, and then rows to the header, the footer and the
+// rest. Code that runs during an update calls it, because m.areas is out of date until layout runs.
+func (m *model) divideScreen() areas {
+	a, rest := areas{screen: m.screen}, m.screen
 	width, height := rest.Width(), rest.Height()
 	fromTop := func(rows int) grid.Grid {
 		part := rest.Part(0, 0, width, ui.Clamp(rows, 0, rest.Height()-1))
@@ -41,76 +50,45 @@ func (m *model) layout() layout {
 		rest = rest.Part(0, 0, width, rest.Height()-part.Height())
 		return part
 	}
-	l.header, l.footer = fromTop(1), fromBottom(1)
-	l.notes = fromBottom(len(m.notes.lines(width-2, max(height/3, 3))))
+	a.header, a.footer = fromTop(1), fromBottom(1)
+	a.notes = fromBottom(len(m.notes.lines(width-2, max(height/3, 3))))
 	if height >= minRuledHeight {
-		l.topRule, l.bottomRule = fromTop(1), fromBottom(1)
-		if m.mapOpen {
-			l.legend = fromBottom(len(legend(m.Theme, width-2)))
-		}
+		a.topRule, a.bottomRule = fromTop(1), fromBottom(1)
+		a.legend = fromBottom(len(m.view.legend(width - 2)))
 	}
-	l.body, l.list = rest, rest
-	if width >= minCockpitWidth && !m.mapOpen && m.options.View != Rail && m.stage.showing == "" && len(m.outline.rows) > 0 {
-		rail := railWidth(width)
-		l.list, l.divider, l.detail = rest.Part(0, 0, rail, rest.Height()), rest.Part(rail, 0, 1, rest.Height()), rest.After(rail+1)
+	a.body, a.list = rest, rest
+	if width >= minCockpitWidth && m.view.allowsDetail() && m.stage.showing == "" && len(m.outline.rows) > 0 {
+		split := railWidth(width)
+		a.list, a.divider, a.detail = rest.Part(0, 0, split, rest.Height()), rest.Part(split, 0, 1, rest.Height()), rest.After(split+1)
 	}
-	return l
+	return a
 }
 
-// draw returns the whole screen as it is now.
-func (m *model) draw() grid.Grid {
-	l := m.layout()
-	m.screen.Clear()
-	m.pointer.zones, m.tooltip.anchor = m.pointer.zones[:0], grid.Grid{}
+func (a areas) hasDetail() bool { return a.detail.Width() > 0 }
 
-	m.drawHeader(l.header)
-	l.topRule.Fill(m.Rule.Style, "─")
-	l.bottomRule.Fill(m.Rule.Style, "─")
-	if l.divider.Width() > 0 {
-		l.divider.Fill(m.Rule.Style, "│")
-		l.topRule.Put(l.list.Width(), 0, m.Rule.Style, "┬")
-		l.bottomRule.Put(l.list.Width(), 0, m.Rule.Style, "┴")
-		m.drawDetail(l.detail)
-	}
+// forDialog returns the area that a dialog may cover.
+func (a areas) forDialog(d ui.Dialog) grid.Grid {
+	_, isFilterBar := d.(*filterBar)
+	_, isReply := d.(replyDialog)
 	switch {
-	case len(m.outline.rows) == 0:
-		m.drawEmpty(l.list)
-	case m.mapOpen:
-		m.drawMap(l.list)
-		ui.WriteLines(l.legend.Inset(1, 0), legend(m.Theme, l.legend.Width()-2))
+	case isFilterBar:
+		return a.footer.Inset(1, 0)
+	case isReply && a.hasDetail():
+		return a.list
+	case a.topRule.Height() == 0:
+		// On a low screen the dialog needs the header's row too.
+		return a.screen.Part(0, 0, a.body.Width(), a.header.Height()+a.body.Height())
 	default:
-		m.drawRail(l.list, l.divider)
+		return a.body
 	}
-	ui.WriteLines(l.notes.Inset(1, 0), m.notes.lines(l.notes.Width()-2, l.notes.Height()))
-	m.drawFooter(l.footer.Inset(1, 0))
-	m.drawTooltip(l.body)
-	m.drawDialog(l)
-	return m.screen
-}
-
-// drawEmpty says how to start, once it is known that there is nothing to show.
-func (m *model) drawEmpty(g grid.Grid) {
-	if !m.hosts.primary().loaded {
-		return
-	}
-	step := func(name ui.ActionName, what string) ui.Line {
-		return ui.Line{m.Accent.Bold().Span(m.Keys.Label(name)), ui.Gap(2), m.Text.Span(what)}
-	}
-	width := min(g.Width()-2, 44)
-	lines := []ui.Line{{m.Text.Bold().Span("No sessions yet")}, nil, step(newSession, "start a session"), step(ui.Help, "list the keys"), nil}
-	lines = append(lines, ui.Wrap(m.Muted.Span("To see a whole fleet at work, with no agent or key, run: director demo"), width)...)
-	if m.outline.Filter != "" {
-		lines = []ui.Line{{m.Muted.Span("Nothing matches")}, nil, step(goBack, "clear the filter")}
-	}
-	ui.WriteLines(g.Part((g.Width()-width)/2, max((g.Height()-len(lines))/3, 0), width, len(lines)), lines)
 }
 
 // previewHeight is the number of rows for a session's screen.
-func (m *model) previewHeight() int { return m.layout().detail.Height() - detailHeading }
+func (m *model) previewHeight() int { return m.divideScreen().detail.Height() - detailHeadingRows }
 
 // newSessionSize is the size to start a session at, so that the cockpit shows all of its screen.
 func (m *model) newSessionSize() api.Size {
 	const marginColumns, headerAndFooterRows = 3, 4
 	width := m.screen.Width()
-	return api.Size{Width: width - railWidth(width) - marginColumns, Height: m.screen.Height() - headerAndFooterRows - detailHeading}
+	return api.Size{Width: width - railWidth(width) - marginColumns, Height: m.screen.Height() - headerAndFooterRows - detailHeadingRows}
 }

@@ -12,44 +12,41 @@ import (
 	"director/tui/internal/ui"
 )
 
-// ageInterval is how late an age may be. Nothing else wakes an idle dashboard.
+// ageInterval is how often the ages on the screen are refreshed. Nothing else wakes an idle dashboard.
 const ageInterval = 15 * time.Second
 
-// model is the whole dashboard. It routes each message to the part that it concerns.
+// model holds the parts of the dashboard. It gives each message to the part that it concerns, and
+// then lays the parts out. No part has a pointer to the model.
 type model struct {
-	options Options
-	env     environment
 	ui.Widgets
+	options    Options
+	env        environment
 	appearance *appearance
 	keymap     keymap
-
-	runner *runner
+	runner     *runner
 
 	hosts   *hostSet
 	outline *outline
-	// mapOpen puts the map in place of the rail.
-	mapOpen bool
-	// scroll is the first line in sight, of the rail or the map.
-	scroll int
-	// revealed is what was last scrolled into sight. The wheel may have moved on since.
-	revealed sight
+	view    listView
+	preview *preview
+	tooltip tooltip
+	dialogs *ui.Stack
+	status  *status
+	notes   *notes
 
-	preview  *preview
+	requests *requests
+	flows    *flows
 	stage    *sessionStage
 	alerts   *alerts
-	dialogs  *ui.Stack
-	flows    *flows
-	tooltip  tooltip
-	status   *status
-	notes    *notes
-	requests *requests
-	pointer  pointer
-	focus    focus
 
+	focus     focus
+	lastClick click
+	// screen is the cells that draw writes, and areas is how the last layout divided it.
 	screen grid.Grid
+	areas  areas
 }
 
-// focus is where the keys go, if the terminal says.
+// focus is whether the dashboard's terminal has the keyboard. Not every terminal reports it.
 type focus int
 
 const (
@@ -67,7 +64,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	if err != nil {
 		return nil, err
 	}
-	m := &model{options: options, env: env, runner: runner, appearance: appearance, keymap: keymap, mapOpen: options.View == Map}
+	m := &model{options: options, env: env, runner: runner, appearance: appearance, keymap: keymap}
 	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys}
 	m.dialogs, m.status, m.outline = m.NewStack(), &status{}, newOutline()
 	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
@@ -77,6 +74,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 		pane: stage.New(options.Launch), launch: options.Launch, enabled: options.Config.Dashboard.Stage,
 	}
 	m.alerts = &alerts{runner: runner, client: options.Client, stage: m.stage, settings: options.Config.Notify, term: env.getenv("TERM")}
+	m.setMapOpen(options.View == Map)
 	if env.handover != nil {
 		m.takeOver(*env.handover)
 	}
@@ -89,7 +87,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	return m, nil
 }
 
-// refreshAges only causes a new frame, again and again.
+// refreshAges sends a message at every interval. The frame that follows it has the new ages.
 func refreshAges(r *runner) tea.Cmd {
 	return r.after(ageInterval, func() tea.Cmd { return refreshAges(r) })
 }
@@ -99,17 +97,37 @@ func (m *model) init() tea.Cmd {
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
-	cmd := m.route(msg)
-	m.keepInSight()
-	return tea.Batch(cmd, m.preview.sync(m.previewedSession()), m.stage.sync(m.hosts.board, m.screen.Width()))
+	cmd := tea.Batch(m.route(msg), m.syncPreview(), m.syncStage())
+	m.layout()
+	return cmd
+}
+
+// syncPreview streams the selected session's screen while there is a place to show it.
+func (m *model) syncPreview() tea.Cmd {
+	if !m.divideScreen().hasDetail() {
+		return m.preview.sync(nil)
+	}
+	return m.preview.sync(m.outline.selectedSession())
+}
+
+// syncStage opens the session that was handed over, and closes a stage whose session has ended.
+func (m *model) syncStage() tea.Cmd {
+	if m.screen.Width() == 0 {
+		return nil // How a session opens depends on the size, which is not known yet.
+	}
+	pending := m.stage.takePending(m.hosts.board)
+	if pending != nil {
+		return m.openSession(pending)
+	}
+	return m.stage.closeIfEnded(m.hosts.board)
 }
 
 func (m *model) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
-		return m.typed(msg)
+		return m.handleKeys(msg)
 	case tea.MouseMsg:
-		return m.pointed(ui.ReadMouse(msg))
+		return m.handleMouse(ui.ReadMouse(msg))
 	case tea.WindowSizeMsg:
 		m.screen = grid.New(msg.Width, msg.Height)
 		return m.stage.checkPane()
@@ -150,48 +168,8 @@ func (m *model) receiveSnapshot(snapshot api.Snapshot) tea.Cmd {
 	return nil
 }
 
-// touch is any key or click: the person has read the message, and takes charge of the selection.
-func (m *model) touch() {
+// noteInput is called for each key or click. By then, the person has read the status.
+func (m *model) noteInput() {
 	m.status.clear()
 	m.outline.noteInput()
-}
-
-// typed takes apart the keys that arrived in one read. A paste stays whole, and is never a command.
-func (m *model) typed(msg tea.KeyMsg) tea.Cmd {
-	if m.stage.ignoresKeys() {
-		return nil
-	}
-	m.touch()
-	if _, bound := m.keymap.find(msg, onRail); msg.Alt && !bound && !m.Keys.Is(msg, ui.NewLine) && !ui.EditsWords(msg) {
-		// Escape and the key after it came in one read.
-		msg.Alt = false
-		return tea.Batch(m.press(tea.KeyMsg{Type: tea.KeyEscape}), m.press(msg))
-	}
-	if msg.Type != tea.KeyRunes || msg.Paste {
-		return m.press(msg)
-	}
-	cmds := make([]tea.Cmd, len(msg.Runes))
-	for i, r := range msg.Runes {
-		cmds[i] = m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}, Alt: msg.Alt})
-	}
-	return tea.Batch(cmds...)
-}
-
-func (m *model) press(msg tea.KeyMsg) tea.Cmd {
-	if m.dialogs.Top() != nil {
-		return m.dialogs.Press(msg)
-	}
-	a, found := m.keymap.find(msg, onRail)
-	if !found {
-		return nil
-	}
-	return m.perform(a)
-}
-
-func (m *model) perform(a *action) tea.Cmd {
-	if reason := a.whyNot(m); reason != "" {
-		m.status.inform(reason)
-		return nil
-	}
-	return a.run(m)
 }

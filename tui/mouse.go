@@ -11,39 +11,24 @@ import (
 	"director/tui/internal/ui"
 )
 
-const doubleClick = 400 * time.Millisecond
+const doubleClickInterval = 400 * time.Millisecond
 
-// zone is something on the screen that can be pointed at: a row, or a button for an action.
+// zone is a part of the screen that reacts to the mouse: a row, or a button for an action.
 type zone struct {
 	area image.Rectangle
 	row  rowID
-	// handle is a session's badge, or the arrow that folds a group.
+	// handle is a session's badge, which has a tooltip, or a heading's arrow, which folds it.
 	handle image.Rectangle
 	action ui.ActionName
 }
 
-// pointer is what the mouse can reach in the last frame, and its last click.
-type pointer struct {
-	zones     []zone
-	clicked   rowID
-	clickedAt time.Time
+func rowZone(r row, area, handle grid.Grid) zone {
+	return zone{area: area.Visible(), row: r.id(), handle: handle.Visible()}
 }
 
-func (p *pointer) button(area grid.Grid, name ui.ActionName) {
-	p.zones = append(p.zones, zone{area: area.Visible(), action: name})
-}
-
-// addRow records where a row was drawn.
-func (m *model) addRow(area grid.Grid, r row, handle grid.Grid) {
-	m.pointer.zones = append(m.pointer.zones, zone{area: area.Visible(), row: r.id(), handle: handle.Visible()})
-	if r.session != nil && r.session == m.explained() {
-		m.tooltip.anchor = handle
-	}
-}
-
-// at returns the zone that was drawn last at a point, or the zero one.
-func (p *pointer) at(point image.Point) zone {
-	for _, z := range slices.Backward(p.zones) {
+// zoneAt returns the last of the zones that hold a point, or the zero one.
+func zoneAt(zones []zone, point image.Point) zone {
+	for _, z := range slices.Backward(zones) {
 		if point.In(z.area) {
 			return z
 		}
@@ -51,29 +36,43 @@ func (p *pointer) at(point image.Point) zone {
 	return zone{}
 }
 
-func (m *model) pointed(mouse ui.Mouse) tea.Cmd {
+// handleOf is empty for a row that is not on the screen.
+func handleOf(zones []zone, id rowID) image.Rectangle {
+	if i := slices.IndexFunc(zones, func(z zone) bool { return z.row == id }); i >= 0 {
+		return zones[i].handle
+	}
+	return image.Rectangle{}
+}
+
+// click is the row that was clicked, and when.
+type click struct {
+	row rowID
+	at  time.Time
+}
+
+func (m *model) handleMouse(mouse ui.Mouse) tea.Cmd {
 	if m.dialogs.Top() != nil {
 		return m.dialogs.HandleMouse(mouse)
 	}
-	point, wheel, click := mouse.At, mouse.Wheel, mouse.Click
-	z := m.pointer.at(point)
+	z := zoneAt(append(m.header().zones(), m.view.zones()...), mouse.At)
+	onHandle := mouse.At.In(z.handle)
 	switch {
-	case wheel != 0 && point.In(m.layout().detail.Visible()):
-		return m.preview.scrollBack(m.outline.selectedSession(), -wheel*ui.WheelLines)
-	case wheel != 0:
-		m.scroll += wheel * ui.WheelLines
-	case click:
+	case mouse.Wheel != 0 && mouse.At.In(m.areas.detail.Visible()):
+		return m.preview.scrollBack(m.outline.selectedSession(), -mouse.Wheel*ui.WheelLines)
+	case mouse.Wheel != 0:
+		m.view.scrollBy(mouse.Wheel * ui.WheelLines)
+	case mouse.Click:
 		m.tooltip.leave()
-		return m.click(z, point)
-	case point.In(z.handle):
+		return m.handleClick(z, onHandle)
+	case onHandle:
 		return m.tooltip.hover(m.runner, z.row.Session)
 	}
 	m.tooltip.leave()
 	return nil
 }
 
-func (m *model) click(z zone, point image.Point) tea.Cmd {
-	m.touch()
+func (m *model) handleClick(z zone, onHandle bool) tea.Cmd {
+	m.noteInput()
 	if z.action != "" {
 		return m.perform(m.keymap.byName[z.action])
 	}
@@ -81,14 +80,14 @@ func (m *model) click(z zone, point image.Point) tea.Cmd {
 		return nil
 	}
 	m.outline.moveTo(z.row)
-	p, now := &m.pointer, m.env.now()
-	double := p.clicked == z.row && now.Sub(p.clickedAt) < doubleClick
-	p.clicked, p.clickedAt = z.row, now
+	now := m.env.now()
+	double := m.lastClick.row == z.row && now.Sub(m.lastClick.at) < doubleClickInterval
+	m.lastClick = click{z.row, now}
 	switch {
-	case z.row.Session == "" && point.In(z.handle):
+	case z.row.Session == "" && onHandle:
 		m.outline.toggleFold()
 	case double:
-		p.clicked = rowID{}
+		m.lastClick = click{}
 		return m.perform(m.keymap.byName[openRow])
 	}
 	return nil

@@ -14,6 +14,7 @@ func (r *rig) mouse(text string, button tea.MouseButton) tea.Cmd {
 		action = tea.MouseActionMotion
 	}
 	defer r.draw()
+	defer r.layout()
 	return r.route(tea.MouseMsg{X: x, Y: y, Button: button, Action: action})
 }
 

@@ -1,82 +1,34 @@
 package tui
 
-import (
-	tea "github.com/charmbracelet/bubbletea"
+import tea "github.com/charmbracelet/bubbletea"
 
-	"director/tui/internal/ui"
-)
+func (m *model) mapOpen() bool {
+	_, isMap := m.view.(*fleetMap)
+	return isMap
+}
+
+func (m *model) setMapOpen(open bool) {
+	if open {
+		m.view = &fleetMap{theme: m.Theme, outline: m.outline}
+	} else {
+		m.view = &rail{outline: m.outline, alone: m.options.View == Rail}
+	}
+}
 
 func (m *model) toggleMap() {
-	m.mapOpen, m.scroll = !m.mapOpen, 0
+	m.setMapOpen(!m.mapOpen())
 	m.outline.setByAttention(false)
 }
 
-// moveSideways goes to the next column of the map, or the next group where there is only one.
+// moveSideways goes left (-1) or right (1).
 func (m *model) moveSideways(by int) {
-	next := m.outline.adjacentGroup(by)
-	if m.mapOpen {
-		if cards := m.layOutMap(m.layout().list.Width()); cards.columns > 1 {
-			next = cards.beside(m.outline.selected().group, by)
-		}
-	}
-	m.outline.moveToGroup(next)
+	m.outline.moveToGroup(m.view.groupBeside(by, m.divideScreen().list.Width()))
 }
 
-// backStep is what the key that goes back would do now, with its label, or nil.
-func (m *model) backStep() (string, func() tea.Cmd) {
-	switch {
-	case m.tooltip.pinned:
-		return "close", func() tea.Cmd { m.tooltip.unpin(); return nil }
-	case m.preview.linesBack > 0:
-		return "live", func() tea.Cmd { m.preview.showLive(); return nil }
-	case m.outline.Filter != "":
-		return "clear filter", func() tea.Cmd { m.outline.clearFilter(); return nil }
-	case len(m.notes.warnings()) > 0:
-		return "dismiss", func() tea.Cmd { m.notes.dismissWarnings(); return nil }
-	case m.stage.showing != "":
-		return "close stage", m.stage.close
-	default:
-		return "", nil
-	}
-}
-
-func (m *model) goBack() tea.Cmd {
-	if _, step := m.backStep(); step != nil {
-		return step()
-	}
-	return nil
-}
-
-// sight is where the selection is in the list, and how much of the list the screen shows.
-type sight struct {
-	row          rowID
-	line, height int
-}
-
-// keepInSight scrolls to the selection when it has moved, and otherwise leaves the list where the wheel put it.
-func (m *model) keepInSight() {
-	list := m.layout().list
-	var from, to, total int
-	if m.mapOpen {
-		from, to, total = m.layOutMap(list.Width()).locate(m.outline.selected(), list.Height())
-	} else {
-		from, to, total = m.locateOnRail(list.Height())
-	}
-	now := sight{m.outline.selected().id(), to, list.Height()}
-	if now != m.revealed {
-		m.revealed, m.scroll = now, ui.ScrollTo(m.scroll, from, to, list.Height(), total)
-	}
-	m.scroll = ui.Clamp(m.scroll, 0, total-list.Height())
-}
-
-// openSelected opens a session, or a mission's menu. Any other heading is folded.
+// openSelected opens a session, or a mission's menu. It folds any other heading.
 func (m *model) openSelected() tea.Cmd {
 	if s := m.outline.selectedSession(); s != nil {
-		cmd := m.stage.open(s, m.screen.Width())
-		if cmd != nil {
-			m.tooltip.unpin()
-		}
-		return cmd
+		return m.openSession(s)
 	}
 	if m.outline.selectedMission() != nil {
 		return m.flows.openMissionMenu()
@@ -85,10 +37,39 @@ func (m *model) openSelected() tea.Cmd {
 	return nil
 }
 
-// previewedSession is the session whose screen is shown, or nil.
-func (m *model) previewedSession() *session {
-	if m.layout().detail.Width() == 0 {
-		return nil
+func (m *model) openSession(s *session) tea.Cmd {
+	cmd := m.stage.open(s, m.screen.Width())
+	if cmd != nil {
+		m.tooltip.unpin()
 	}
-	return m.outline.selectedSession()
+	return cmd
+}
+
+// backStep returns what the back key would do now, and its label. The label is empty if that is nothing.
+func (m *model) backStep() (label string, step func() tea.Cmd) {
+	noCommand := func(change func()) func() tea.Cmd {
+		return func() tea.Cmd {
+			change()
+			return nil
+		}
+	}
+	switch {
+	case m.tooltip.pinned:
+		return "close", noCommand(m.tooltip.unpin)
+	case m.preview.linesBack > 0:
+		return "live", noCommand(m.preview.showLive)
+	case m.outline.Filter != "":
+		return "clear filter", noCommand(m.outline.clearFilter)
+	case len(m.notes.warnings()) > 0:
+		return "dismiss", noCommand(m.notes.dismissWarnings)
+	case m.stage.showing != "":
+		return "close stage", m.stage.close
+	default:
+		return "", noCommand(func() {})
+	}
+}
+
+func (m *model) goBack() tea.Cmd {
+	_, step := m.backStep()
+	return step()
 }

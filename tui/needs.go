@@ -42,14 +42,14 @@ func needsRed(m *model) string {
 }
 
 func needsRail(m *model) string {
-	if m.mapOpen {
+	if m.mapOpen() {
 		return "The map is always by mission."
 	}
 	return ""
 }
 
 func needsPreview(m *model) string {
-	if m.layout().detail.Width() == 0 {
+	if !m.divideScreen().hasDetail() {
 		return "There is no preview in this view."
 	}
 	return needsSession(m)

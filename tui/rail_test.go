@@ -49,6 +49,7 @@ func TestRedIsForNeedsYouAlone(t *testing.T) {
 	r := billing(t)
 	r.fleet.End("scratch", fleet.Ending{}, noon)
 	r.publish().status.fail(errors.New("it went wrong"))
+	r.layout()
 	r.draw()
 	for y := 1; y < r.screen.Height(); y++ {
 		row := r.screen.Row(y).Part(0, 0, railWidth(110), 1)

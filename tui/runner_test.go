@@ -31,7 +31,7 @@ func TestStoppingWaitsForEveryStreamRequestAndTimer(t *testing.T) {
 		r := billing(t, func(o *Options, _ *environment) { o.Client, o.Captions = api.Through(daemon), make(chan string) })
 		r.runner.send = func(tea.Msg) {}
 		r.runner.start(r.init())
-		r.runner.start(r.update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("jzz")}))
+		r.runner.start(r.update(keyMsg("jzz")))
 		r.runner.start(r.mouse("M  6", tea.MouseButtonNone))
 		synctest.Wait()
 		if got := daemon.open.Load(); got != 5 {

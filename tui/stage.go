@@ -133,12 +133,22 @@ func runDirector(ctx context.Context, launch stage.Launch, args []string) error 
 	return err
 }
 
-// sync opens the pending session once it is on the board, and closes a stage whose session has ended.
-func (st *sessionStage) sync(b board, screenWidth int) tea.Cmd {
-	if s := b.byID[st.pending]; s != nil && screenWidth > 0 && !st.wantsFrame {
-		st.pending = ""
-		return st.open(s, screenWidth)
+// resumeInFrame is called in a new frame, with the session that the dashboard before it was opening.
+func (st *sessionStage) resumeInFrame(id fleet.SessionID) {
+	st.framed, st.pending, st.askedAt = true, id, st.now()
+}
+
+// takePending returns the pending session once it is on the board, and then forgets it. Otherwise it returns nil.
+func (st *sessionStage) takePending(b board) *session {
+	s := b.byID[st.pending]
+	if s == nil || st.wantsFrame {
+		return nil
 	}
+	st.pending = ""
+	return s
+}
+
+func (st *sessionStage) closeIfEnded(b board) tea.Cmd {
 	if s := b.byID[st.showing]; st.showing != "" && !st.opening && (s == nil || !s.live()) {
 		return st.close()
 	}

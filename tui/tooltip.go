@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"image"
 	"slices"
 	"strings"
 	"time"
@@ -21,13 +22,11 @@ const (
 type tooltip struct {
 	// pinned keeps it open on whichever session is selected.
 	pinned bool
-	// hovered is the session whose badge the mouse is on, and rested that it has stayed there.
+	// hovered is the session whose badge the mouse is on. rested means that it has stayed there for hoverDelay.
 	hovered fleet.SessionID
 	rested  bool
-	// visits tells a timer of this visit from one of an earlier visit.
+	// visits counts the changes of hovered, so that the timer of an earlier one is ignored.
 	visits int
-	// anchor is the badge, as it was last drawn.
-	anchor grid.Grid
 }
 
 func (t *tooltip) togglePin() { t.pinned = !t.pinned }
@@ -57,40 +56,48 @@ func (t *tooltip) hover(r *runner, id fleet.SessionID) tea.Cmd {
 	})
 }
 
-// explained is the session that the tooltip is about, or nil.
-func (m *model) explained() *session {
+// subject is the session that the tooltip is about, or nil if it is closed.
+func (t *tooltip) subject(o *outline) *session {
 	switch {
-	case m.dialogs.Top() != nil:
-		return nil
-	case m.tooltip.rested:
-		return m.hosts.board.byID[m.tooltip.hovered]
-	case m.tooltip.pinned:
-		return m.outline.selectedSession()
+	case t.rested:
+		return o.board.byID[t.hovered]
+	case t.pinned:
+		return o.selectedSession()
 	default:
 		return nil
 	}
 }
 
-func (m *model) drawTooltip(body grid.Grid) {
-	s, badge := m.explained(), m.tooltip.anchor.Visible()
-	if s == nil || badge.Empty() {
+// draw puts the tooltip at its session's badge. It draws nothing if that is not on the screen.
+func (t *tooltip) draw(theme *ui.Theme, a areas, o *outline, view listView) {
+	s := t.subject(o)
+	if s == nil {
 		return
 	}
-	width := min(tooltipWidth, m.screen.Width())
-	h := attentionStyleOf(m.Theme, s.Attention)
-	lines := slices.Concat(
-		ui.Wrap(m.Text.Span(capitalize(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
-		[]ui.Line{{h.mark(), h.Span(" " + h.legend)}},
-		ui.Wrap(m.Muted.Span(s.AttentionReason), width-4),
-	)
-	height := len(lines) + 2
-	// Below the badge, else above it, else wherever it fits.
-	y := badge.Max.Y
-	if y+height > body.Visible().Max.Y {
-		if y = badge.Min.Y - height; y < 0 {
-			y = ui.Clamp(badge.Max.Y, 0, m.screen.Height()-height)
-		}
+	badge := handleOf(view.zones(), rowID{Session: s.ID})
+	if badge.Empty() {
+		return
 	}
-	area := m.screen.Part(ui.Clamp(badge.Min.X+1, 0, m.screen.Width()-width), y, width, height)
-	ui.WriteLines(ui.Box(area, m.Faint, ui.Line{m.Text.Bold().Span(s.Role.Title())}, nil).Inset(1, 0), lines)
+	width, style := min(tooltipWidth, a.screen.Width()), attentionStyleOf(theme, s.Attention)
+	lines := slices.Concat(
+		ui.Wrap(theme.Text.Span(capitalize(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
+		[]ui.Line{{style.mark(), style.Span(" " + style.legend)}},
+		ui.Wrap(theme.Muted.Span(s.AttentionReason), width-4),
+	)
+	inside := ui.Box(placeTooltip(a, badge, width, len(lines)+2), theme.Faint, ui.Line{theme.Text.Bold().Span(s.Role.Title())}, nil)
+	ui.WriteLines(inside.Inset(1, 0), lines)
+}
+
+// placeTooltip goes below the badge, or else above it, or else wherever it fits.
+func placeTooltip(a areas, badge image.Rectangle, width, height int) grid.Grid {
+	var y int
+	switch {
+	case badge.Max.Y+height <= a.body.Visible().Max.Y:
+		y = badge.Max.Y
+	case badge.Min.Y >= height:
+		y = badge.Min.Y - height
+	default:
+		y = ui.Clamp(badge.Max.Y, 0, a.screen.Height()-height)
+	}
+	return a.screen.Part(ui.Clamp(badge.Min.X+1, 0, a.screen.Width()-width), y, width, height)
 }

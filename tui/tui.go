@@ -70,7 +70,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	if !m.stage.wantsFrame {
 		return nil
 	}
-	return m.handOver(ctx)
+	return runInFrame(ctx, m.options, m.handover())
 }
 
 // Check reports what in the settings would keep the dashboard from opening: a theme or a key.

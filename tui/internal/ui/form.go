@@ -29,6 +29,8 @@ type Control interface {
 	pressInForm(tea.KeyMsg) (cmd tea.Cmd, used bool)
 }
 
+var _ = []Control{(*LineInput)(nil), (*TextInput)(nil), (*FolderInput)(nil), (*Selector)(nil)}
+
 // Form is a dialog that asks for several things at once. The confirm key works in any field.
 type Form struct {
 	theme       *Theme

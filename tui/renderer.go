@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"director/fleet"
+	"director/internal/text/grid"
+	"director/tui/internal/ui"
+)
+
+// renderer draws what several views show in the same way: a session's name and state, a group's
+// title, and a task. One is made for each frame.
+type renderer struct {
+	*ui.Theme
+	board board
+	now   time.Time
+	// onStage is the session that is open on the stage.
+	onStage fleet.SessionID
+}
+
+func (rd renderer) groupTitle(g *group, width int) ui.Line {
+	switch {
+	case g.mission == nil:
+		return ui.Line{rd.Muted.Bold().Span(g.title)}
+	case g.mission.State != fleet.Active:
+		return rd.nameWithHost(rd.Muted.Bold().Span(g.title), g.mission.host, width)
+	default:
+		return rd.nameWithHost(rd.Text.Bold().Span(g.title), g.mission.host, width)
+	}
+}
+
+// nameWithHost cuts a long name to keep its host visible, or it would seem to be on this machine.
+func (rd renderer) nameWithHost(name ui.Span, h *host, width int) ui.Line {
+	if h.isLocal() {
+		return ui.Line{name}
+	}
+	suffix := rd.Faint.Span(ansi.Truncate(h.suffix(), max(width/2, width-name.Width()-1), "…"))
+	name.Text = ansi.Truncate(name.Text, width-suffix.Width()-1, "…")
+	return ui.Line{name, ui.Gap(1), suffix}
+}
+
+// shortenBranch drops a branch's outer levels until it fits.
+func shortenBranch(branch string, room int) string {
+	runes := []rune(branch)
+	return string(runes[max(len(runes)-max(room/2*2, 2), 0):])
+}
+
+// drawName draws a session's name, and as many of its tags as fit.
+func (rd renderer) drawName(g grid.Grid, r row) {
+	s, name := r.session, rd.Text
+	switch s.Attention {
+	case fleet.NeedsYou:
+		name = rd.Text.Bold()
+	case fleet.SubAgent, fleet.AttentionCrashed:
+		name = rd.Muted
+	case fleet.AttentionExited, fleet.AttentionSnoozed:
+		name = rd.Faint
+	case fleet.AttentionWorking, fleet.AttentionReady:
+	}
+	if s.ID == rd.onStage {
+		name = rd.Accent.Bold()
+	}
+	title := ui.Line{name.Span(s.Name)}
+	if r.group.mission == nil {
+		title = rd.nameWithHost(title[0], s.host, g.Width())
+	}
+	g = g.After(ui.Write(g, title...) + 1)
+	for _, tag := range rd.tags(r) {
+		const minTagWidth = 6
+		if g.Width() >= min(tag.Width(), minTagWidth) {
+			g = g.After(ui.Write(g, tag) + 1)
+		}
+	}
+}
+
+// tags is what a row shows after the name, the most important first.
+func (rd renderer) tags(r row) []ui.Span {
+	var tags []ui.Span
+	s := r.session
+	switch {
+	case s.WakeLimited:
+		tags = append(tags, rd.Warning.Span(fmt.Sprintf("✉ %d wake limit", s.Unread)))
+	case s.Unread > 0:
+		tags = append(tags, rd.Muted.Span(fmt.Sprintf("✉ %d", s.Unread)))
+	}
+	if s.Queued > 0 {
+		tags = append(tags, rd.Faint.Span(fmt.Sprintf("%d queued", s.Queued)))
+	}
+	switch {
+	case s.supervisor == nil:
+	case s.Orphaned:
+		tags = append(tags, rd.Faint.Span("lost "+s.supervisor.Name))
+	case r.branch == "":
+		tags = append(tags, rd.Faint.Span("↑ "+s.supervisor.Name))
+	}
+	if s.mission != nil && r.group.mission == nil {
+		tags = append(tags, rd.Faint.Span("· "+s.mission.Name))
+	}
+	return tags
+}
+
+// stateLine is a session's state as a word, if that is asked for, and how long it has waited.
+func (rd renderer) stateLine(s *session, withWord bool) ui.Line {
+	ink := sessionStyle(rd.Theme, s).Ink
+	if s.host.linkErr != nil {
+		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.staleSince, rd.now), justNow, "<1m", 1))}
+	}
+	var state ui.Line
+	if withWord {
+		state = ui.Line{ink.Span(stateWord(s.Session))}
+	}
+	waits := s.Attention == fleet.NeedsYou || s.Attention == fleet.SubAgent || s.Attention == fleet.AttentionCrashed
+	if waited := age(s.Since, rd.now); waits && (waited != justNow || !withWord) {
+		state = state.Add(ui.Gap(1), ink.Span(waited))
+	}
+	return state
+}
