@@ -8,147 +8,297 @@ import (
 	"director/tui/internal/ui"
 )
 
-// The actions that the code speaks of by name.
+// The actions that other code refers to. Package ui names those that its widgets use.
 const (
 	nextRed     ui.ActionName = "next_red"
 	openRow     ui.ActionName = "open"
 	goBack      ui.ActionName = "back"
 	newSession  ui.ActionName = "new"
-	reply       ui.ActionName = "reply"
-	stopRow     ui.ActionName = "stop"
 	restart     ui.ActionName = "restart"
 	restore     ui.ActionName = "restore"
 	missionMenu ui.ActionName = "missions"
-	showTasks   ui.ActionName = "tasks"
 	workflows   ui.ActionName = "workflows"
 	switchView  ui.ActionName = "map"
 )
 
-// footerOrder is the actions that the footer offers, for as far as it has room.
+// footerOrder is the actions that the footer offers, as far as it has room. It always has the last.
 var footerOrder = []ui.ActionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, reply, "diff", showTasks, "role", "mission", switchView, "filter", "explain", stopRow, ui.Quit, ui.Help,
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", ui.Quit, ui.Help,
 }
 
+// actionTable is every action, in the order of the help.
 func actionTable() []section {
-	keys := func(names ...string) []string { return names }
 	return []section{
-		{"Sessions", []*action{
-			{openRow, keys("enter"), "open", "Work in the session", needsOpenable, (*model).openSelected},
-			{config.ComeBack, config.Keys{}.Back(), "back", "Come back from a session", nil, nil},
-			{newSession, keys("n"), "new", "Start a session", nil, flow((*flows).newSession)},
-			{"new_under", keys("N"), "new under", "Start a session under this one", needsLive, onSession((*flows).newSessionUnder)},
-			{"role", keys("r"), "role", "Declare a role", needsSession, onSession((*flows).pickRole)},
-			{"mission", keys("m"), "mission", "Attach to a mission, or detach", needsSession, onSession((*flows).pickMission)},
-			{"supervisor", keys("s"), "supervisor", "Change the Supervisor", needsSession, onSession((*flows).pickSupervisor)},
-			{"rename", keys("e"), "rename", "Rename the session or the mission", needsSessionOrMission, onRow((*flows).renameSession, (*flows).renameMission)},
-			{stopRow, keys("x"), "stop", "Stop the session, or remove the row", needsSessionOrMission, onRow((*flows).stopOrRemove, (*flows).removeMission)},
-			{restart, keys("R"), "restart", "Restart, and resume the conversation", needsSession, onSession((*flows).restart)},
-			{restore, keys("ctrl+r"), "restore", "Restore all that a reboot took", needsLost, flow((*flows).offerRestore)},
-		}},
-		{"Talk", []*action{
-			{reply, keys("p"), "reply", "Send a prompt, or answer a dialog", needsLive, onSession((*flows).reply)},
-			{"interrupt", keys("I"), "interrupt", "Interrupt the turn", needsLive, onSession((*flows).interrupt)},
-			{"unqueue", keys("U"), "unqueue", "Take back the queued prompts", needsQueued, onSession((*flows).unqueue)},
-			{"snooze", keys("z"), "snooze", "Snooze until its next turn, or wake", needsLive, onSession((*flows).toggleSnooze)},
-			{"snooze_for", keys("Z"), "snooze for", "Snooze for a time", needsLive, onSession((*flows).pickSnooze)},
-			{"inbox", keys("b"), "inbox", "Look at the session's mail", needsSession, onSession((*flows).showInbox)},
-		}},
-		{"Look", []*action{
-			{"explain", keys("i"), "why", "Explain the role and the colour", needsSession, do(func(m *model) { m.tooltip.togglePin() })},
-			{ui.Fold, keys("space"), "fold", "Fold or unfold the mission", needsRow, do(func(m *model) { m.outline.toggleFold() })},
-			{"filter", keys("/"), "filter", "Filter the sessions", nil, do((*model).openFilter)},
-			{"order", keys("o"), "order", "Order by attention, or by mission", needsRail, do(func(m *model) { m.outline.setByAttention(!m.outline.ByAttention) })},
-			{switchView, keys("v"), "map", "Switch between rail and map", nil, do((*model).toggleMap)},
-			{"scroll_up", keys("K", "shift+up"), "scroll up", "Scroll the preview back", needsPreview, func(m *model) tea.Cmd { return m.preview.scrollBack(m.outline.selectedSession(), m.screen.Height()/2) }},
-			{"scroll_down", keys("J", "shift+down"), "scroll down", "Scroll the preview forward", needsPreview, func(m *model) tea.Cmd { return m.preview.scrollBack(m.outline.selectedSession(), -m.screen.Height()/2) }},
-			{goBack, keys("esc"), "back", "Close the tooltip, filter or stage", nil, (*model).goBack},
-		}},
-		{"Missions", []*action{
-			{missionMenu, keys("M"), "missions", "Create, edit, complete or reopen", nil, flow((*flows).openMissionMenu)},
-			{showTasks, keys("t"), "tasks", "Add, assign and tick off tasks", needsMission, func(m *model) tea.Cmd { return m.flows.openTasks(m.outline.selectedMission()) }},
-		}},
-		{"Review", []*action{
-			{"diff", keys("d"), "diff", "Show the changes against the base", needsSession, onSession((*flows).showDiff)},
-			{workflows, keys("w"), "workflow", "Run a workflow, review or land", nil, flow((*flows).openWorkflows)},
-		}},
-		{"Move", []*action{
-			{ui.MoveDown, keys("j", "down"), "down", "Select the next row", nil, moving(1)},
-			{ui.MoveUp, keys("k", "up"), "up", "Select the previous row", nil, moving(-1)},
-			{ui.MoveTop, keys("g", "home"), "top", "Select the first row", nil, do(func(m *model) { m.outline.move(-len(m.outline.rows)) })},
-			{ui.MoveBottom, keys("G", "end"), "bottom", "Select the last row", nil, do(func(m *model) { m.outline.move(len(m.outline.rows)) })},
-			{ui.PageDown, keys("pgdown", "ctrl+d"), "page down", "Move half a screen down", nil, do(func(m *model) { m.outline.move(m.screen.Height() / 2) })},
-			{ui.PageUp, keys("pgup", "ctrl+u"), "page up", "Move half a screen up", nil, do(func(m *model) { m.outline.move(-m.screen.Height() / 2) })},
-			{ui.MoveLeft, keys("h", "left"), "left", "Previous mission, or card to the left", needsRow, do(func(m *model) { m.moveSideways(-1) })},
-			{ui.MoveRight, keys("l", "right"), "right", "Next mission, or card to the right", needsRow, do(func(m *model) { m.moveSideways(1) })},
-			{nextRed, keys("tab"), "next red", "Next red session, longest wait first", needsRed, do(func(m *model) { m.outline.showNextRed() })},
-		}},
-		{"Dashboard", []*action{
-			{ui.Help, keys("?"), "help", "List the keys", nil, do((*model).openHelp)},
-			{ui.Quit, keys("q", "ctrl+c"), "quit", "Quit; every session goes on", nil, func(*model) tea.Cmd { return tea.Quit }},
-		}},
-		{"In a dialog", []*action{
-			{name: ui.Confirm, keys: keys("enter"), help: "Confirm"},
-			{name: ui.Cancel, keys: keys("esc", "ctrl+c"), help: "Cancel"},
-			{name: ui.NextChoice, keys: keys("down", "ctrl+n"), help: "The next choice"},
-			{name: ui.PreviousChoice, keys: keys("up", "ctrl+p"), help: "The previous choice"},
-			{name: ui.NextField, keys: keys("tab"), help: "Complete the folder, or next field"},
-			{name: ui.PreviousField, keys: keys("shift+tab"), help: "The previous field"},
-			{name: ui.NewLine, keys: keys("ctrl+j", "alt+enter"), help: "A new line in a prompt"},
-		}},
+		{"Sessions", sessionActions()},
+		{"Talk", talkActions()},
+		{"Look", viewActions()},
+		{"Missions", missionActions()},
+		{"Review", reviewActions()},
+		{"Move", moveActions()},
+		{"Dashboard", dashboardActions()},
+		{"In a dialog", dialogActions()},
 	}
 }
 
-func do(change func(*model)) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd {
-		change(m)
-		return nil
+func sessionActions() []*action {
+	return []*action{
+		{
+			name: openRow, keys: []string{"enter"}, help: "Work in the session",
+			whyNot: needsOpenable, run: (*model).openSelected,
+			labelNow: func(m *model) string {
+				if m.outline.selectedSession() != nil {
+					return "open"
+				}
+				if m.outline.selectedMission() != nil {
+					return "edit"
+				}
+				return "fold"
+			},
+		},
+		{name: config.ComeBack, keys: config.Keys{}.Back(), help: "Come back from a session"},
+		{
+			name: newSession, keys: []string{"n"}, help: "Start a session", label: "new",
+			run: flow((*flows).newSession),
+		},
+		{
+			name: "new_under", keys: []string{"N"}, help: "Start a session under this one", label: "new under",
+			whyNot: needsLive, run: onSession((*flows).newSessionUnder),
+		},
+		{
+			name: "role", keys: []string{"r"}, help: "Declare a role", label: "role",
+			whyNot: needsSession, run: onSession((*flows).pickRole),
+		},
+		{
+			name: "mission", keys: []string{"m"}, help: "Attach to a mission, or detach", label: "mission",
+			whyNot: needsSession, run: onSession((*flows).pickMission),
+		},
+		{
+			name: "supervisor", keys: []string{"s"}, help: "Change the Supervisor", label: "supervisor",
+			whyNot: needsSession, run: onSession((*flows).pickSupervisor),
+		},
+		{
+			name: "rename", keys: []string{"e"}, help: "Rename the session or the mission", label: "rename",
+			whyNot: needsSessionOrMission, run: onSessionOrMission((*flows).renameSession, (*flows).renameMission),
+		},
+		{
+			name: "stop", keys: []string{"x"}, help: "Stop the session, or remove the row",
+			whyNot: needsSessionOrMission, run: onSessionOrMission((*flows).stopOrRemove, (*flows).removeMission),
+			labelNow: func(m *model) string {
+				if s := m.outline.selectedSession(); s != nil && s.live() {
+					return "stop"
+				}
+				return "remove"
+			},
+		},
+		{
+			name: restart, keys: []string{"R"}, help: "Restart, and resume the conversation",
+			whyNot: needsSession, run: onSession((*flows).restart),
+			labelNow: func(m *model) string {
+				if !m.outline.selectedSession().live() {
+					return "restart"
+				}
+				return ""
+			},
+		},
+		{
+			name: restore, keys: []string{"ctrl+r"}, help: "Restore all that a reboot took", label: "restore",
+			whyNot: needsLost, run: flow((*flows).offerRestore),
+		},
 	}
 }
 
-func moving(by int) func(*model) tea.Cmd { return do(func(m *model) { m.outline.move(by) }) }
-
-func onSession(run func(*flows, *session) tea.Cmd) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd { return run(m.flows, m.outline.selectedSession()) }
-}
-
-func onRow(session func(*flows, *session) tea.Cmd, mission func(*flows, *mission) tea.Cmd) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd {
-		if s := m.outline.selectedSession(); s != nil {
-			return session(m.flows, s)
-		}
-		return mission(m.flows, m.outline.selectedMission())
+func talkActions() []*action {
+	return []*action{
+		{
+			name: "reply", keys: []string{"p"}, help: "Send a prompt, or answer a dialog",
+			whyNot: needsLive, run: onSession((*flows).reply),
+			labelNow: func(m *model) string {
+				if m.outline.selectedSession().State == fleet.Blocked {
+					return "answer"
+				}
+				return "reply"
+			},
+		},
+		{
+			name: "interrupt", keys: []string{"I"}, help: "Interrupt the turn", label: "interrupt",
+			whyNot: needsLive, run: onSession((*flows).interrupt),
+		},
+		{
+			name: "unqueue", keys: []string{"U"}, help: "Take back the queued prompts", label: "unqueue",
+			whyNot: needsQueued, run: onSession((*flows).unqueue),
+		},
+		{
+			name: "snooze", keys: []string{"z"}, help: "Snooze until its next turn, or wake", label: "snooze",
+			whyNot: needsLive, run: onSession((*flows).toggleSnooze),
+		},
+		{
+			name: "snooze_for", keys: []string{"Z"}, help: "Snooze for a time", label: "snooze for",
+			whyNot: needsLive, run: onSession((*flows).pickSnooze),
+		},
+		{
+			name: "inbox", keys: []string{"b"}, help: "Look at the session's mail", label: "inbox",
+			whyNot: needsSession, run: onSession((*flows).showInbox),
+		},
 	}
 }
 
-func flow(run func(*flows) tea.Cmd) func(*model) tea.Cmd {
-	return func(m *model) tea.Cmd { return run(m.flows) }
+func viewActions() []*action {
+	return []*action{
+		{
+			name: "explain", keys: []string{"i"}, help: "Explain the role and the colour", label: "why",
+			whyNot: needsSession, run: do(func(m *model) { m.tooltip.togglePin() }),
+		},
+		{
+			name: ui.Fold, keys: []string{"space"}, help: "Fold or unfold the mission", label: "fold",
+			whyNot: needsRow, run: do(func(m *model) { m.outline.toggleFold() }),
+		},
+		{
+			name: "filter", keys: []string{"/"}, help: "Filter the sessions", label: "filter",
+			run: flow((*flows).openFilter),
+		},
+		{
+			name: "order", keys: []string{"o"}, help: "Order by attention, or by mission", label: "order",
+			whyNot: needsRail, run: do(func(m *model) { m.outline.setByAttention(!m.outline.ByAttention) }),
+		},
+		{
+			name: switchView, keys: []string{"v"}, help: "Switch between rail and map",
+			run: do((*model).toggleMap),
+			labelNow: func(m *model) string {
+				if m.mapOpen() {
+					return "rail"
+				}
+				return "map"
+			},
+		},
+		{
+			name: "scroll_up", keys: []string{"K", "shift+up"}, help: "Scroll the preview back", label: "scroll up",
+			whyNot: needsPreview, run: scrollPreview(1),
+		},
+		{
+			name: "scroll_down", keys: []string{"J", "shift+down"}, help: "Scroll the preview forward", label: "scroll down",
+			whyNot: needsPreview, run: scrollPreview(-1),
+		},
+		{
+			name: goBack, keys: []string{"esc"}, help: "Close the tooltip, filter or stage",
+			run: (*model).goBack,
+			labelNow: func(m *model) string {
+				label, _ := m.backStep()
+				return label
+			},
+		},
+	}
 }
 
-// footerLabel is empty for an action that would do nothing now.
-func (m *model) footerLabel(a *action) string {
-	s := m.outline.selectedSession()
-	switch {
-	case a.whyNot(m) != "":
-		return ""
-	case a.name == goBack:
-		label, _ := m.backStep()
-		return label
-	case a.name == switchView && m.mapOpen():
-		return "rail"
-	case a.name == openRow && s == nil && m.outline.selectedMission() != nil:
-		return "edit"
-	case a.name == openRow && s == nil:
-		return "fold"
-	case a.name == stopRow && (s == nil || !s.live()):
-		return "remove"
-	case a.name == reply && s.State == fleet.Blocked:
-		return "answer"
-	case a.name == restart && s.live(), a.name == showTasks && s != nil,
-		a.name == "diff" && s.FilesChanged == 0, a.name == workflows && (s == nil || s.run == nil):
-		return ""
-	case a.name == workflows && s.run.State == fleet.Approved:
-		return "land"
-	default:
-		return a.label
+func missionActions() []*action {
+	return []*action{
+		{
+			name: missionMenu, keys: []string{"M"}, help: "Create, edit, complete or reopen", label: "missions",
+			run: flow((*flows).openMissionMenu),
+		},
+		{
+			name: "tasks", keys: []string{"t"}, help: "Add, assign and tick off tasks",
+			whyNot: needsMission, run: onMission((*flows).openTasks),
+			labelNow: func(m *model) string {
+				if m.outline.selectedSession() == nil {
+					return "tasks"
+				}
+				return ""
+			},
+		},
+	}
+}
+
+func reviewActions() []*action {
+	return []*action{
+		{
+			name: "diff", keys: []string{"d"}, help: "Show the changes against the base",
+			whyNot: needsSession, run: onSession((*flows).showDiff),
+			labelNow: func(m *model) string {
+				if m.outline.selectedSession().FilesChanged != 0 {
+					return "diff"
+				}
+				return ""
+			},
+		},
+		{
+			name: workflows, keys: []string{"w"}, help: "Run a workflow, review or land",
+			run: flow((*flows).openWorkflows),
+			labelNow: func(m *model) string {
+				switch s := m.outline.selectedSession(); {
+				case s == nil || s.run == nil:
+					return ""
+				case s.run.State == fleet.Approved:
+					return "land"
+				default:
+					return "workflow"
+				}
+			},
+		},
+	}
+}
+
+func moveActions() []*action {
+	return []*action{
+		{
+			name: ui.MoveDown, keys: []string{"j", "down"}, help: "Select the next row", label: "down",
+			run: do(func(m *model) { m.outline.move(1) }),
+		},
+		{
+			name: ui.MoveUp, keys: []string{"k", "up"}, help: "Select the previous row", label: "up",
+			run: do(func(m *model) { m.outline.move(-1) }),
+		},
+		{
+			name: ui.MoveTop, keys: []string{"g", "home"}, help: "Select the first row", label: "top",
+			run: do(func(m *model) { m.outline.move(-len(m.outline.rows)) }),
+		},
+		{
+			name: ui.MoveBottom, keys: []string{"G", "end"}, help: "Select the last row", label: "bottom",
+			run: do(func(m *model) { m.outline.move(len(m.outline.rows)) }),
+		},
+		{
+			name: ui.PageDown, keys: []string{"pgdown", "ctrl+d"}, help: "Move half a screen down", label: "page down",
+			run: do(func(m *model) { m.outline.move(m.screen.Height() / 2) }),
+		},
+		{
+			name: ui.PageUp, keys: []string{"pgup", "ctrl+u"}, help: "Move half a screen up", label: "page up",
+			run: do(func(m *model) { m.outline.move(-m.screen.Height() / 2) }),
+		},
+		{
+			name: ui.MoveLeft, keys: []string{"h", "left"}, help: "Previous mission, or card to the left", label: "left",
+			whyNot: needsRow, run: do(func(m *model) { m.moveSideways(-1) }),
+		},
+		{
+			name: ui.MoveRight, keys: []string{"l", "right"}, help: "Next mission, or card to the right", label: "right",
+			whyNot: needsRow, run: do(func(m *model) { m.moveSideways(1) }),
+		},
+		{
+			name: nextRed, keys: []string{"tab"}, help: "Next red session, longest wait first", label: "next red",
+			whyNot: needsRed, run: do(func(m *model) { m.outline.showNextRed() }),
+		},
+	}
+}
+
+func dashboardActions() []*action {
+	return []*action{
+		{
+			name: ui.Help, keys: []string{"?"}, help: "List the keys", label: "help",
+			run: do(func(m *model) { m.dialogs.Push(newHelp(m.Widgets, m.keymap.sections, m.screen.Width())) }),
+		},
+		{
+			name: ui.Quit, keys: []string{"q", "ctrl+c"}, help: "Quit; every session goes on", label: "quit",
+			run: func(*model) tea.Cmd { return tea.Quit },
+		},
+	}
+}
+
+func dialogActions() []*action {
+	return []*action{
+		{name: ui.Confirm, keys: []string{"enter"}, help: "Confirm"},
+		{name: ui.Cancel, keys: []string{"esc", "ctrl+c"}, help: "Cancel"},
+		{name: ui.NextChoice, keys: []string{"down", "ctrl+n"}, help: "The next choice"},
+		{name: ui.PreviousChoice, keys: []string{"up", "ctrl+p"}, help: "The previous choice"},
+		{name: ui.NextField, keys: []string{"tab"}, help: "Complete the folder, or next field"},
+		{name: ui.PreviousField, keys: []string{"shift+tab"}, help: "The previous field"},
+		{name: ui.NewLine, keys: []string{"ctrl+j", "alt+enter"}, help: "A new line in a prompt"},
 	}
 }

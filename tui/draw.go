@@ -42,7 +42,7 @@ func (m *model) header() header {
 func (m *model) footer() footer {
 	var hints []ui.Hint
 	for _, name := range footerOrder {
-		if label := m.footerLabel(m.keymap.byName[name]); label != "" {
+		if label := m.keymap.byName[name].footerLabel(m); label != "" {
 			hints = append(hints, m.Keys.Hint(name, label))
 		}
 	}

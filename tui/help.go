@@ -14,24 +14,25 @@ const (
 	narrowKeysColumn = 7
 )
 
-func (m *model) openHelp() {
+// newHelp returns the list of keys.
+func newHelp(w ui.Widgets, sections []section, screenWidth int) ui.Dialog {
 	width := helpColumn + 4
-	if m.screen.Width() >= 100 {
+	if screenWidth >= 100 {
 		width += helpColumn + 2
 	}
-	m.dialogs.Push(m.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(m.Theme, m.keymap, width) }))
+	return w.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(w, sections, width) })
 }
 
 // helpDocument lays the action table out, in two columns where they fit.
-func helpDocument(t *ui.Theme, k keymap, width int) ui.Document {
+func helpDocument(w ui.Widgets, sections []section, width int) ui.Document {
 	columns := 1
 	if width > helpColumn {
 		columns, width = 2, (width-2)/2
 	}
 	var blocks [][]ui.Line
 	total := 0
-	for _, s := range k.sections {
-		blocks = append(blocks, helpSection(t, k.keys, s, width))
+	for _, s := range sections {
+		blocks = append(blocks, helpSection(w, s, width))
 		total += len(blocks[len(blocks)-1])
 	}
 	var left, right []ui.Line
@@ -48,22 +49,22 @@ func helpDocument(t *ui.Theme, k keymap, width int) ui.Document {
 		}
 		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(width + 2 - left[i].Width())}, l)
 	}
-	return ui.Document{Lines: append(left, attentionLegend(t, width*columns)...)}
+	return ui.Document{Lines: append(left, attentionLegend(w.Theme, width*columns)...)}
 }
 
-func helpSection(t *ui.Theme, keys ui.Keys, s section, width int) []ui.Line {
-	lines := []ui.Line{{t.Text.Bold().Span(s.title)}}
+func helpSection(w ui.Widgets, s section, width int) []ui.Line {
+	lines := []ui.Line{{w.Text.Bold().Span(s.title)}}
 	for _, a := range s.actions {
-		labels, indent := keys.Labels(a.name), keysColumn
+		labels, indent := w.Keys.Labels(a.name), keysColumn
 		if width < 3*keysColumn {
 			labels, indent = labels[:min(len(labels), 1)], narrowKeysColumn
 		}
-		prefix := ui.Line{t.Accent.Span(strings.Join(labels, " "))}
+		prefix := ui.Line{w.Accent.Span(strings.Join(labels, " "))}
 		if prefix.Width() >= indent {
 			lines = append(lines, prefix)
 			prefix = nil
 		}
-		for _, l := range ui.Wrap(t.Muted.Span(a.help), width-indent) {
+		for _, l := range ui.Wrap(w.Muted.Span(a.help), width-indent) {
 			lines = append(lines, slices.Concat(prefix, ui.Line{ui.Gap(indent - prefix.Width())}, l))
 			prefix = nil
 		}

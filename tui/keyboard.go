@@ -40,7 +40,7 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 
 // perform runs an action, or says why it cannot.
 func (m *model) perform(a *action) tea.Cmd {
-	if reason := a.whyNot(m); reason != "" {
+	if reason := a.refusal(m); reason != "" {
 		m.status.inform(reason)
 		return nil
 	}

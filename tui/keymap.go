@@ -13,45 +13,6 @@ import (
 	"director/tui/internal/ui"
 )
 
-// scope is where a key works. Each scope may use a key once.
-type scope int
-
-const (
-	onRail scope = iota
-	inDialog
-	inSession
-)
-
-// action is one thing that a key does. The keys, the footer, the help and the docs all come from these.
-type action struct {
-	name ui.ActionName
-	keys []string
-	// label is for the footer, and help for the list of keys.
-	label, help string
-	// unless says why the action cannot be taken now, or nothing.
-	unless func(*model) string
-	// run is nil for the keys that tmux or each dialog reads for itself.
-	run func(*model) tea.Cmd
-}
-
-func (a *action) scope() scope {
-	switch {
-	case a.name == config.ComeBack:
-		return inSession
-	case a.run == nil:
-		return inDialog
-	default:
-		return onRail
-	}
-}
-
-func (a *action) whyNot(m *model) string {
-	if a.unless == nil {
-		return ""
-	}
-	return a.unless(m)
-}
-
 // section is a heading in the help.
 type section struct {
 	title   string

@@ -17,9 +17,9 @@ type filterBar struct {
 	textArea, hintsArea grid.Grid
 }
 
-func (m *model) openFilter() {
-	m.outline.clearFilter()
-	m.dialogs.Push(&filterBar{Widgets: m.Widgets, outline: m.outline, input: m.NewLineInput("", "name, mission, role or state")})
+func (f *flows) openFilter() tea.Cmd {
+	f.outline.clearFilter()
+	return f.open(&filterBar{Widgets: f.Widgets, outline: f.outline, input: f.NewLineInput("", "name, mission, role or state")})
 }
 
 func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {

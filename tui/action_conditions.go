@@ -1,6 +1,6 @@
 package tui
 
-// Each of these says why an action cannot be taken now, or nothing.
+// These are for an action's whyNot. Each returns the reason to show, or "" if the action can be taken.
 
 func needsRow(m *model) string {
 	switch {

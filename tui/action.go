@@ -1,0 +1,102 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/config"
+	"director/tui/internal/ui"
+)
+
+// action is one thing that a key does. The keys, the footer, the help and the docs all come from these.
+type action struct {
+	name ui.ActionName
+	// keys is the default keys. The keymap has those that are in use.
+	keys []string
+	// help is for the list of keys, and label for the footer.
+	help, label string
+	// labelNow, if set, takes the place of label. It returns "" to keep the action out of the footer.
+	labelNow func(*model) string
+	// whyNot, if set, says why the action cannot be taken now. labelNow and run are called only if it returns "".
+	whyNot func(*model) string
+	// run is nil for the keys that tmux or a dialog reads for itself.
+	run handler
+}
+
+// scope is where a key works. Each scope may use a key once.
+type scope int
+
+const (
+	onRail scope = iota
+	inDialog
+	inSession
+)
+
+func (a *action) scope() scope {
+	switch {
+	case a.name == config.ComeBack:
+		return inSession
+	case a.run == nil:
+		return inDialog
+	default:
+		return onRail
+	}
+}
+
+// refusal says why the action cannot be taken now. It is empty if it can.
+func (a *action) refusal(m *model) string {
+	if a.whyNot == nil {
+		return ""
+	}
+	return a.whyNot(m)
+}
+
+// footerLabel is empty if the footer should not offer the action now.
+func (a *action) footerLabel(m *model) string {
+	switch {
+	case a.refusal(m) != "":
+		return ""
+	case a.labelNow != nil:
+		return a.labelNow(m)
+	default:
+		return a.label
+	}
+}
+
+// handler carries out an action. The functions below make handlers.
+type handler func(*model) tea.Cmd
+
+// do is for a change that needs no command.
+func do(change func(*model)) handler {
+	return func(m *model) tea.Cmd {
+		change(m)
+		return nil
+	}
+}
+
+func flow(run func(*flows) tea.Cmd) handler {
+	return func(m *model) tea.Cmd { return run(m.flows) }
+}
+
+func onSession(run func(*flows, *session) tea.Cmd) handler {
+	return func(m *model) tea.Cmd { return run(m.flows, m.outline.selectedSession()) }
+}
+
+func onMission(run func(*flows, *mission) tea.Cmd) handler {
+	return func(m *model) tea.Cmd { return run(m.flows, m.outline.selectedMission()) }
+}
+
+func onSessionOrMission(forSession func(*flows, *session) tea.Cmd, forMission func(*flows, *mission) tea.Cmd) handler {
+	return func(m *model) tea.Cmd {
+		if s := m.outline.selectedSession(); s != nil {
+			return forSession(m.flows, s)
+		}
+		return forMission(m.flows, m.outline.selectedMission())
+	}
+}
+
+// scrollPreview goes half a screen back (1) or forward (-1).
+func scrollPreview(direction int) handler {
+	return func(m *model) tea.Cmd {
+		return m.preview.scrollBack(m.outline.selectedSession(), direction*m.screen.Height()/2)
+	}
+}
