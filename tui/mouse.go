@@ -76,7 +76,8 @@ func (m *model) handleClick(z zone, onHandle bool) tea.Cmd {
 	if z.action != "" {
 		return m.perform(m.keymap.byName[z.action])
 	}
-	if z.row == (rowID{}) {
+	// The card of a group that has no heading is a zone, but not a row.
+	if m.outline.indexOf(z.row) < 0 {
 		return nil
 	}
 	m.outline.moveTo(z.row)

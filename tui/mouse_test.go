@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"director/fleet"
 )
 
 func (r *rig) mouse(text string, button tea.MouseButton) tea.Cmd {
@@ -47,4 +49,14 @@ func TestTheTooltipOpensWhenTheMouseRestsOnABadge(t *testing.T) {
 	r.deliver(rested()).sees("Manager", "Supervises 1 live session.").on("design")
 	r.mouse("design", tea.MouseButtonNone)
 	r.lacks("Manager")
+}
+
+func TestADoubleClickOnACardWithNoHeadingOpensNothing(t *testing.T) {
+	r := newRig(t)
+	r.add("alone", "", "", fleet.Status{State: fleet.Ready}, 0)
+	r.publish().hit("v").mouse("No mission", tea.MouseButtonLeft)
+	r.mouse("No mission", tea.MouseButtonLeft)
+	if r.stage.opening {
+		t.Error("two clicks on the card opened the selected session")
+	}
 }
