@@ -147,3 +147,11 @@ func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
 		t.Error("it was approved")
 	}
 }
+
+func TestDeletingAWordFromTheLastCharacter(t *testing.T) {
+	altD := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("d"), Alt: true}
+	r := billing(t).hit("e", "left").deliver(altD)
+	if got := r.dialogs.Top().(*ui.Editor).Value(); got != "desig" {
+		t.Errorf("got %q", got)
+	}
+}

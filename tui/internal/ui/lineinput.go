@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"unicode/utf8"
+
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/textinput"
@@ -36,6 +38,11 @@ func (in *LineInput) setValue(value string) {
 
 // Press edits the text.
 func (in *LineInput) Press(msg tea.KeyMsg) {
+	onLastCharacter := in.model.Position() == utf8.RuneCountInString(in.Value())-1
+	if onLastCharacter && key.Matches(msg, in.model.KeyMap.DeleteWordForward) {
+		// Bubbles 1.0.0 panics when it deletes a word from here.
+		msg = tea.KeyMsg{Type: tea.KeyDelete}
+	}
 	in.model.Focus()
 	in.model, _ = in.model.Update(msg)
 }
