@@ -21,7 +21,7 @@ const (
 	switchView  ui.ActionName = "map"
 )
 
-// footerOrder is the actions that the footer offers, as far as it has room. It always has the last.
+// footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
 var footerOrder = []ui.ActionName{
 	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", ui.Quit, ui.Help,
 }

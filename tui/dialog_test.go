@@ -69,7 +69,8 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 		t.Fatal("an answer was sent")
 	}
 	r.hit("down", "down", "enter").lacks("Proceed?")
-	if open().hit("1").lacks("Proceed?"); len(r.requests.pending) != 2 {
+	open().hit("1").lacks("Proceed?")
+	if len(r.requests.pending) != 2 {
 		t.Error("the arrows and a number should each answer")
 	}
 }
@@ -81,7 +82,8 @@ func TestAnOptionIsNeverCutShort(t *testing.T) {
 	}}, ""))
 	r.resize(110, 26).sees("what it wants to run", "folder")
 	r.resize(24, 14).sees("Proceed?", "make migrate", "folder", "2 No").mouse("folder", tea.MouseButtonLeft)
-	if r.lacks("Proceed?"); len(r.requests.pending) != 1 {
+	r.lacks("Proceed?")
+	if len(r.requests.pending) != 1 {
 		t.Error("a click on the option did not answer")
 	}
 }
@@ -143,7 +145,8 @@ func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
 		return msg
 	}
 	r.deliver(inReview("first")).hit("w", "down", "enter").sees("first is in review").deliver(inReview("second")).hit("a")
-	if r.sees("second is in review", "Nothing was done"); len(r.requests.pending) > 0 {
+	r.sees("second is in review", "Nothing was done")
+	if len(r.requests.pending) > 0 {
 		t.Error("it was approved")
 	}
 }

@@ -68,7 +68,7 @@ func (a arrangement) groups(b board) []*group {
 		arrange = groupByAttention
 	}
 	groups := slices.DeleteFunc(arrange(b, sessions), func(g *group) bool {
-		// An active mission exists before its first session, and after its last.
+		// An active mission is shown even if it has no session.
 		return len(g.members) == 0 && (g.mission == nil || g.mission.State != fleet.Active || !ui.ContainsAll(g.title, words))
 	})
 	for _, g := range groups {

@@ -10,7 +10,7 @@ import (
 const (
 	helpColumn = 56
 	keysColumn = 17
-	// A narrow column has only the first key of each action.
+	// narrowKeysColumn has room for only the first key of each action.
 	narrowKeysColumn = 7
 )
 

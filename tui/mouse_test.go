@@ -22,10 +22,12 @@ func (r *rig) mouse(text string, button tea.MouseButton) tea.Cmd {
 
 func TestClicks(t *testing.T) {
 	r := billing(t)
-	if r.mouse("6 triage", tea.MouseButtonLeft); r.on("triage").stage.opening {
+	r.mouse("6 triage", tea.MouseButtonLeft)
+	if r.on("triage").stage.opening {
 		t.Error("one click opened the session")
 	}
-	if r.mouse("6 triage", tea.MouseButtonLeft); !r.stage.opening {
+	r.mouse("6 triage", tea.MouseButtonLeft)
+	if !r.stage.opening {
 		t.Error("two clicks did not open it")
 	}
 	r.mouse("▾ Billing", tea.MouseButtonLeft)

@@ -52,7 +52,7 @@ func (o *outline) reselect(was row) {
 		o.cursor, o.wanted = i, rowID{}
 		return
 	}
-	// A heading that the person did not choose was selected only for want of a session.
+	// Before any input, a heading is selected only because there was no session yet.
 	chosen := was.session != nil || was.group != nil && o.hadInput
 	if i := o.firstSession(anySession); i >= 0 && !chosen {
 		o.cursor = i

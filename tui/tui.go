@@ -1,7 +1,14 @@
 // Package tui is Director's dashboard: the rail, the cockpit around it, and the fleet map.
 //
-// It renders snapshots and sends intents. Roles and colours come from the daemon, and are never
+// It draws snapshots and sends requests. Roles and colours come from the daemon, and are never
 // worked out here. Update and View do no I/O.
+//
+// Each message takes three steps. The model gives it to the part that owns the state (model.go).
+// Then every part gets its place on the screen (layout.go). Last, the frame is drawn, which changes
+// no state (draw.go). Commands run in the background, and end before Run returns (runner.go).
+//
+// A new verb is an entry in actions.go and a method of flows. A new way to show the fleet is a
+// listView, and a new window on top of it is a ui.Dialog.
 package tui
 
 import (
@@ -52,7 +59,8 @@ func Run(ctx context.Context, options Options) (err error) {
 	env := currentEnvironment()
 	if env.handover != nil {
 		options.Home.Config = env.handover.Settings
-		if options.Config, err = config.Load(options.Home.ConfigFile()); err != nil {
+		options.Config, err = config.Load(options.Home.ConfigFile())
+		if err != nil {
 			return err
 		}
 	}
@@ -75,6 +83,7 @@ func Run(ctx context.Context, options Options) (err error) {
 
 // Check reports what in the settings would keep the dashboard from opening: a theme or a key.
 func Check(h home.Home, settings config.Config) error {
+	// This model runs no commands, so it needs no runner.
 	_, err := newModel(Options{Home: h, Config: settings}, environment{}, nil)
 	return err
 }

@@ -42,7 +42,8 @@ func (k *Keyboard) Read(p []byte) (int, error) {
 		err = syscall.EIO // Bubble Tea would go on for ever without its terminal.
 	}
 	keys := p[:held+n]
-	if k.unfinished = nil; bytes.IndexByte(keys, ansi.ESC) < 0 {
+	k.unfinished = nil
+	if bytes.IndexByte(keys, ansi.ESC) < 0 {
 		return len(keys), err
 	}
 	for _, match := range report.FindAllSubmatch(keys, -1) {

@@ -61,7 +61,8 @@ func New(mouse bool) (*TTY, error) {
 func (t *TTY) Take() (err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.cooked, err = term.MakeRaw(os.Stdin.Fd()); err != nil {
+	t.cooked, err = term.MakeRaw(os.Stdin.Fd())
+	if err != nil {
 		return err
 	}
 	t.shown = Frame{}
