@@ -31,6 +31,16 @@ tasks:
       - "go test -tags ssh ./internal/remote {{.CLI_ARGS}}"
       - go test -tags ssh -run SSH ./tui/e2e
 
+  test:upgrade:
+    desc: Take over live fleets of the last release, which is built from the git history
+    vars: { RELEASE: e6dfcc5, DIR: "{{.ROOT_DIR}}/.cache/release" }
+    env: { DIRECTOR_RELEASED_BINARY: "{{.DIR}}/director" }
+    cmds:
+      - rm -rf "{{.DIR}}" && mkdir -p "{{.DIR}}"
+      - git archive {{.RELEASE}} | tar -x -C "{{.DIR}}"
+      - go build -C "{{.DIR}}" -o director ./cmd/director
+      - go test -tags upgrade -count 1 -run Upgrade ./internal/daemon {{.CLI_ARGS}}
+
   test:agents:
     desc: Run the four real agents, from npm, against a model stub with no network (Linux)
     cmds: ["go test -tags agents -count 1 -parallel 2 -timeout 30m ./internal/testkit/agenttest {{.CLI_ARGS}}"]
@@ -44,7 +54,7 @@ tasks:
     cmds:
       - if gofmt -l assets cmd fleet internal store tui | grep .; then exit 1; fi
       - golangci-lint run
-      - go vet -tags agents,bench,picture,root,soak,ssh ./...
+      - go vet -tags agents,bench,picture,root,soak,ssh,upgrade ./...
       - GOOS=darwin GOARCH=arm64 go vet ./...
 
   bench:

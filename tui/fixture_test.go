@@ -99,6 +99,9 @@ func (r *rig) must(err error) {
 func (r *rig) mission(name, why string, tasks ...fleet.Task) {
 	id := fleet.MissionID(name)
 	r.must(r.fleet.CreateMission(id, name, why, "", noon.Add(time.Duration(len(r.fleet.Missions)))))
+	for i := range tasks {
+		tasks[i].Number = i + 1
+	}
 	r.fleet.Missions[id].Tasks = tasks
 }
 
@@ -109,30 +112,11 @@ func (r *rig) add(name, supervisor, mission string, status fleet.Status, minutes
 	}, noon)
 	r.must(err)
 	r.fleet.Observe(s.ID, status, noon.Add(-time.Duration(minutesAgo)*time.Minute))
+	// Tests that are about mail add their own.
+	clear(r.fleet.Inboxes)
 }
 
-func (r *rig) snapshot() api.Snapshot {
-	var snapshot api.Snapshot
-	standings := r.fleet.Resolve()
-	for _, s := range r.fleet.Roster() {
-		st := standings[s.ID]
-		snapshot.Sessions = append(snapshot.Sessions, api.Session{
-			ID: s.ID, Number: s.Number, Name: s.Name, Agent: s.Program.Agent, Dir: s.Program.Dir,
-			State: s.State, BlockedOn: s.BlockedOn, Detail: s.Detail, Since: s.Since,
-			Role: st.Role, DeclaredRole: s.Declared, DerivedRole: st.Derived, Badge: st.Role.Badge(),
-			Attention: st.Attention, Unattended: st.Unattended, Orphaned: st.Orphaned,
-			Explanation: st.Explanation, AttentionReason: st.AttentionReason, Supervisor: s.Supervisor, Mission: s.Mission,
-		})
-	}
-	for _, m := range r.fleet.Agenda() {
-		mission := api.Mission{ID: m.ID, Name: m.Name, Why: m.Why, State: m.State}
-		for i, task := range m.Tasks {
-			mission.Tasks = append(mission.Tasks, api.Task{Number: i + 1, Title: task.Title, State: task.State, Assignee: task.Assignee})
-		}
-		snapshot.Missions = append(snapshot.Missions, mission)
-	}
-	return snapshot
-}
+func (r *rig) snapshot() api.Snapshot { return api.SnapshotOf(r.fleet) }
 
 func (r *rig) publish() *rig { return r.deliver(snapshotMsg{r.snapshot()}) }
 

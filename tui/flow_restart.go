@@ -27,7 +27,7 @@ func (f *flows) restart(s *session) tea.Cmd {
 }
 
 func lostSessionsText(n int) string {
-	return "A reboot, or the end of Director's tmux, took " + ui.Plural(n, "session") + "."
+	return "A reboot, or the end of a tmux server, took " + ui.Plural(n, "session") + "."
 }
 
 func (f *flows) offerRestore() tea.Cmd {

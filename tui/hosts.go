@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -54,14 +57,44 @@ func (hs *hostSet) watch(r *runner) tea.Cmd {
 	if !hs.primary().isLocal() {
 		return others
 	}
+	silent := false
 	return tea.Batch(others, follow(r.ctx, func(received func()) {
-		err := api.Watch(r.ctx, hs.client, func(snapshot api.Snapshot) error {
-			received()
-			r.send(snapshotMsg{snapshot})
-			return nil
-		})
+		err := hs.watchLocal(r, silent, received)
+		silent = errors.Is(err, api.ErrNoAnswer)
 		r.send(linkErrorMsg{err})
 	}))
+}
+
+// A daemon is asked whether it is awake at this interval, and given this long to say so.
+const (
+	probeInterval = 3 * time.Second
+	probeTimeout  = 2 * time.Second
+)
+
+// watchLocal returns why this machine's fleet is no longer current. A daemon that was silent is
+// not probed until it speaks again, so that no requests pile up for it.
+func (hs *hostSet) watchLocal(r *runner, wasSilent bool, received func()) error {
+	var probing sync.WaitGroup
+	defer probing.Wait()
+	ctx, stop := context.WithCancelCause(r.ctx)
+	defer stop(nil)
+	probe := sync.OnceFunc(func() {
+		probing.Go(func() {
+			if api.AwaitSilence(ctx, hs.client, probeInterval, probeTimeout) {
+				stop(api.ErrNoAnswer)
+			}
+		})
+	})
+	if !wasSilent {
+		probe()
+	}
+	err := api.Watch(ctx, hs.client, func(snapshot api.Snapshot) error {
+		probe()
+		received()
+		r.send(snapshotMsg{snapshot})
+		return nil
+	})
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 func (hs *hostSet) setLocal(snapshot api.Snapshot) {

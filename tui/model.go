@@ -12,7 +12,7 @@ import (
 	"director/tui/internal/ui"
 )
 
-// ageInterval is how often the ages on the screen are refreshed. Nothing else wakes an idle dashboard.
+// ageInterval is how often the ages on the screen are refreshed.
 const ageInterval = 15 * time.Second
 
 // model holds the parts of the dashboard. It gives each message to the part that it concerns, and

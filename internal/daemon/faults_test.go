@@ -226,12 +226,7 @@ func TestADamagedDatabaseIsRecovered(t *testing.T) {
 			chain(f)
 			before := wiring(f)
 			f.Run("session", "rename", "middle", "renamed")
-			sandbox.Eventually(t, func() error {
-				if label := onPane(f, "renamed", "display-message", "-p", "#{@label}"); label != "renamed" {
-					return fmt.Errorf("its tag is still %q", label)
-				}
-				return nil
-			})
+			awaitLabel(f, "renamed", "renamed")
 			f.KillDaemon()
 			must(t, os.Truncate(f.Home.Database(), 9000))
 			must(t, os.Remove(f.Home.Database()+".backup"))

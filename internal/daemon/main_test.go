@@ -87,9 +87,24 @@ func onPane(f *sandbox.Fleet, id fleet.SessionID, command string, args ...string
 	f.T.Helper()
 	terminal, err := api.FindTerminal.Call(f.T.Context(), f.Client(), api.SessionRef{Session: string(id)})
 	must(f.T, err)
+	return onTerminal(f, terminal, command, args...)
+}
+
+func onTerminal(f *sandbox.Fleet, terminal api.Terminal, command string, args ...string) string {
+	f.T.Helper()
 	output, err := exec.Command("tmux", append([]string{"-S", terminal.Socket, command, "-t", terminal.Target}, args...)...).CombinedOutput()
 	if err != nil {
 		f.T.Fatal(err, string(output))
 	}
 	return strings.TrimSpace(string(output))
+}
+
+func awaitLabel(f *sandbox.Fleet, id fleet.SessionID, want string) {
+	f.T.Helper()
+	sandbox.Eventually(f.T, func() error {
+		if label := onPane(f, id, "display-message", "-p", "#{@label}"); label != want {
+			return fmt.Errorf("its label is still %q", label)
+		}
+		return nil
+	})
 }

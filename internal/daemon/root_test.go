@@ -80,3 +80,32 @@ func TestAsRootAnotherUserReachesNeitherTheSocketNorTheFiles(t *testing.T) {
 	refused("perl", "-MIO::Socket::UNIX", "-e", `$SIG{PIPE} = "IGNORE"; $s = IO::Socket::UNIX->new(shift) or exit 0;
 		print $s "POST /v1/fleet HTTP/1.0\r\nContent-Length: 2\r\n\r\n{}"; print <$s>; exit 1`, f.Home.Socket())
 }
+
+func TestAsRootTheLimitsOfTheSystemAreNamed(t *testing.T) {
+	// Each limit is lowered in a namespace of the daemon's own.
+	inNamespace := func(lower string) []string {
+		return []string{"unshare", "--user", "--map-root-user", "--mount", "sh", "-c", lower + ` && exec "$@"`, "sh"}
+	}
+	t.Run("terminals", func(t *testing.T) {
+		f := sandbox.New(t)
+		startUnder(f, inNamespace("mount -t devpts -o newinstance,max=5 devpts /dev/pts && mount --bind /dev/pts/ptmx /dev/ptmx")...)
+		reachLimit(f, "kernel.pty.max", "--", "cat")
+	})
+	t.Run("watches", func(t *testing.T) {
+		f := sandbox.New(t)
+		stub := f.Write("stubs/codex", "#!/bin/sh\nexec cat\n")
+		startUnder(f, inNamespace("echo 5 >/proc/sys/user/max_inotify_watches")...)
+		reachLimit(f.With("PATH="+filepath.Dir(stub)+":"+f.Env.Get("PATH")), "fs.inotify.max_user_watches", "--agent", "codex")
+	})
+	t.Run("processes", func(t *testing.T) {
+		// Root is exempt from this limit, so the fleet belongs to a user who has no other process.
+		const user = 54321
+		f := sandbox.New(t)
+		binary, err := os.ReadFile(sandbox.Binary(t))
+		must(t, err)
+		asUser := f.Write("as-user", fmt.Sprintf("#!/bin/sh\nexec prlimit --nproc=110 setpriv --reuid %d --regid %[1]d --clear-groups %s \"$@\"\n",
+			user, f.Write("director", string(binary))))
+		must(t, exec.Command("chown", "-R", fmt.Sprint(user), filepath.Dir(f.Dir)).Run())
+		reachLimit(f.With("PATH=/usr/bin:/bin").Using(asUser), "(ulimit -u)", "--", "cat")
+	})
+}

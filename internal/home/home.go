@@ -123,5 +123,5 @@ func (h Home) Executable() string { return filepath.Join(h.Bin(), "director") }
 // Socket is where the daemon serves its API.
 func (h Home) Socket() string { return filepath.Join(h.Run, "daemon.sock") }
 
-// TmuxSocket is the private tmux server's.
+// TmuxSocket is that of the shared tmux server, which runs the keeper.
 func (h Home) TmuxSocket() string { return filepath.Join(h.Run, "tmux.sock") }

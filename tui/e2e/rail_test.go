@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 
 	"director/fleet"
@@ -147,4 +148,16 @@ func TestTheRailAtEverySize(t *testing.T) {
 		}
 	}
 	term.Resize(1, 1).Resize(300, 100).Await("this is").Resize(24, 8).Await("▌◇ 請求書", "? help")
+}
+
+func TestTheDashboardSaysThatItIsStaleWhileTheDaemonIsSuspended(t *testing.T) {
+	f := newFleet(t)
+	p := f.Puppet("lead")
+	p.Become(fleet.Working)
+	term, daemon := cockpit(f).Await("lead working"), f.Process(f.Daemon().PID)
+	daemon.Signal(syscall.SIGSTOP)
+	p.Say("done")
+	term.Await("lead stale", "may be suspended")
+	daemon.Signal(syscall.SIGCONT)
+	term.Await("lead waiting").AwaitGone("suspended")
 }

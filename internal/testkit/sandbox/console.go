@@ -105,7 +105,15 @@ func (c *Console) Close() {
 
 // Wait waits for the process's end, and returns the processor time of it and its children.
 func (c *Console) Wait() time.Duration {
+	c.fleet.T.Helper()
+	stuck := time.AfterFunc(Patience, func() { _ = c.cmd.Process.Kill() })
 	_ = c.cmd.Wait()
+	if !stuck.Stop() {
+		c.fleet.T.Errorf("%q did not end", c.cmd.Args)
+	}
 	_ = c.pty.Close()
 	return c.cmd.ProcessState.UserTime() + c.cmd.ProcessState.SystemTime()
 }
+
+// ExitCode is the process's status, once Wait has returned.
+func (c *Console) ExitCode() int { return c.cmd.ProcessState.ExitCode() }

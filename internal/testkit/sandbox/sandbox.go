@@ -3,6 +3,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -66,6 +67,8 @@ type Fleet struct {
 	Dir string
 	// Env is built from nothing. Its PATH has Director, tmux, git and the system's programs.
 	Env agent.Env
+	// binary, if set, runs in place of the built one.
+	binary string
 }
 
 // New returns a fleet in which nothing runs yet.
@@ -162,9 +165,16 @@ func (f *Fleet) With(variables ...string) *Fleet {
 	return &other
 }
 
+// Using returns the same fleet, for commands of another Director.
+func (f *Fleet) Using(binary string) *Fleet {
+	other := *f
+	other.binary = binary
+	return &other
+}
+
 // Command is a Director that has not been started.
 func (f *Fleet) Command(args ...string) *exec.Cmd {
-	cmd := exec.Command(Binary(f.T), args...)
+	cmd := exec.Command(cmp.Or(f.binary, Binary(f.T)), args...)
 	cmd.Dir, cmd.Env = f.Dir, f.Env
 	return cmd
 }

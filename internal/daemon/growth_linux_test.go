@@ -1,0 +1,71 @@
+package daemon_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"director/fleet"
+	"director/internal/api"
+	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
+)
+
+func TestReadingAScreenDoesNotGrowItsServer(t *testing.T) {
+	f := newFleet(t)
+	standin.Install(f, standin.Idle())
+	s := f.Spawn("--name", "a", "--agent", standin.Name)
+	f.AwaitState("a", fleet.Ready)
+	readOften := func() float64 {
+		for range 500 {
+			_, err := api.Buffer.Call(t.Context(), f.Client(), api.BufferRequest{Session: "a"})
+			must(t, err)
+		}
+		return f.Megabytes("Anonymous", int(s.TmuxPID))
+	}
+	// Each read is 4 kB, and tmux 3.3 would keep them all.
+	if before, after := readOften(), readOften(); after > before+0.5 {
+		t.Errorf("tmux grew from %.1f to %.1f MB", before, after)
+	}
+}
+
+func TestAnIdleSessionKeepsNoTmuxClient(t *testing.T) {
+	f := newFleet(t)
+	spawnToy(f, "a")
+	sandbox.Eventually(t, func() error {
+		if clients := f.Children(f.Home.DaemonPID()); len(clients) > 0 {
+			return fmt.Errorf("the daemon has the children %v", clients)
+		}
+		return nil
+	})
+	equal(t, prompt(f, "a", "hello").Submitted, true)
+}
+
+func TestWhileTheDaemonIsSuspendedOutputIsNotBufferedAndReportsAreKept(t *testing.T) {
+	f := newFleet(t)
+	boss := f.Puppet("boss")
+	w := f.As(boss.ID).Puppet("w")
+	w.Become(fleet.Working)
+	daemon, keeper := f.Process(f.Daemon().PID), f.KeeperPID()
+	for round, answer := range []string{"first", "second"} {
+		daemon.Signal(syscall.SIGSTOP)
+		w.Say("done", answer)
+		w.Say("working")
+		// Carriage returns fill no scrollback.
+		w.Do(fmt.Sprintf(`yes | tr 'y\n' '\r\r' | head -c 60000000; echo >%s`, answer))
+		awaitFile(f, answer)
+		if used := f.Megabytes("Anonymous", int(w.TmuxPID), keeper); used > 45 {
+			t.Errorf("tmux and the keeper hold %.0f MB of the 60 that were printed", used)
+		}
+		daemon.Signal(syscall.SIGCONT)
+		f.Await("boss", func(s api.Session) bool { return s.Unread == round+1 })
+		f.AwaitState("w", fleet.Working)
+	}
+	w.Become(fleet.Waiting, "third")
+	var answers []string
+	for _, mail := range sandbox.JSON[[]api.Mail](f, "message", "inbox", "boss") {
+		answers = append(answers, strings.TrimSpace(mail.Text))
+	}
+	equal(t, fmt.Sprint(answers, f.KeeperPID() == keeper), "[first second third] true")
+}
