@@ -74,8 +74,8 @@ func (h *host) linkWarning() string {
 	switch {
 	case h.linkErr == nil:
 		return ""
-	case errors.Is(h.linkErr, api.ErrNoAnswer):
-		return "The daemon does not answer, and may be suspended. What is shown is stale. Sessions go on."
+	case errors.Is(h.linkErr, errSuspended):
+		return "The daemon is suspended, so what is shown is stale. Sessions go on."
 	case errors.Is(h.linkErr, api.ErrDisconnected) && !h.loaded:
 		return "Connecting to " + name + "…"
 	case errors.Is(h.linkErr, api.ErrDisconnected):

@@ -1,31 +1,36 @@
 package tui
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/internal/home"
+	"director/internal/system/async"
+	"director/internal/system/proc"
 )
 
-// The messages of the two streams that hostSet.watch follows.
+// The messages that hostSet.watch sends.
 type (
 	// snapshotMsg is the fleet of this machine.
 	snapshotMsg struct{ snapshot api.Snapshot }
 	// linkErrorMsg is why the stream of snapshots broke.
 	linkErrorMsg struct{ err error }
+	// suspendedMsg says whether this machine's daemon is suspended.
+	suspendedMsg bool
 	// hostsMsg is all the other machines.
 	hostsMsg []api.HostFleet
 	// hostsErrorMsg is why their stream broke.
 	hostsErrorMsg struct{ err error }
 )
 
-var errHostRemoved = errors.New("it is no longer a host")
+var (
+	errHostRemoved = errors.New("it is no longer a host")
+	errSuspended   = errors.New("it is suspended")
+)
 
 // hostSet is the hosts that the dashboard shows, and the board of their fleets.
 type hostSet struct {
@@ -45,7 +50,7 @@ func newHostSet(client *api.Client, only string, now func() time.Time) *hostSet 
 func (hs *hostSet) primary() *host { return hs.all[0] }
 
 // watch follows the fleets. The daemon keeps the links to the other machines.
-func (hs *hostSet) watch(r *runner) tea.Cmd {
+func (hs *hostSet) watch(r *runner, fleetHome home.Home) tea.Cmd {
 	others := follow(r.ctx, func(received func()) {
 		err := api.WatchHosts(r.ctx, hs.client, func(fleets []api.HostFleet) error {
 			received()
@@ -57,44 +62,42 @@ func (hs *hostSet) watch(r *runner) tea.Cmd {
 	if !hs.primary().isLocal() {
 		return others
 	}
-	silent := false
-	return tea.Batch(others, follow(r.ctx, func(received func()) {
-		err := hs.watchLocal(r, silent, received)
-		silent = errors.Is(err, api.ErrNoAnswer)
+	return tea.Batch(others, watchSuspension(r, fleetHome), follow(r.ctx, func(received func()) {
+		err := api.Watch(r.ctx, hs.client, func(snapshot api.Snapshot) error {
+			received()
+			r.send(snapshotMsg{snapshot})
+			return nil
+		})
 		r.send(linkErrorMsg{err})
 	}))
 }
 
-// A daemon is asked whether it is awake at this interval, and given this long to say so.
-const (
-	probeInterval = 3 * time.Second
-	probeTimeout  = 2 * time.Second
-)
+// suspensionCheck is how often the dashboard looks whether the daemon is suspended. Nothing tells
+// of that, and its stream only goes quiet.
+const suspensionCheck = 3 * time.Second
 
-// watchLocal returns why this machine's fleet is no longer current. A daemon that was silent is
-// not probed until it speaks again, so that no requests pile up for it.
-func (hs *hostSet) watchLocal(r *runner, wasSilent bool, received func()) error {
-	var probing sync.WaitGroup
-	defer probing.Wait()
-	ctx, stop := context.WithCancelCause(r.ctx)
-	defer stop(nil)
-	probe := sync.OnceFunc(func() {
-		probing.Go(func() {
-			if api.AwaitSilence(ctx, hs.client, probeInterval, probeTimeout) {
-				stop(api.ErrNoAnswer)
+func watchSuspension(r *runner, fleetHome home.Home) tea.Cmd {
+	return func() tea.Msg {
+		var daemon proc.Process
+		for was := false; async.Sleep(r.ctx, suspensionCheck); {
+			if !daemon.Alive() {
+				daemon, _ = proc.Find(fleetHome.DaemonPID())
 			}
-		})
-	})
-	if !wasSilent {
-		probe()
-	}
-	err := api.Watch(ctx, hs.client, func(snapshot api.Snapshot) error {
-		probe()
-		received()
-		r.send(snapshotMsg{snapshot})
+			if is := daemon.Suspended(); is != was {
+				r.send(suspendedMsg(is))
+				was = is
+			}
+		}
 		return nil
-	})
-	return cmp.Or(context.Cause(ctx), err)
+	}
+}
+
+func (hs *hostSet) setSuspended(suspended bool) {
+	if suspended {
+		hs.setLocalError(errSuspended)
+	} else if h := hs.primary(); errors.Is(h.linkErr, errSuspended) {
+		h.linkErr = nil
+	}
 }
 
 func (hs *hostSet) setLocal(snapshot api.Snapshot) {

@@ -93,7 +93,7 @@ func refreshAges(r *runner) tea.Cmd {
 }
 
 func (m *model) init() tea.Cmd {
-	return tea.Batch(refreshAges(m.runner), m.notes.readCaptions(m.runner.ctx, m.options.Captions), m.hosts.watch(m.runner), m.alerts.watch())
+	return tea.Batch(refreshAges(m.runner), m.notes.readCaptions(m.runner.ctx, m.options.Captions), m.hosts.watch(m.runner, m.options.Home), m.alerts.watch())
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
@@ -147,6 +147,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		m.hosts.setRemoteError(msg.err)
 	case linkErrorMsg:
 		m.hosts.setLocalError(msg.err)
+	case suspendedMsg:
+		m.hosts.setSuspended(bool(msg))
 	case screenMsg:
 		m.preview.receive(msg)
 	case alertMsg:

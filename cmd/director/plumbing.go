@@ -45,7 +45,6 @@ func runDaemon(ready func()) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
-	keepHeapSmall()
 	return daemon.Run(ctx, h, ready)
 }
 
@@ -62,7 +61,8 @@ func runBridge([]string) error {
 	return remote.Bridge(h)
 }
 
-// keepHeapSmall is for the processes that stay all day. Their heaps are a few MB, and quick to collect.
+// keepHeapSmall is for the processes that stay all day, and whose heaps are quick to collect. The
+// daemon is not one: each collection there scans the stacks of every session.
 func keepHeapSmall() { debug.SetGCPercent(40) }
 
 // releaseStarter closes the standard error that the starting client waits on.

@@ -76,15 +76,20 @@ func (s *Signals) weigh() fleet.Status {
 	return best
 }
 
+// What a state means as evidence, when it is reported and when it is read off a screen or a title.
+var (
+	reportedStates = map[osc.State]fleet.State{
+		osc.Idle: fleet.Ready, osc.Working: fleet.Working, osc.Blocked: fleet.Blocked, osc.Done: fleet.Waiting, osc.Error: fleet.Waiting,
+	}
+	readStates = map[fleet.State]fleet.State{fleet.Working: fleet.Working, fleet.Waiting: fleet.Ready, fleet.Blocked: fleet.Blocked}
+)
+
 func (s *Signals) report() Evidence {
 	r, ok := s.records.Current()
 	if !ok || s.doubted && r.State == osc.Working {
 		return Evidence{}
 	}
-	states := map[osc.State]fleet.State{
-		osc.Idle: fleet.Ready, osc.Working: fleet.Working, osc.Blocked: fleet.Blocked, osc.Done: fleet.Waiting, osc.Error: fleet.Waiting,
-	}
-	return Evidence{Status: fleet.Status{State: states[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}}
+	return Evidence{Status: fleet.Status{State: reportedStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}}
 }
 
 func noted(n desk.Notes, source fleet.Source) Evidence {
@@ -92,8 +97,7 @@ func noted(n desk.Notes, source fleet.Source) Evidence {
 }
 
 func read(r screen.Reading, source fleet.Source) Evidence {
-	states := map[fleet.State]fleet.State{fleet.Working: fleet.Working, fleet.Waiting: fleet.Ready, fleet.Blocked: fleet.Blocked}
-	return Evidence{fleet.Status{State: states[r.State], BlockedOn: r.Kind, Detail: detail(r.Question), Source: source}, r.Rule}
+	return Evidence{fleet.Status{State: readStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Question), Source: source}, r.Rule}
 }
 
 func detail(message string) string { return text.Clip(text.Line(message), maxDetail) }

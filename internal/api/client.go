@@ -154,15 +154,14 @@ func (c *Client) exchange(ctx context.Context, path Path, body []byte) (*http.Re
 // ErrDisconnected means that the daemon went away in the middle of a request.
 var ErrDisconnected = errors.New("the daemon went away before it had answered: check whether the change was made, then try again")
 
-// ErrNoAnswer means that the daemon runs, and has not answered in time.
-var ErrNoAnswer = errors.New("the daemon did not answer in time, and may be suspended")
+var errNoAnswer = errors.New("the daemon did not answer in time, and may be suspended")
 
 func interrupted(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("%w: %w", ErrNoAnswer, ctx.Err())
+		return fmt.Errorf("%w: %w", errNoAnswer, ctx.Err())
 	case ctx.Err() != nil:
 		return ctx.Err()
 	default:

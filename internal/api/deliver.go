@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-var errNotTaken = fmt.Errorf("%w, so nothing was changed", ErrNoAnswer)
+var errNotTaken = fmt.Errorf("%w, so nothing was changed", errNoAnswer)
 
 // Deliver sends a request on a connection of its own. So none is sent down one that a dead daemon
 // left behind, and none is sent twice.

@@ -74,15 +74,20 @@ func (o *observer) hear(output []byte) {
 	defer o.mu.Unlock()
 	now := time.Now()
 	var course []fleet.Status
+	// More of a spinner's text changes nothing, and is nearly all that a working agent prints.
+	onlySpins := o.watched && len(output) > 0 && o.signals.SteadilyWorking()
 	for _, event := range o.scanner.Scan(o.afterSetup(output, now)) {
 		o.signals.Hear(event, now)
+		onlySpins = onlySpins && (event.Kind == osc.Printed || event.Kind == osc.PrintedLine)
 		// Text just before a report is no turn of its own.
 		if event.Kind == osc.Reported || event.Kind == osc.Titled && o.watched {
 			passed, _ := o.signals.Reduce(now)
 			course = append(course, passed...)
 		}
 	}
-	o.tell(now, course...)
+	if !onlySpins {
+		o.tell(now, course...)
+	}
 	if o.watched && len(output) > 0 {
 		o.schedule.afterOutput(now, o.signals.SteadilyWorking())
 	}

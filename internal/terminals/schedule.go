@@ -10,7 +10,7 @@ const (
 	// A working agent prints all the time, and its screen says nothing new until it pauses. So that
 	// is read after a pause of workingPause, and otherwise once in each workingInterval.
 	workingPause    = 150 * time.Millisecond
-	workingInterval = time.Second
+	workingInterval = 2 * time.Second
 	// lookRetryDelay is for a screen that could not be read.
 	lookRetryDelay = 2 * time.Second
 )

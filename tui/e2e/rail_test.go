@@ -157,7 +157,7 @@ func TestTheDashboardSaysThatItIsStaleWhileTheDaemonIsSuspended(t *testing.T) {
 	term, daemon := cockpit(f).Await("lead working"), f.Process(f.Daemon().PID)
 	daemon.Signal(syscall.SIGSTOP)
 	p.Say("done")
-	term.Await("lead stale", "may be suspended")
+	term.Await("lead stale", "The daemon is suspended")
 	daemon.Signal(syscall.SIGCONT)
 	term.Await("lead waiting").AwaitGone("suspended")
 }

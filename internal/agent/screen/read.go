@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -45,7 +46,10 @@ func (r Reading) SameDialog(other Reading) bool {
 // Read applies the rules to a screen's lines, which may carry colour.
 func (r Rules) Read(raw []string) Reading {
 	lines := parse(raw)
-	regions := map[Region]styled{Whole: join(lines)}
+	regions := map[Region]styled{}
+	if slices.ContainsFunc(r.Rules, func(rule Rule) bool { return rule.Region == Whole }) {
+		regions[Whole] = join(lines)
+	}
 	lines = r.withoutSidebar(lines)
 	box, hasBox := r.Input.find(lines)
 	if hasBox {

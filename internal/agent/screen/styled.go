@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,10 +10,11 @@ import (
 )
 
 // style is as much of a cell's look as tells a placeholder from a draft, and the selected option
-// from the others.
+// from the others. There is one for each byte of a screen, so it is small and holds no pointer.
 type style struct {
 	bold, faint, reverse bool
-	background           string
+	// background is a checksum of the colour, or 0 for none.
+	background uint32
 }
 
 // styled is text with the style of each of its bytes.
@@ -64,8 +66,13 @@ func (s styled) blank(p Pattern) styled {
 }
 
 func join(lines []styled) styled {
+	size := len(lines)
+	for _, line := range lines {
+		size += len(line.text)
+	}
 	var text strings.Builder
-	var styles []style
+	text.Grow(size)
+	styles := make([]style, 0, size)
 	for i, line := range lines {
 		if i > 0 {
 			text.WriteByte('\n')
@@ -84,7 +91,8 @@ func parse(raw []string) []styled {
 	var pen style
 	for _, rest := range raw {
 		var text strings.Builder
-		var styles []style
+		text.Grow(len(rest))
+		styles := make([]style, 0, len(rest))
 		for rest != "" {
 			plain, _, _ := strings.Cut(rest, "\x1b")
 			rest = rest[len(plain):]
@@ -135,9 +143,9 @@ func (s *style) apply(params []string) {
 		case code == 7 || code == 27:
 			s.reverse = code == 7
 		case code == 49:
-			s.background = ""
+			s.background = 0
 		case code/10 == 4 || code/10 == 10:
-			s.background = strings.Join(params[:used], ";")
+			s.background = crc32.ChecksumIEEE([]byte(strings.Join(params[:used], ";")))
 		}
 		params = params[used:]
 	}

@@ -42,6 +42,8 @@ const (
 	// checkInterval is how often the keeper looks at the daemon while there is output. tmux buffers
 	// no more than is printed in that time.
 	checkInterval = 200 * time.Millisecond
+	// checksPerOutput is how many looks follow any output.
+	checksPerOutput = 10
 )
 
 type keeper struct {
@@ -136,8 +138,12 @@ func descriptor(file syscall.Conn) int {
 // that is suspended while there is output. An idle fleet never wakes it.
 func (k keeper) serve(conn *net.UnixConn) {
 	daemon, _ := proc.Find(sock.PeerPID(conn))
-	for {
-		if !awaitMessage(conn, nil, checkInterval) && !awaitMessage(conn, k.parked, forever) {
+	for checks := 1; ; checks++ {
+		// Watching a thousand taps costs more than a look at the daemon, so that is done less often.
+		if checks%checksPerOutput == 0 {
+			poll(conn, k.parked, forever)
+		}
+		if !awaitMessage(conn) {
 			if daemon.Suspended() {
 				return
 			}
@@ -158,14 +164,22 @@ func (k keeper) serve(conn *net.UnixConn) {
 	}
 }
 
-const forever = -time.Millisecond
+// awaitMessage reports whether the connection can be read within checkInterval.
+func awaitMessage(conn *net.UnixConn) bool {
+	_ = conn.SetReadDeadline(time.Now().Add(checkInterval))
+	defer func() { _ = conn.SetReadDeadline(time.Time{}) }()
+	raw, err := conn.SyscallConn()
+	return err != nil || raw.Read(func(uintptr) bool { return poll(conn, nil, 0) }) == nil
+}
 
-// awaitMessage reports whether the connection can be read. Output in any of the taps ends the wait too.
-func awaitMessage(conn *net.UnixConn, taps map[fleet.LaunchID]int, timeout time.Duration) bool {
+const forever = -1
+
+// poll reports whether the connection can be read. Output in any of the taps ends the wait too.
+func poll(conn *net.UnixConn, taps map[fleet.LaunchID]int, milliseconds int) bool {
 	watched := append(make([]unix.PollFd, 0, 1+len(taps)), unix.PollFd{Fd: int32(descriptor(conn)), Events: unix.POLLIN})
 	for _, fd := range taps {
 		watched = append(watched, unix.PollFd{Fd: int32(fd), Events: unix.POLLIN})
 	}
-	_, _ = unix.Poll(watched, int(timeout.Milliseconds()))
+	_, _ = unix.Poll(watched, milliseconds)
 	return watched[0].Revents != 0
 }
