@@ -30,18 +30,6 @@ func TestReadingAScreenDoesNotGrowItsServer(t *testing.T) {
 	}
 }
 
-func TestAnIdleSessionKeepsNoTmuxClient(t *testing.T) {
-	f := newFleet(t)
-	spawnToy(f, "a")
-	sandbox.Eventually(t, func() error {
-		if clients := f.Children(f.Home.DaemonPID()); len(clients) > 0 {
-			return fmt.Errorf("the daemon has the children %v", clients)
-		}
-		return nil
-	})
-	equal(t, prompt(f, "a", "hello").Submitted, true)
-}
-
 func TestWhileTheDaemonIsSuspendedOutputIsNotBufferedAndReportsAreKept(t *testing.T) {
 	f := newFleet(t)
 	boss := f.Puppet("boss")

@@ -9,7 +9,6 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
-	"director/internal/system/async"
 	"director/internal/terminals/keeper"
 )
 
@@ -106,9 +105,10 @@ func (t *tracker) resume(k keeper.Kept) {
 	case k.Tap == nil:
 		t.group.Go(t.retap)
 	}
-	t.group.Go(func(ctx context.Context) {
-		async.Retry(ctx, "adopt a terminal", func() error { return unlessGone(t.terminal.Adopt(ctx)) })
-	})
+	// Director 0.1 did not guard its terminals against the crashes that marking now prevents.
+	if t.terminal.IsShared() {
+		t.tagging.Trigger()
+	}
 }
 
 // sweepDesks removes the desks of launches that failed, or that ended with their machine.

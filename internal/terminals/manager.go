@@ -82,7 +82,6 @@ func (m *Manager) Run(ctx context.Context) {
 	m.group.Stop()
 	m.files.Close()
 	m.keeper.Close()
-	m.tmux.Close()
 }
 
 // CaughtUp is closed once the ledger has what happened while no daemon ran.

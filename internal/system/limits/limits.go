@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A session has a tap and a handle on its process, and at times a tmux client and a letterbox.
+	// A session has a tap and a handle on its process, and at times a call to tmux and a letterbox.
 	descriptorsPerSession = 4
 	spareDescriptors      = 64
 	// spareProcesses is for the launch itself, and for the threads of the daemon and of commands.

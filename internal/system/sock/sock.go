@@ -4,7 +4,6 @@ package sock
 import (
 	"net"
 	"os"
-	"syscall"
 )
 
 // Listener accepts connections from this user alone.
@@ -61,19 +60,4 @@ func PeerPID(conn *net.UnixConn) (pid int) {
 		_ = raw.Control(func(fd uintptr) { pid = peerPID(int(fd)) })
 	}
 	return pid
-}
-
-// Pair returns the two ends of a connection: one for this process, and one to give to a child.
-func Pair() (ours, theirs *os.File, err error) {
-	// No other child may be forked before both are marked to close.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	fds, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
-	if err != nil {
-		return nil, nil, err
-	}
-	syscall.CloseOnExec(fds[0])
-	syscall.CloseOnExec(fds[1])
-	_ = syscall.SetNonblock(fds[0], true)
-	return os.NewFile(uintptr(fds[0]), "ours"), os.NewFile(uintptr(fds[1]), "theirs"), nil
 }

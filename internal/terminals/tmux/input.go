@@ -11,12 +11,7 @@ type Buffer string
 
 // Load puts text into a buffer.
 func (t *Terminal) Load(ctx context.Context, buffer Buffer, text string) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	if err := t.server.checkAwake(); err != nil {
-		return err
-	}
-	_, err := t.server.runOnce(ctx, text, "-N", "load-buffer", "-b", string(buffer), "-")
+	_, err := t.server.call(ctx, command{"load-buffer", "-b", string(buffer), "-"}, text)
 	return err
 }
 

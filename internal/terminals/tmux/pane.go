@@ -6,14 +6,11 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-
-	"director/fleet"
 )
 
 // Pane describes a terminal at one instant.
 type Pane struct {
-	Launch fleet.LaunchID
-	Dead   bool
+	Dead bool
 	// Code is the exit status, or Signal what ended the process, once tmux has collected it.
 	Code   *int
 	Signal syscall.Signal
@@ -27,9 +24,9 @@ type Pane struct {
 }
 
 const (
-	paneFormat = "#{session_name} #{pane_dead} #{pane_dead_status} #{pane_dead_signal} " +
+	paneFormat = "#{pane_dead} #{pane_dead_status} #{pane_dead_signal} " +
 		"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{cursor_x} #{cursor_y} #{pane_title}"
-	paneFields = 11
+	paneFields = 10
 )
 
 func parsePane(line string) Pane {
@@ -40,11 +37,11 @@ func parsePane(line string) Pane {
 		return n
 	}
 	p := Pane{
-		Launch: fleet.LaunchID(fields[0]), Dead: number(1) != 0, Signal: syscall.Signal(number(3)),
-		Size: Size{number(4), number(5)}, Viewers: number(6), Scrolled: number(7) != 0,
-		CursorX: number(8), CursorY: number(9), Title: fields[10],
+		Dead: number(0) != 0, Signal: syscall.Signal(number(2)),
+		Size: Size{number(3), number(4)}, Viewers: number(5), Scrolled: number(6) != 0,
+		CursorX: number(7), CursorY: number(8), Title: fields[9],
 	}
-	if code := number(2); fields[2] != "" {
+	if code := number(1); fields[1] != "" {
 		p.Code = &code
 	}
 	return p
@@ -69,10 +66,7 @@ const KeptHistory = 2000
 // Capture describes the terminal, and returns its lines at the same instant, with their colours
 // and up to history lines of scrollback.
 func (t *Terminal) Capture(ctx context.Context, history int) (Pane, []string, error) {
-	// Through a buffer, because tmux 3.3 leaks all that capture-pane -p prints to a control client.
-	const buffer = "screen"
-	lines, err := t.server.run(ctx, t.describe(),
-		command{"capture-pane", "-e", "-b", buffer, "-t", t.target(), "-S", strconv.Itoa(-history)}, showBuffer(buffer))
+	lines, err := t.server.run(ctx, t.describe(), command{"capture-pane", "-p", "-e", "-t", t.target(), "-S", strconv.Itoa(-history)})
 	if err != nil {
 		return Pane{}, nil, err
 	}
@@ -80,7 +74,7 @@ func (t *Terminal) Capture(ctx context.Context, history int) (Pane, []string, er
 	if !pane.Dead {
 		return pane, lines[1:], nil
 	}
-	last, err := t.server.run(ctx, showBuffer(t.lastScreenBuffer()))
+	last, err := t.server.run(ctx, command{"show-buffer", "-b", t.lastScreenBuffer()})
 	if errors.As(err, new(Refusal)) {
 		return pane, lines[1:], nil // It has not been disarmed, and so still has its screen.
 	}

@@ -4,189 +4,73 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 
+	"director/internal/home"
 	"director/internal/system/async"
 	"director/internal/system/proc"
+	"director/internal/system/sock"
 )
 
-const (
-	callTimeout = 10 * time.Second
-	// idleCheck is how often a control client is checked. One that was not used in half of that is closed.
-	idleCheck = 5 * time.Second
-	// controlSession holds one dead pane, for the control client to attach to. On the program's own
-	// session that client would count as a viewer, and give the program the focus.
-	controlSession = "control"
-	// A control client that takes output can freeze the panes, and one with a size resizes them.
-	controlFlags = "no-output,ignore-size"
-)
+const callTimeout = 10 * time.Second
 
-// server is one tmux server. It has a control client only while there is something to ask.
+// server is one tmux server. Between calls it costs the daemon nothing.
 type server struct {
-	all    *Servers
-	socket string
-	// controlSession is what its control client attaches to.
-	controlSession string
-	current        atomic.Pointer[proc.Process]
-
-	// turn guards control. Unlike a mutex, it can be waited for with a deadline.
-	turn    chan struct{}
-	control *control
-	// calls counts those under way, and lastCall is when the latest ended, in Unix nanoseconds.
-	calls, lastCall atomic.Int64
+	home    home.Home
+	socket  string
+	process proc.Process
 }
 
-func (s *Servers) newServer(socket, controlSession string, process proc.Process) *server {
-	made := &server{all: s, socket: socket, controlSession: controlSession, turn: make(chan struct{}, 1)}
-	made.current.Store(&process)
-	return made
+// run returns the lines that the commands print. tmux runs them in one step, and skips the rest after an error.
+func (s server) run(ctx context.Context, commands ...command) ([]string, error) {
+	printed, err := s.call(ctx, arguments(commands), "")
+	return strings.Split(strings.TrimSuffix(printed, "\n"), "\n"), err
 }
 
-func (s *server) process() proc.Process { return *s.current.Load() }
-
-func (s *server) lock(ctx context.Context) (unlock func(), err error) {
-	select {
-	case s.turn <- struct{}{}:
-		return func() { <-s.turn }, nil
-	case <-ctx.Done():
-		return nil, noAnswer(ctx)
-	}
-}
-
-func noAnswer(ctx context.Context) error {
-	return fmt.Errorf("tmux did not answer, and may be suspended: %w", ctx.Err())
-}
-
-// checkAwake refuses at once what a suspended server would carry out on waking.
-func (s *server) checkAwake() error {
-	if process := s.process(); process.Suspended() {
-		return fmt.Errorf("its tmux server is suspended: `kill -CONT %d` resumes it, and so does a restart of the session", process.PID)
-	}
-	return nil
-}
-
-// run sends the commands through the control client, and returns what they print.
-func (s *server) run(ctx context.Context, commands ...command) ([]string, error) {
+// call may still take effect after it has been given up on.
+func (s server) call(ctx context.Context, args []string, input string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	s.calls.Add(1)
-	defer func() {
-		s.lastCall.Store(time.Now().UnixNano())
-		s.calls.Add(-1)
-	}()
-	c, err := s.connect(ctx)
-	if err != nil {
-		return nil, err
+	conn, err := s.dial(ctx)
+	var printed string
+	if err == nil {
+		defer conn.Close()
+		defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+		printed, err = exchange(conn, args, input)
 	}
-	output, err := c.run(ctx, commands...)
 	var refusal Refusal
-	if errors.As(err, &refusal) && refusal.isAboutMissingTarget() || errors.Is(err, errDetached) && !s.process().Alive() {
-		return nil, ErrGone
+	switch {
+	case err == nil:
+		return printed, nil
+	case errors.As(err, &refusal) && refusal.isAboutMissingTarget(), !s.process.Alive():
+		return "", ErrGone
+	case ctx.Err() != nil:
+		return "", fmt.Errorf("tmux (process %d) did not answer: %w", s.process.PID, ctx.Err())
+	default:
+		return "", err
 	}
-	return output, err
 }
 
-// runOnce runs a client of its own, with the given standard input.
-func (s *server) runOnce(ctx context.Context, input string, args ...string) (string, error) {
-	var complaint strings.Builder
-	client := s.all.client(ctx, s.socket, args...)
-	client.Stdin, client.Stderr = strings.NewReader(input), &complaint
-	printed, err := client.Output()
-	if err != nil {
-		return "", fmt.Errorf("tmux: %s (%w)", strings.TrimSpace(complaint.String()), err)
-	}
-	return string(printed), nil
-}
-
-func (s *server) connect(ctx context.Context) (*control, error) {
-	if err := s.checkAwake(); err != nil {
-		return nil, err
-	}
-	unlock, err := s.lock(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer unlock()
-	if s.control != nil && s.control.alive() {
-		return s.control, nil
-	}
-	if err = s.makeReachable(ctx); err == nil {
-		// With -N, no second server takes the place of one that has just died.
-		err = s.attach(ctx, "-N", "-C", "attach-session", "-f", controlFlags, "-t", "="+s.controlSession)
-	}
-	if err != nil && !s.process().Alive() {
-		return nil, ErrGone
-	}
-	return s.control, err
-}
-
-// makeReachable has a running server make its socket again, after a cleaner of /tmp took it.
-func (s *server) makeReachable(ctx context.Context) error {
-	for s.process().Alive() {
-		if err := s.checkAwake(); err != nil {
-			return err
+func (s server) dial(ctx context.Context) (*net.UnixConn, error) {
+	for ctx.Err() == nil {
+		// Refused at once, since a suspended server would carry the call out on waking.
+		if s.process.Suspended() {
+			return nil, fmt.Errorf("its tmux server is suspended: `kill -CONT %d` resumes it, and so does a restart of the session", s.process.PID)
 		}
-		if _, err := os.Stat(s.socket); err == nil {
-			return nil
+		conn, err := sock.Dial(s.socket)
+		if !errors.Is(err, os.ErrNotExist) || !s.process.Alive() {
+			return conn, err
 		}
-		if err := s.all.home.Make(); err != nil {
-			return err
+		// A cleaner of /tmp has taken the socket, and this signal has tmux make it again.
+		if err := s.home.Make(); err != nil {
+			return nil, err
 		}
-		s.process().Signal(syscall.SIGUSR1)
-		if !async.Sleep(ctx, 20*time.Millisecond) {
-			return fmt.Errorf("tmux (process %d) has lost its socket: %w", s.process().PID, ctx.Err())
-		}
+		s.process.Signal(syscall.SIGUSR1)
+		async.Sleep(ctx, 20*time.Millisecond)
 	}
-	return ErrGone
-}
-
-// attach starts a control client. The caller has the turn.
-func (s *server) attach(ctx context.Context, args ...string) error {
-	c, err := startControl(ctx, s.all.clients, s.all.client(context.Background(), s.socket, args...))
-	if err != nil {
-		return err
-	}
-	s.control = c
-	s.all.clients.Go(func(ctx context.Context) { s.attend(ctx, c) })
-	return nil
-}
-
-// attend closes a control client once it is idle. It stays for as long as anybody views a terminal,
-// to see them leave, and because tmux can crash if a viewer leaves just as a control client arrives.
-func (s *server) attend(ctx context.Context, c *control) {
-	for idle := time.After(idleCheck); ; {
-		select {
-		case <-c.ended:
-			return
-		case <-c.viewerLeft:
-			s.restoreSizes(ctx, c)
-			idle = time.After(idleCheck)
-		case <-idle:
-			idle = time.After(idleCheck)
-			if viewers := s.restoreSizes(ctx, c); viewers > 0 {
-				idle = nil
-			} else {
-				s.closeIfIdle(ctx, c)
-			}
-		}
-	}
-}
-
-func (s *server) closeIfIdle(ctx context.Context, c *control) {
-	if unlock, err := s.lock(ctx); err == nil {
-		defer unlock()
-		if s.calls.Load() == 0 && time.Since(time.Unix(0, s.lastCall.Load())).Abs() >= idleCheck/2 {
-			c.close()
-		}
-	}
-}
-
-// hasClients asks nothing of the server. tmux makes its socket executable while any client is attached.
-func (s *server) hasClients() bool {
-	info, err := os.Stat(s.socket)
-	return err == nil && info.Mode()&0o100 != 0
+	return nil, ctx.Err()
 }

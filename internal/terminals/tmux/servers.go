@@ -18,12 +18,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"director/assets"
 	"director/fleet"
 	"director/internal/home"
-	"director/internal/system/async"
 	"director/internal/system/proc"
 	"director/internal/system/sock"
 )
@@ -33,36 +33,40 @@ var ErrGone = errors.New("its terminal is gone")
 
 // Servers are all of a fleet's. They are safe for concurrent use.
 type Servers struct {
-	home   home.Home
-	shared *server
-	// clients runs the goroutines of the control clients.
-	clients     *async.Group
+	home        home.Home
+	shared      atomic.Pointer[proc.Process]
 	writingConf sync.Mutex
 }
 
 // New starts nothing.
 func New(h home.Home) *Servers {
-	s := &Servers{home: h, clients: async.NewGroup(context.Background())}
-	s.shared = s.newServer(h.TmuxSocket(), keeperSession, SharedProcess(h))
+	s := &Servers{home: h}
+	shared := listenerOf(h.TmuxSocket())
+	if shared == (proc.Process{}) {
+		shared = SharedProcess(h)
+	}
+	s.shared.Store(&shared)
 	return s
 }
 
-// Close lets go of every server, and ends none.
-func (s *Servers) Close() { s.clients.Stop() }
-
 const socketSuffix = ".tmux"
 
-func (s *Servers) ownServer(launch fleet.LaunchID, process proc.Process) *server {
-	return s.newServer(filepath.Join(s.home.Run, string(launch)+socketSuffix), controlSession, process)
+func (s *Servers) socketOf(launch fleet.LaunchID) string {
+	return filepath.Join(s.home.Run, string(launch)+socketSuffix)
 }
 
 // Terminal returns the terminal of a recorded launch, which may be gone.
 func (s *Servers) Terminal(p fleet.Process) *Terminal {
 	process := proc.Process{PID: p.TmuxPID, Birth: p.TmuxBirth}
-	if process == s.shared.process() {
-		return &Terminal{p.Launch, s.shared}
+	if process == s.Shared() {
+		return &Terminal{p.Launch, s.sharedServer()}
 	}
-	return &Terminal{p.Launch, s.ownServer(p.Launch, process)}
+	return &Terminal{p.Launch, server{s.home, s.socketOf(p.Launch), process}}
+}
+
+// bySocket returns the terminal that a launch's socket leads to, which may be gone.
+func (s *Servers) bySocket(launch fleet.LaunchID) *Terminal {
+	return &Terminal{launch, server{s.home, s.socketOf(launch), listenerOf(s.socketOf(launch))}}
 }
 
 // WithSockets finds the terminals that have a server of their own by their sockets, less the
@@ -72,7 +76,7 @@ func (s *Servers) WithSockets(skip func(fleet.LaunchID) bool) (found []*Terminal
 	for _, file := range files {
 		name, isSocket := strings.CutSuffix(file.Name(), socketSuffix)
 		if launch := fleet.LaunchID(name); isSocket && !skip(launch) {
-			found = append(found, &Terminal{launch, s.ownServer(launch, listenerOf(filepath.Join(s.home.Run, file.Name())))})
+			found = append(found, s.bySocket(launch))
 		}
 	}
 	return found
@@ -125,15 +129,27 @@ var inherited = []string{
 	"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
 }
 
-// client is a tmux client. Its environment may become the server's, and so holds no secrets.
-func (s *Servers) client(ctx context.Context, socket string, args ...string) *exec.Cmd {
-	client := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket}, args...)...)
-	client.Dir, client.WaitDelay = "/", time.Second
+// start runs tmux itself, which starts a server if there is none, and returns what the commands print.
+// Its environment becomes the server's, and so holds no secrets.
+func (s *Servers) start(ctx context.Context, socket string, commands ...command) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	conf, err := s.prepare()
+	if err != nil {
+		return "", err
+	}
+	var complaint strings.Builder
+	client := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket, "-f", conf}, arguments(commands)...)...)
+	client.Dir, client.WaitDelay, client.Stderr = "/", time.Second, &complaint
 	client.Env = []string{binVariable + "=" + s.home.Executable(), Marker(s.home)}
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {
 			client.Env = append(client.Env, name+"="+value)
 		}
 	}
-	return client
+	printed, err := client.Output()
+	if err != nil {
+		return "", fmt.Errorf("tmux could not open a terminal: %s (%w)", strings.TrimSpace(complaint.String()), err)
+	}
+	return strings.TrimSpace(string(printed)), nil
 }

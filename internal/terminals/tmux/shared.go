@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 
 	"director/fleet"
 	"director/internal/home"
@@ -29,61 +28,42 @@ func SharedProcess(h home.Home) (process proc.Process) {
 }
 
 // Shared is the shared server as last seen. It may have ended.
-func (s *Servers) Shared() proc.Process { return s.shared.process() }
+func (s *Servers) Shared() proc.Process { return *s.shared.Load() }
+
+func (s *Servers) sharedServer() server { return server{s.home, s.home.TmuxSocket(), s.Shared()} }
 
 // StartKeeper starts a keeper in place of any that runs, and the shared server if it must.
 func (s *Servers) StartKeeper(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	conf, err := s.prepare()
-	if err != nil {
-		return err
-	}
-	unlock, err := s.shared.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if err := s.shared.makeReachable(ctx); err != nil && !errors.Is(err, ErrGone) {
-		return err
-	}
 	target := target(keeperSession)
-	printed, err := s.shared.runOnce(ctx, "", "-f", conf, "new-session", "-d", "-P", "-F", "#{pid}", "-s", keeperSession, helper("keep"),
-		";", "set-option", "-w", "-t", target, "remain-on-exit", "off")
-	if err != nil && strings.Contains(err.Error(), "duplicate session") {
-		printed, err = s.shared.runOnce(ctx, "", "respawn-pane", "-k", "-t", target, ";", "display-message", "-p", "#{pid}")
+	if _, err := s.sharedServer().run(ctx, command{"respawn-pane", "-k", "-t", target}); !errors.Is(err, ErrGone) {
+		return err
 	}
+	pid, err := s.start(ctx, s.home.TmuxSocket(),
+		command{"new-session", "-d", "-P", "-F", "#{pid}", "-s", keeperSession, helper("keep")},
+		command{"set-option", "-w", "-t", target, "remain-on-exit", "off"})
 	if err != nil {
 		return err
 	}
-	return s.recordShared(strings.TrimSpace(printed))
-}
-
-func (s *Servers) recordShared(pid string) error {
 	number, _ := strconv.Atoi(pid)
 	process, err := proc.Find(number)
-	if err != nil || process == s.Shared() {
+	if err != nil {
 		return err
 	}
-	s.shared.current.Store(&process)
+	s.shared.Store(&process)
 	record, _ := json.Marshal(process)
 	return os.WriteFile(sharedRecord(s.home), record, 0o600)
 }
 
 // OnShared lists the terminals that are on the shared server.
 func (s *Servers) OnShared(ctx context.Context) (found []*Terminal, err error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	var names string
-	if err = s.shared.makeReachable(ctx); err == nil {
-		names, err = s.shared.runOnce(ctx, "", "list-sessions", "-F", "#{session_name}")
-	}
-	if !s.Shared().Alive() {
+	shared := s.sharedServer()
+	names, err := shared.run(ctx, command{"list-sessions", "-F", "#{session_name}"})
+	if errors.Is(err, ErrGone) {
 		return nil, nil
 	}
-	for name := range strings.FieldsSeq(names) {
-		if name != keeperSession {
-			found = append(found, &Terminal{fleet.LaunchID(name), s.shared})
+	for _, name := range names {
+		if name != keeperSession && name != "" {
+			found = append(found, &Terminal{fleet.LaunchID(name), shared})
 		}
 	}
 	return found, err

@@ -1,10 +1,9 @@
 package tmux
 
 import (
-	"context"
+	"fmt"
+	"hash/crc32"
 	"strconv"
-
-	"director/fleet"
 )
 
 // Size is a terminal's size in cells.
@@ -18,38 +17,25 @@ var (
 	mostSize  = Size{500, 200}
 )
 
-func (s Size) tooSmall() bool { return s.Width < leastSize.Width || s.Height < leastSize.Height }
-
 func (s Size) usable() Size {
-	if s.tooSmall() {
+	if s.Width < leastSize.Width || s.Height < leastSize.Height {
 		return DefaultSize
 	}
 	return Size{min(s.Width, mostSize.Width), min(s.Height, mostSize.Height)}
 }
 
-// resize sets a size that lasts until somebody next looks at the terminal.
-func resize(launch fleet.LaunchID, size Size) []command {
-	return []command{
-		{"resize-window", "-t", target(launch), "-x", strconv.Itoa(size.Width), "-y", strconv.Itoa(size.Height)},
-		{"set-option", "-w", "-u", "-t", target(launch), "window-size"},
-	}
+// restoreSizeOnLeaving has tmux itself enlarge the terminal whenever a tiny viewer has left it behind
+// at its own size. That size lasts until somebody next looks at it.
+func (t *Terminal) restoreSizeOnLeaving() command {
+	leftTooSmall := fmt.Sprintf("#{?session_attached,0,#{||:#{e|<:#{window_width},%d},#{e|<:#{window_height},%d}}}", leastSize.Width, leastSize.Height)
+	enlarge := script(
+		command{"resize-window", "-t", t.target(), "-x", strconv.Itoa(DefaultSize.Width), "-y", strconv.Itoa(DefaultSize.Height)},
+		command{"set-option", "-w", "-u", "-t", t.target(), "window-size"})
+	return command{"set-hook", "-g", t.leavingHook(), script(command{"if-shell", "-F", "-t", t.target(), leftTooSmall, enlarge})}
 }
 
-// restoreSizes enlarges the terminals that a tiny viewer has left behind at its own size. It returns
-// how many viewers the server still has.
-func (s *server) restoreSizes(ctx context.Context, c *control) (viewers int) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	lines, _ := c.run(ctx, command{"list-panes", "-a", "-F", paneFormat})
-	for _, line := range lines {
-		pane := parsePane(line)
-		if string(pane.Launch) == s.controlSession {
-			continue
-		}
-		viewers += pane.Viewers
-		if pane.Viewers == 0 && pane.tooSmall() {
-			_, _ = c.run(ctx, resize(pane.Launch, DefaultSize)...)
-		}
-	}
-	return viewers
+// leavingHook is global, as a client that has left has no session. On the shared server each
+// terminal has an index of its own.
+func (t *Terminal) leavingHook() string {
+	return fmt.Sprintf("client-detached[%d]", crc32.ChecksumIEEE([]byte(t.Launch))>>1)
 }

@@ -19,7 +19,7 @@ import (
 // reused pane id is ever acted on. It is safe for concurrent use.
 type Terminal struct {
 	Launch fleet.LaunchID
-	server *server
+	server server
 }
 
 // target is how tmux's commands name a session, and no other that begins the same.
@@ -31,66 +31,38 @@ func (t *Terminal) target() string { return target(t.Launch) }
 func (t *Terminal) Address() (socket, target string) { return t.server.socket, t.target() }
 
 // Server is the tmux server that has the terminal. It may have ended.
-func (t *Terminal) Server() proc.Process { return t.server.process() }
+func (t *Terminal) Server() proc.Process { return t.server.process }
 
-func (t *Terminal) isShared() bool { return t.server == t.server.all.shared }
+// IsShared reports whether the terminal is on the shared server.
+func (t *Terminal) IsShared() bool { return t.server.socket == t.server.home.TmuxSocket() }
 
 // Open starts a server with one terminal, which runs the launcher and is tapped. It returns the
 // launcher's process too. The size is a wish, and is never made too small to use.
+//
+// Until the terminal is marked, it and its server end with the launcher. So a daemon that dies
+// meanwhile leaves nothing behind.
 func (s *Servers) Open(ctx context.Context, launch fleet.LaunchID, size Size) (*Terminal, proc.Process, error) {
-	t := &Terminal{launch, s.ownServer(launch, proc.Process{})}
-	launcher, err := t.open(ctx, size.usable())
+	t, size := &Terminal{launch, server{home: s.home, socket: s.socketOf(launch)}}, size.usable()
+	printed, err := s.start(ctx, t.server.socket, command{
+		"new-session", "-d", "-P", "-F", "#{pid} #{pane_pid}", "-s", string(launch), "-x", strconv.Itoa(size.Width), "-y", strconv.Itoa(size.Height),
+		s.home.Executable(), "_launch", s.home.Run, string(launch),
+	}, t.tap())
+	var serverPID, launcherPID int
+	var launcher proc.Process
+	if err == nil {
+		_, err = fmt.Sscan(printed, &serverPID, &launcherPID)
+	}
+	if err == nil {
+		t.server.process, err = proc.Find(serverPID)
+	}
+	if err == nil {
+		launcher, err = proc.Find(launcherPID)
+	}
 	if err != nil {
-		process := listenerOf(t.server.socket)
-		t.server.current.Store(&process)
-		t.endServer(ctx, 0)
+		s.bySocket(launch).killServer()
 		return nil, launcher, err
 	}
 	return t, launcher, nil
-}
-
-func (t *Terminal) open(ctx context.Context, size Size) (launcher proc.Process, err error) {
-	all := t.server.all
-	conf, err := all.prepare()
-	if err != nil {
-		return launcher, err
-	}
-	if err := t.server.attach(ctx, "-f", conf, "-C", "new-session", "-f", controlFlags, "-s", controlSession, "-x", "1", "-y", "1", ":"); err != nil {
-		return launcher, err
-	}
-	lines, err := t.server.run(ctx, command{
-		"new-session", "-d", "-P", "-F", "#{pid} #{pane_pid} #{pane_width} #{pane_height}", "-s", string(t.Launch),
-		"-x", strconv.Itoa(size.Width), "-y", strconv.Itoa(size.Height), all.home.Executable(), "_launch", all.home.Run, string(t.Launch),
-	}, t.tap(), t.disarmOnDeath())
-	if err != nil {
-		return launcher, err
-	}
-	var serverPID, launcherPID int
-	var got Size
-	if _, err := fmt.Sscan(lines[0], &serverPID, &launcherPID, &got.Width, &got.Height); err != nil {
-		return launcher, fmt.Errorf("tmux described a new terminal as %q: %w", lines[0], err)
-	}
-	server, err := proc.Find(serverPID)
-	if err != nil {
-		return launcher, err
-	}
-	t.server.current.Store(&server)
-	// tmux may prefer the size of a client, however small, that is looking at something else.
-	if got != size {
-		if _, err := t.server.run(ctx, resize(t.Launch, size)...); err != nil {
-			return launcher, err
-		}
-	}
-	return proc.Find(launcherPID)
-}
-
-// Adopt takes up a terminal that an earlier daemon opened.
-func (t *Terminal) Adopt(ctx context.Context) error {
-	if !t.isShared() && !t.server.hasClients() {
-		return nil
-	}
-	_, err := t.server.run(ctx, t.disarmOnDeath())
-	return err
 }
 
 // disarm keeps tmux from writing to a pane whose program has ended, which crashes 3.2 and 3.3. It
@@ -105,7 +77,7 @@ func (t *Terminal) lastScreenBuffer() string { return string(t.Launch) + "-last"
 // disarmOnDeath has tmux itself save the last screen and disarm the pane, before a viewer can leave.
 func (t *Terminal) disarmOnDeath() command {
 	save := command{"capture-pane", "-e", "-b", t.lastScreenBuffer(), "-t", t.target(), "-S", strconv.Itoa(-KeptHistory)}
-	return command{"set-hook", "-t", t.target(), "pane-died", strings.TrimSpace(line(append([]command{save}, t.disarm()...)))}
+	return command{"set-hook", "-t", t.target(), "pane-died", script(append([]command{save}, t.disarm()...)...)}
 }
 
 func (t *Terminal) tap() command {
@@ -118,11 +90,14 @@ func (t *Terminal) Tap(ctx context.Context) error {
 	return err
 }
 
-// Mark sets the terminal's tag, and the label that its status line shows.
+// Mark sets the terminal's tag, and the label that its status line shows. From then on the terminal
+// outlasts its program, with the exit status and the last screen, until it is closed.
 func (t *Terminal) Mark(ctx context.Context, tag []byte, label string) error {
-	_, err := t.server.run(ctx,
+	// As a script, since a tag can be longer than a command line.
+	_, err := t.server.call(ctx, arguments([]command{t.describe(), {"source-file", "-"}}), script(
+		command{"set-option", "-w", "-t", t.target(), "remain-on-exit", "on"}, t.disarmOnDeath(), t.restoreSizeOnLeaving(),
 		command{"set-option", "-t", t.target(), "@tag", base64.StdEncoding.EncodeToString(tag)},
-		command{"set-option", "-t", t.target(), "--", "@label", strings.ReplaceAll(label, "#", "##")})
+		command{"set-option", "-t", t.target(), "--", "@label", strings.ReplaceAll(label, "#", "##")})+"\n")
 	return err
 }
 
@@ -136,9 +111,6 @@ func (t *Terminal) Tag(ctx context.Context) ([]byte, error) {
 // InFocus reports whether a person is looking at the terminal. A viewer whose own terminal reports
 // no focus is taken to have it.
 func (t *Terminal) InFocus(ctx context.Context) bool {
-	if !t.server.hasClients() {
-		return false
-	}
 	flags, _ := t.server.run(ctx, command{"list-clients", "-t", t.target(), "-F", "#{client_flags}"})
 	return strings.Contains(strings.Join(flags, " "), "focused")
 }
@@ -152,13 +124,9 @@ func (t *Terminal) Resume() { t.Server().Signal(syscall.SIGCONT) }
 // Settle returns once tmux has dealt with the children that have ended. While it collects one it
 // collects all, and closes a terminal whose last output the kernel may not have passed on yet.
 func (t *Terminal) Settle(ctx context.Context) error {
-	// tmux may give one answer before it turns to a signal, but not two.
-	for range 2 {
-		if _, err := t.server.run(ctx, command{"display-message", "-p", ""}); err != nil {
-			return err
-		}
-	}
-	return nil
+	// A call takes tmux several turns of its loop, and it deals with a signal within one.
+	_, err := t.Pane(ctx)
+	return err
 }
 
 // exitGrace is how long a server is given to see its viewers off.
@@ -166,29 +134,25 @@ const exitGrace = time.Second
 
 // Close closes the terminal, and ends its server unless that is shared. One that is gone already is no error.
 func (t *Terminal) Close(ctx context.Context) error {
-	closing := append(t.disarm(), command{"kill-session", "-t", t.target()})
-	if t.isShared() {
-		_, err := t.server.run(ctx, closing...)
-		t.Discard(ctx, Buffer(t.lastScreenBuffer()))
-		if errors.Is(err, ErrGone) {
-			return nil
+	ctx, cancel := context.WithTimeout(ctx, exitGrace)
+	defer cancel()
+	_, err := t.server.run(ctx, append(t.disarm(), command{"kill-session", "-t", t.target()})...)
+	if !t.IsShared() {
+		// With no session left the server exits, and its viewers leave with no error.
+		if err == nil {
+			_ = t.Server().Wait(ctx)
 		}
+		t.killServer()
+		return nil
+	}
+	if err != nil && !errors.Is(err, ErrGone) {
 		return err
 	}
-	asking, cancel := context.WithTimeout(ctx, exitGrace)
-	defer cancel()
-	// With no session left the server exits, and its viewers leave with no error.
-	_, _ = t.server.run(asking, append(closing, command{"kill-session", "-t", target(controlSession)})...)
-	t.endServer(asking, exitGrace)
+	_, _ = t.server.run(ctx, command{"set-hook", "-g", "-u", t.leavingHook()}, command{"delete-buffer", "-b", t.lastScreenBuffer()})
 	return nil
 }
 
-// endServer kills the terminal's own server, unless that exits within the grace.
-func (t *Terminal) endServer(ctx context.Context, grace time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, grace)
-	defer cancel()
-	if t.Server().Wait(ctx) != nil {
-		t.Server().Signal(syscall.SIGKILL)
-	}
+func (t *Terminal) killServer() {
+	t.Server().Signal(syscall.SIGKILL)
 	_ = os.Remove(t.server.socket)
 }

@@ -87,16 +87,15 @@ func (c *cockpit) findProcesses() {
 
 func (c *cockpit) ownCPU() time.Duration { return c.CPU(c.daemon, c.keeper, c.dashboard.PID()) }
 
-// tmuxCPU has the daemon's tmux clients too.
-func (c *cockpit) tmuxCPU() time.Duration { return c.CPU(c.servers...) + c.ChildrensCPU(c.daemon) }
+func (c *cockpit) tmuxCPU() time.Duration { return c.CPU(c.servers...) }
 
 // megabytes sums a field of the memory of everything of Director's.
 func (c *cockpit) megabytes(field string) float64 {
-	return c.Megabytes(field, slices.Concat([]int{c.daemon, c.keeper, c.dashboard.PID()}, c.servers, c.Children(c.daemon))...)
+	return c.Megabytes(field, slices.Concat([]int{c.daemon, c.keeper, c.dashboard.PID()}, c.servers)...)
 }
 
-// warmUp outlasts the timers and the tmux clients that a change leaves behind.
-const warmUp = 11 * time.Second
+// warmUp outlasts the timers that a change leaves behind.
+const warmUp = 6 * time.Second
 
 func measure(b *testing.B, r *report, size int) {
 	c := &cockpit{Fleet: sandbox.New(b), b: b}

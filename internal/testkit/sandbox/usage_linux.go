@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -55,18 +54,6 @@ func (f *Fleet) Children(parent int) (pids []int) {
 		}
 	}
 	return pids
-}
-
-// ChildrensCPU is the processor time of a process's children, those that have ended included.
-func (f *Fleet) ChildrensCPU(parent int) time.Duration {
-	const tick, userField, systemField = 10 * time.Millisecond, 13, 14
-	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", parent))
-	f.must(err)
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	var user, system time.Duration
-	_, err = fmt.Sscan(fields[userField]+" "+fields[systemField], &user, &system)
-	f.must(err)
-	return (user+system)*tick + f.CPU(f.Children(parent)...)
 }
 
 // OpenTerminal opens a process's terminal, for the test to print there.

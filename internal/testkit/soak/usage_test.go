@@ -3,10 +3,7 @@
 package soak
 
 import (
-	"fmt"
 	"time"
-
-	"director/internal/testkit/sandbox"
 )
 
 type holding struct {
@@ -19,13 +16,6 @@ type usage map[string]holding
 // usage is the least of a few looks, since a connection or a terminal may just be closing.
 func (s *soak) usage() usage {
 	status, u := s.Daemon(), usage{}
-	// The daemon's idle tmux clients leave first.
-	sandbox.Eventually(s.T, func() error {
-		if clients := s.Children(int(status.PID)); len(clients) > 1 {
-			return fmt.Errorf("the daemon has the children %v, and the preview needs one", clients)
-		}
-		return nil
-	})
 	for name, pid := range map[string]int{"daemon": int(status.PID), "tmux": int(s.Session("boss0").TmuxPID), "keeper": s.KeeperPID(), "dashboard": s.dashboard.PID()} {
 		least := s.Descriptors(pid)
 		for range 5 {
