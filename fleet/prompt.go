@@ -27,9 +27,9 @@ type Queue struct {
 const (
 	maxQueued      = 100
 	maxQueuedBytes = 8 << 20
-	// turnPatience is how long a prompt's turn is waited for. An agent's own command may start none.
-	turnPatience    = 20 * time.Second
-	commandPatience = 2 * time.Second
+	// turnTimeout is how long a prompt's turn is waited for. An agent's own command may start none.
+	turnTimeout    = 20 * time.Second
+	commandTimeout = 2 * time.Second
 )
 
 // Queued is a session's prompts, which must not be changed.
@@ -41,7 +41,8 @@ func (f *Fleet) Queued(id SessionID) []Prompt {
 }
 
 func (f *Fleet) setQueue(id SessionID, prompts []Prompt) {
-	if delete(f.Queues, id); len(prompts) > 0 {
+	delete(f.Queues, id)
+	if len(prompts) > 0 {
 		f.Queues[id] = &Queue{prompts}
 	}
 }
@@ -90,12 +91,12 @@ func (f *Fleet) CancelPrompts(id SessionID) { f.setQueue(id, nil) }
 // ExpectTurn records that text is about to be submitted, so that the session does not count as
 // done, nor get more, before its turn has been seen.
 func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
-	patience := turnPatience
+	timeout := turnTimeout
 	if strings.HasPrefix(text, "/") {
-		patience = commandPatience
+		timeout = commandTimeout
 	}
 	if f.Sessions[id].Live() {
-		edit(f.Sessions, id).TurnDue = now.Add(patience)
+		edit(f.Sessions, id).TurnDue = now.Add(timeout)
 	}
 }
 

@@ -149,6 +149,6 @@ func (f *Fleet) sendBack(r *Run, from SessionID, now time.Time) {
 		r.Last().Commit.Short(), r.Defects()), now)
 	if !r.Unwoken && !author.Snoozed && author.State != Blocked {
 		// It is about to be woken, and should not turn red on the way.
-		_ = f.Snooze(author.ID, now.Add(turnPatience))
+		_ = f.Snooze(author.ID, now.Add(turnTimeout))
 	}
 }

@@ -96,7 +96,8 @@ func (f *Fleet) StartRun(r Run, now time.Time) error {
 	}
 	var seat Seat
 	if r.Review != nil {
-		if r.Reached, seat = Writing, Author; r.Target == "" || r.Target == r.Branch {
+		r.Reached, seat = Writing, Author
+		if r.Target == "" || r.Target == r.Branch {
 			return errors.New("reviewed work lands on a local branch other than its own: name that with --base")
 		}
 	}

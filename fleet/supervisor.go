@@ -20,7 +20,8 @@ func (f *Fleet) Supervise(id, supervisor SessionID, now time.Time) error {
 	}
 	if s.Supervisor != supervisor {
 		moved := edit(f.Sessions, id)
-		if moved.Supervisor = supervisor; supervisor != "" {
+		moved.Supervisor = supervisor
+		if supervisor != "" {
 			f.brief(moved, s.Supervisor, now)
 		}
 	}

@@ -88,7 +88,8 @@ func (f *Fleet) MoveTask(id MissionID, number int, state TaskState, by SessionID
 	if err != nil || t.State == state {
 		return err
 	}
-	if t.State = state; state == Doing && by != "" && (t.Assignee == "" || f.NeedsAssignee(*t)) {
+	t.State = state
+	if state == Doing && by != "" && (t.Assignee == "" || f.NeedsAssignee(*t)) {
 		t.Assignee = by
 	} else if state == Done {
 		f.log(id, f.Sessions[by], Finished, t.Title, now)

@@ -15,8 +15,8 @@ import (
 	"director/internal/text"
 )
 
-// completionPatience keeps a host that is out of reach from hanging the shell.
-const completionPatience = 3 * time.Second
+// completionTimeout keeps a host that is out of reach from hanging the shell.
+const completionTimeout = 3 * time.Second
 
 // choices lists what an argument or a flag can be.
 type choices func(*app) []cobra.Completion
@@ -39,7 +39,7 @@ func (a *app) completeFlag(cmd *cobra.Command, flag string, c choices) {
 
 // offer starts no daemon: pressing tab should leave nothing running.
 func (a *app) offer(c choices) ([]cobra.Completion, cobra.ShellCompDirective) {
-	ctx, cancel := context.WithTimeout(a.ctx, completionPatience)
+	ctx, cancel := context.WithTimeout(a.ctx, completionTimeout)
 	defer cancel()
 	h, _ := home.Find()
 	a.ctx = ctx

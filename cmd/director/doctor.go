@@ -28,7 +28,8 @@ func doctorCommand(a *app) *cobra.Command {
 			findings := doctor.Examine(a.ctx, h, tui.Check)
 			var rows [][]string
 			for _, f := range findings {
-				if rows = append(rows, []string{string(f.Verdict), f.Check, f.Detail}); f.Fix != "" {
+				rows = append(rows, []string{string(f.Verdict), f.Check, f.Detail})
+				if f.Fix != "" {
 					rows = append(rows, []string{"", "", f.Fix})
 				}
 				if f.Verdict == doctor.Problem && err == nil {

@@ -11,8 +11,8 @@ import (
 	"director/internal/api"
 )
 
-// searchPatience is how long a refusal waits for other hosts, only to be worded better.
-const searchPatience = 2 * time.Second
+// searchTimeout is how long a refusal waits for other hosts, only to be worded better.
+const searchTimeout = 2 * time.Second
 
 // tie is a reference by which a request would join something to a Supervisor or a mission.
 type tie struct {
@@ -64,7 +64,7 @@ func (a *app) explainTies(err error, ties []tie) error {
 	if len(places) == 1 || places[target] == nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(a.ctx, searchPatience)
+	ctx, cancel := context.WithTimeout(a.ctx, searchTimeout)
 	defer cancel()
 	for _, t := range ties {
 		if *t.ref == "" || strings.EqualFold(*t.ref, "none") || !t.missing(ctx, places[target]) {

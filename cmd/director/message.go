@@ -53,7 +53,8 @@ func sentWords(a *app, sent ...api.Mail) string {
 	n := a.names()
 	var recipients []string
 	for _, m := range sent {
-		if recipients = append(recipients, n.session(m.To)); n.sessions[m.To].State.Ended() {
+		recipients = append(recipients, n.session(m.To))
+		if n.sessions[m.To].State.Ended() {
 			return "Kept for " + n.session(m.To) + ", which has ended. It goes to whoever takes over."
 		}
 	}

@@ -69,7 +69,8 @@ func taskChangeCommand(a *app, verb, short string, change api.TaskChange) *cobra
 			if change.Number, err = strconv.Atoi(args[1]); err != nil {
 				return api.Usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", args[1]))
 			}
-			if change.Mission = args[0]; len(args) > 2 {
+			change.Mission = args[0]
+			if len(args) > 2 {
 				change.Assignee = args[2]
 			}
 			return relay(a, api.ChangeTask, change, func(t api.Task) string {

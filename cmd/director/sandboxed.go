@@ -14,8 +14,8 @@ import (
 	"director/internal/system/sock"
 )
 
-// collectPatience is how long a request lies in the letterbox before the daemon is taken to be away.
-const collectPatience = 10 * time.Second
+// collectTimeout is how long a request lies in the letterbox before the daemon is taken to be away.
+const collectTimeout = 10 * time.Second
 
 // sandboxed reports whether this command runs in a sandbox that has a letterbox for a socket.
 func sandboxed() bool {
@@ -35,7 +35,7 @@ type letterboxLink string
 
 func (l letterboxLink) Dial(ctx context.Context) (net.Conn, error) {
 	const away = `{"error": "the daemon is not running, and cannot be started from your sandbox: run the command again with escalated permissions"}`
-	conn, err := letterbox.Dial(ctx, string(l), collectPatience, away)
+	conn, err := letterbox.Dial(ctx, string(l), collectTimeout, away)
 	if err != nil {
 		return nil, fmt.Errorf("your sandbox lets nothing reach Director (%w): run the command again with escalated permissions, which the user approves", err)
 	}

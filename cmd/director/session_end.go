@@ -17,7 +17,8 @@ func stopCommand(a *app) *cobra.Command {
   director session stop design --hand-to triage`,
 		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			if req.Session = ref.Session; !a.json && !req.Team && req.Heir == "" {
+			req.Session = ref.Session
+			if !a.json && !req.Team && req.Heir == "" {
 				if err := relay(a, api.Fallout, ref, falloutWords); err != nil {
 					return err
 				}

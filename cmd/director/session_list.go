@@ -62,7 +62,8 @@ func printListing(a *app) error {
 		return err
 	}
 	sessions, warnings, err := api.List(a.ctx, client)
-	if warn(warnings); err == nil {
+	warn(warnings)
+	if err == nil {
 		_, err = os.Stdout.Write(sessions)
 	}
 	return err

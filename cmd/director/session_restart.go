@@ -47,7 +47,10 @@ func restore(a *app) error {
 	err = api.Restore(a.ctx, client, os.Environ(), func(step api.Restored) {
 		if step.Error != "" {
 			failures = append(failures, label(step.Session)+": "+step.Error)
-		} else if restored = append(restored, step.Session); !a.json {
+			return
+		}
+		restored = append(restored, step.Session)
+		if !a.json {
 			_ = printText(fmt.Sprintf("Restored %s, %d of %d.", label(step.Session), step.Done, step.Total))
 		}
 	})

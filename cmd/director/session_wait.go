@@ -16,7 +16,7 @@ import (
 
 func waitCommand(a *app) *cobra.Command {
 	var first bool
-	var timeout patience
+	var timeout timeoutFlag
 	cmd := &cobra.Command{
 		Use: "wait SESSION...", Short: "Wait until sessions have finished their turns",
 		Long: `Wait until the turn that each session's last prompt began is over, or the session is blocked or has ended.
@@ -79,25 +79,27 @@ func awaitSettled(a *app, refs []string, first bool, timeout time.Duration) (set
 	if over(api.Snapshot{Sessions: sessions}) {
 		return settled, nil
 	}
-	if err = watch(ctx, a, over); errors.Is(err, context.DeadlineExceeded) {
+	err = watch(ctx, a, over)
+	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("timed out after %s: %s", timeout, strings.Join(busy, ", "))
 	}
 	return settled, err
 }
 
-// patience is a duration, in which a bare number is seconds.
-type patience time.Duration
+// timeoutFlag is a duration, in which a bare number is seconds.
+type timeoutFlag time.Duration
 
-func (p *patience) Set(word string) error {
+func (t *timeoutFlag) Set(word string) error {
 	if _, err := strconv.ParseFloat(word, 64); err == nil {
 		word += "s"
 	}
 	d, err := time.ParseDuration(word)
-	if *p = patience(d); err != nil || d <= 0 {
+	*t = timeoutFlag(d)
+	if err != nil || d <= 0 {
 		return errors.New("give a time above 0, such as 90s or 10m")
 	}
 	return nil
 }
 
-func (p *patience) String() string { return "" }
-func (p *patience) Type() string   { return "duration" }
+func (t *timeoutFlag) String() string { return "" }
+func (t *timeoutFlag) Type() string   { return "duration" }

@@ -45,7 +45,8 @@ func countAll(a *app) (counts, error) {
 	}
 	hosts, err := a.hosts()
 	for _, h := range hosts {
-		if all.Tally = all.Plus(h.Tally); h.State != api.Connected {
+		all.Tally = all.Plus(h.Tally)
+		if h.State != api.Connected {
 			all.UnreachableHosts++
 		}
 	}

@@ -17,7 +17,8 @@ func watch(ctx context.Context, a *app, enough func(api.Snapshot) bool) error {
 	seen := errors.New("seen enough")
 	for heard := false; ; {
 		err := api.Watch(ctx, client, func(snapshot api.Snapshot) error {
-			if heard = true; enough(snapshot) {
+			heard = true
+			if enough(snapshot) {
 				return seen
 			}
 			return nil

@@ -53,7 +53,8 @@ func (a *activity) settle(now time.Time) (until time.Time) {
 	case a.state != fleet.Starting && a.state != fleet.Working:
 		return time.Time{}
 	}
-	if until = a.since.Add(quiet); now.Before(until) {
+	until = a.since.Add(quiet)
+	if now.Before(until) {
 		return until
 	}
 	a.state = then

@@ -70,7 +70,8 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	}
 	plan, conversation := Plan{Conversation: e.resumed}, p.Launch.Resume
 	if e.resumed == "" {
-		if conversation = p.Launch.Fresh; strings.Contains(strings.Join(conversation, " "), "{conversation}") {
+		conversation = p.Launch.Fresh
+		if strings.Contains(strings.Join(conversation, " "), "{conversation}") {
 			plan.Conversation = uuid.NewString()
 		}
 		plan.Prompted = e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
@@ -126,7 +127,8 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 	for name, value := range p.Launch.Env {
 		withOwn = withOwn.With(name + "=" + value)
 	}
-	if e.folder = a.folder(withOwn); e.resumed != "" && !a.resumable(e.folder, e.resumed) {
+	e.folder = a.folder(withOwn)
+	if e.resumed != "" && !a.resumable(e.folder, e.resumed) {
 		e.resumed = ""
 	}
 	return e, a.equip(e)

@@ -94,7 +94,8 @@ func (s *Signals) SeeTitle(title string) {
 func (s *Signals) See(lines []string) {
 	s.screen = s.Profile.Screen.Read(lines)
 	was := s.shown
-	if s.shown = ""; s.screen.State == screen.Unknown {
+	s.shown = ""
+	if s.screen.State == screen.Unknown {
 		s.shown = text.Line(strings.Join(lines, " "))
 	}
 	// The wait for a start-up that has stuck counts from its last sign of life.
@@ -166,7 +167,8 @@ func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time)
 		s.pending, s.pendingSince = state, now
 	}
 	s.delay = delay
-	if until = s.pendingSince.Add(delay); seen.State == s.believed.State || !now.Before(until) {
+	until = s.pendingSince.Add(delay)
+	if seen.State == s.believed.State || !now.Before(until) {
 		s.believe(seen, now)
 		until = time.Time{}
 	} else if s.believed.State == fleet.Blocked && delay > repaint && (!s.up || s.prompted) {

@@ -76,7 +76,8 @@ func WatchHosts(ctx context.Context, c *Client, each func([]HostFleet) error) er
 	return HostUpdates.Follow(ctx, c, None{}, func(updates []HostUpdate) error {
 		fleets, next := make([]HostFleet, len(updates)), map[string]Snapshot{}
 		for i, u := range updates {
-			if next[u.Name] = known[u.Name]; !u.Update.Empty() {
+			next[u.Name] = known[u.Name]
+			if !u.Update.Empty() {
 				next[u.Name] = known[u.Name].Apply(u.Update)
 			}
 			fleets[i] = HostFleet{u.Host, next[u.Name]}

@@ -36,7 +36,8 @@ var (
 type choice struct{ Word string }
 
 func (c *choice) set(text []byte, words ...string) error {
-	if c.Word = string(text); !slices.Contains(words, c.Word) {
+	c.Word = string(text)
+	if !slices.Contains(words, c.Word) {
 		return fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))
 	}
 	return nil

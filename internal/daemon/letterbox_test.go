@@ -16,7 +16,7 @@ import (
 type letterboxLink string
 
 func (l letterboxLink) Dial(ctx context.Context) (net.Conn, error) {
-	return letterbox.Dial(ctx, string(l), sandbox.Patience, "{}")
+	return letterbox.Dial(ctx, string(l), sandbox.Timeout, "{}")
 }
 
 func (letterboxLink) Upgrade(context.Context) error { return nil }

@@ -15,7 +15,7 @@ func prompt(f *sandbox.Fleet, ref, text string) api.Receipt {
 }
 
 func wait(f *sandbox.Fleet, ref string) api.Session {
-	return sandbox.JSON[[]api.Session](f, "session", "wait", ref, "--timeout", sandbox.Patience.String())[0]
+	return sandbox.JSON[[]api.Session](f, "session", "wait", ref, "--timeout", sandbox.Timeout.String())[0]
 }
 
 func TestAPromptIsSubmittedAndWaitedFor(t *testing.T) {

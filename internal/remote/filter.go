@@ -82,7 +82,8 @@ func (b border) words(field, s string) string {
 		}
 		return strings.Join(lines, "\n")
 	}
-	if s = text.Clip(oneLine.Replace(text.Plain(s)), maxLabel); isID && b.merged && s != "" {
+	s = text.Clip(oneLine.Replace(text.Plain(s)), maxLabel)
+	if isID && b.merged && s != "" {
 		s += "@" + b.host
 	}
 	return s

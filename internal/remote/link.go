@@ -74,7 +74,8 @@ func (l *link) run(h home.Home, destination string) error {
 	in, stdout, err := os.Pipe()
 	conn := pipes{in, out, func() { l.end(errDropped) }}
 	context.AfterFunc(l.ctx, func() { _ = conn.Close() })
-	if cmd.Stdin, cmd.Stdout = stdin, stdout; err == nil {
+	cmd.Stdin, cmd.Stdout = stdin, stdout
+	if err == nil {
 		err = cmd.Start()
 	}
 	_, _ = stdin.Close(), stdout.Close()
@@ -87,7 +88,8 @@ func (l *link) run(h home.Home, destination string) error {
 		l.end(fmt.Errorf("the login does not finish: check that `ssh %s director version` works, and asks nothing", destination))
 	})
 	defer slow.Stop()
-	if l.version, err = readGreeting(in); errors.Is(err, io.EOF) {
+	l.version, err = readGreeting(in)
+	if errors.Is(err, io.EOF) {
 		_ = cmd.Wait()
 		return diagnose(destination, cmd.ProcessState.ExitCode(), string(stderr))
 	} else if err != nil {
@@ -115,7 +117,8 @@ func readGreeting(r io.Reader) (version string, err error) {
 		if _, err := fmt.Fscanf(strings.NewReader(line), greeting, &theirs, &version); err != nil {
 			continue
 		}
-		if version = text.Clip(text.Line(version), 40); theirs != protocol {
+		version = text.Clip(text.Line(version), 40)
+		if theirs != protocol {
 			return "", fmt.Errorf("it has Director %s, which cannot work with %s here: install the same version on both", version, build.Version)
 		}
 		return version, nil
@@ -129,7 +132,8 @@ func transportOver(conn net.Conn) *http.Transport {
 		HTTP2: &http.HTTP2Config{SendPingTimeout: quietLimit, PingTimeout: pingTimeout},
 		DialContext: func(context.Context, string, string) (net.Conn, error) {
 			err := errDropped
-			if once.Do(func() { err = nil }); err != nil {
+			once.Do(func() { err = nil })
+			if err != nil {
 				return nil, err
 			}
 			return conn, nil

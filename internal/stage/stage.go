@@ -89,7 +89,8 @@ func (s *Stage) Show(args []string, railWidth int) error {
 	if how == nil {
 		return ErrNoRoom
 	}
-	if s.sideWidth = 0; rail.width < minSplit {
+	s.sideWidth = 0
+	if rail.width < minSplit {
 		s.sideWidth = rail.width
 	}
 	s.pane, err = split(append(how, program...), stageMark, s.rail)

@@ -48,13 +48,15 @@ func Screen(captured []string) []string {
 			case sequence == "\x0e" || sequence == "\x0f":
 				drawing = sequence == "\x0e"
 			case ansi.HasCsiPrefix(sequence) && len(sequence) <= longestColour:
-				if ansi.DecodeSequence(sequence, ansi.NormalState, parser); parser.Command() == 'm' {
+				ansi.DecodeSequence(sequence, ansi.NormalState, parser)
+				if parser.Command() == 'm' {
 					cellbuf.ReadStyle(parser.Params(), &pen)
 				}
 			}
 		}
 		line.WriteString(closing(shown))
-		if lines = append(lines, line.String()); line.Len() > 0 {
+		lines = append(lines, line.String())
+		if line.Len() > 0 {
 			filled = len(lines)
 		}
 	}

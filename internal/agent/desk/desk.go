@@ -86,7 +86,8 @@ func (d Desk) Note(change func(*Notes)) error {
 	}
 	was := d.Notes()
 	notes := was
-	if change(&notes); notes == was {
+	change(&notes)
+	if notes == was {
 		return nil
 	}
 	data, _ := json.Marshal(notes)

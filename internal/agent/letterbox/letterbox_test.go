@@ -47,11 +47,11 @@ func TestLinkIsNoBox(t *testing.T) {
 	}
 }
 
-func post(t *testing.T, dir, body string, patience time.Duration) (string, error) {
+func post(t *testing.T, dir, body string, timeout time.Duration) (string, error) {
 	client := http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,
 		DialContext: func(context.Context, string, string) (net.Conn, error) {
-			return Dial(t.Context(), dir, patience, "away")
+			return Dial(t.Context(), dir, timeout, "away")
 		},
 	}}
 	response, err := client.Post("http://box/echo", "text/plain", strings.NewReader(body))

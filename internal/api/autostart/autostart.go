@@ -93,7 +93,8 @@ func (l Link) exclusively(ctx context.Context, do func(context.Context) error) e
 	}
 	defer lock.Close()
 	for errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		if time.Sleep(retryInterval); ctx.Err() != nil {
+		time.Sleep(retryInterval)
+		if ctx.Err() != nil {
 			return fmt.Errorf("another command is starting the daemon, and does not finish: %w", ctx.Err())
 		}
 	}

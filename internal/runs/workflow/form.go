@@ -14,7 +14,8 @@ type Form struct{ Text string }
 
 // UnmarshalText refuses a form that would not pass the task on.
 func (f *Form) UnmarshalText(text []byte) error {
-	if f.Text = string(text); !strings.Contains(f.Text, "{task}") {
+	f.Text = string(text)
+	if !strings.Contains(f.Text, "{task}") {
 		return tomlfile.Invalid(text, errors.New("a prompt must have {task} in it, where the task goes"))
 	}
 	return nil

@@ -36,7 +36,8 @@ func (g Git) Diff(ctx context.Context, dir, base string, withPatch bool) (api.Ch
 	if c.changes.Commit, err = g.forkPoint(ctx, c.root, base); err != nil {
 		return api.Changes{}, err
 	}
-	if c.changes.Branch, _ = g.run(ctx, c.root, "branch", "--show-current"); c.changes.Branch == "" {
+	c.changes.Branch, _ = g.run(ctx, c.root, "branch", "--show-current")
+	if c.changes.Branch == "" {
 		c.changes.Branch = g.commit(ctx, c.root, "HEAD").Short()
 	}
 	scratch, err := os.MkdirTemp("", "director-diff")
@@ -193,7 +194,8 @@ func (c *comparison) readPatch(ctx context.Context, pathspecs []string) error {
 		return err
 	}
 	patch, _ := io.ReadAll(io.LimitReader(pipe, maxPatch+1))
-	if c.write(string(patch)); !c.withPatch {
+	c.write(string(patch))
+	if !c.withPatch {
 		stop()
 	}
 	if err := cmd.Wait(); err != nil && c.withPatch {

@@ -155,7 +155,8 @@ func (g Git) checkClean(ctx context.Context, dir string, untracked bool) error {
 	}
 	paths, what := entries(printed), "untracked files"
 	for i, entry := range paths {
-		if paths[i] = entry[3:]; entry[0] != '?' {
+		paths[i] = entry[3:]
+		if entry[0] != '?' {
 			what = "uncommitted changes"
 		}
 	}

@@ -47,7 +47,8 @@ func (g Git) Prepare(ctx context.Context, w *fleet.Worktree, commit fleet.Commit
 	if m.checkout, err = g.checkoutOf(ctx, w); err != nil {
 		return m, err
 	}
-	if m.result = commit; !g.contains(ctx, w.GitDir, string(commit), target) {
+	m.result = commit
+	if !g.contains(ctx, w.GitDir, string(commit), target) {
 		tree, err := g.mergeTree(ctx, w.GitDir, target, commit)
 		if err != nil {
 			return m, fmt.Errorf("%w: have the author merge %s and submit again", err, w.Target())
@@ -63,7 +64,8 @@ func (g Git) Prepare(ctx context.Context, w *fleet.Worktree, commit fleet.Commit
 func (g Git) checkoutOf(ctx context.Context, w *fleet.Worktree) (string, error) {
 	unlock := lock(w.GitDir)
 	dir, err := g.run(ctx, w.GitDir, "for-each-ref", "--format=%(worktreepath)", w.Base)
-	if unlock(); err != nil || dir == "" {
+	unlock()
+	if err != nil || dir == "" {
 		return "", err
 	}
 	if err := g.checkClean(ctx, dir, false); err != nil {

@@ -38,7 +38,8 @@ func (g Git) Plan(ctx context.Context, wish Wish) (fleet.Worktree, error) {
 	if checked, err := g.run(ctx, root, "check-ref-format", "--branch", w.Branch); err != nil || checked != w.Branch {
 		return w, fmt.Errorf("git does not allow %q as the name of a branch: choose another", w.Branch)
 	}
-	if w.Base, _ = g.run(ctx, root, "rev-parse", "--symbolic-full-name", base); !strings.HasPrefix(w.Base, "refs/") {
+	w.Base, _ = g.run(ctx, root, "rev-parse", "--symbolic-full-name", base)
+	if !strings.HasPrefix(w.Base, "refs/") {
 		w.Base = string(w.Start)
 	}
 	w.OwnBranch = g.commit(ctx, root, branchRef(w.Branch)) == ""
@@ -78,7 +79,8 @@ func (g Git) Make(ctx context.Context, w *fleet.Worktree) error {
 	}
 	unlock := lock(w.GitDir)
 	_, err := g.run(ctx, w.GitDir, args...)
-	if unlock(); err == nil {
+	unlock()
+	if err == nil {
 		// The slow part needs no turn.
 		_, err = g.run(ctx, w.Path, "checkout", "--quiet", "--force", "--no-recurse-submodules")
 	}

@@ -27,7 +27,8 @@ func (g Git) Remove(ctx context.Context, w *fleet.Worktree, force bool) error {
 		}
 		unlock := lock(w.GitDir)
 		_, err := g.run(ctx, w.GitDir, "worktree", "remove", w.Path)
-		if unlock(); err != nil {
+		unlock()
+		if err != nil {
 			return err
 		}
 	}

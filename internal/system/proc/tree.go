@@ -35,7 +35,8 @@ func (t Tree) End(ctx context.Context, grace time.Duration) error {
 	}
 	waitAll(ctx, members, grace)
 	for range killRounds {
-		if members, err = t.members(members); len(members) == 0 {
+		members, err = t.members(members)
+		if len(members) == 0 {
 			return err
 		}
 		for _, p := range members {

@@ -121,7 +121,8 @@ func (t *Typist) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) (
 		return "", nil
 	}
 	// Committing took time, in which a dialog may have opened.
-	if s, err = t.view(ctx); err != nil || s.unsafe() != "" {
+	s, err = t.view(ctx)
+	if err != nil || s.unsafe() != "" {
 		return NotTakenYet, err
 	}
 	if err := t.Terminal.Type(ctx, enter); err != nil {

@@ -11,7 +11,7 @@ import (
 
 func TestMain(m *testing.M) {
 	// OpenCode takes ten seconds of a core to start, and the machine may be busy.
-	sandbox.Patience = 3 * time.Minute
+	sandbox.Timeout = 3 * time.Minute
 	isolate(func() {
 		sandbox.Main(m)
 	})

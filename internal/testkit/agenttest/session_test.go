@@ -50,7 +50,7 @@ func (s *session) ref() string { return string(s.id) }
 func (s *session) next() change {
 	s.t.Helper()
 	var all []change
-	deadline := time.Now().Add(sandbox.Patience)
+	deadline := time.Now().Add(sandbox.Timeout)
 	for ; len(all) <= s.checked; time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.t.Fatalf("the state does not change\n%s", s.describe())

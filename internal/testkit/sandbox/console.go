@@ -81,7 +81,7 @@ func (c *Console) Forget() {
 // Await returns as soon as the bytes have been written since Forget.
 func (c *Console) Await(written string) {
 	c.fleet.T.Helper()
-	for timeout := time.After(Patience); ; {
+	for timeout := time.After(Timeout); ; {
 		c.mu.Lock()
 		found := bytes.Contains(c.unseen, []byte(written))
 		c.mu.Unlock()
@@ -106,7 +106,7 @@ func (c *Console) Close() {
 // Wait waits for the process's end, and returns the processor time of it and its children.
 func (c *Console) Wait() time.Duration {
 	c.fleet.T.Helper()
-	stuck := time.AfterFunc(Patience, func() { _ = c.cmd.Process.Kill() })
+	stuck := time.AfterFunc(Timeout, func() { _ = c.cmd.Process.Kill() })
 	_ = c.cmd.Wait()
 	if !stuck.Stop() {
 		c.fleet.T.Errorf("%q did not end", c.cmd.Args)

@@ -21,8 +21,8 @@ import (
 	"director/internal/home"
 )
 
-// Patience is how long a test waits for anything. Only a failing test spends it.
-var Patience = 60 * time.Second
+// Timeout is how long a test waits for anything. Only a failing test spends it.
+var Timeout = 60 * time.Second
 
 // binaryVariable names a Director to test in place of a fresh build.
 const binaryVariable = "DIRECTOR_TEST_BINARY"
@@ -110,7 +110,7 @@ func In(t testing.TB, root, directorHome string) *Fleet {
 }
 
 func (f *Fleet) dismantle() {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	if err := autostart.Dismantle(ctx, f.Home); err != nil {
 		f.T.Error(err)
@@ -225,7 +225,7 @@ func JSON[T any](f *Fleet, args ...string) T {
 // Eventually waits until check returns nil.
 func Eventually(t testing.TB, check func() error) {
 	t.Helper()
-	deadline := time.Now().Add(Patience)
+	deadline := time.Now().Add(Timeout)
 	for delay := 2 * time.Millisecond; ; delay = min(2*delay, 100*time.Millisecond) {
 		err := check()
 		if err == nil {

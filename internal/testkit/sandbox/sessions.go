@@ -41,7 +41,8 @@ func (f *Fleet) Session(ref string) api.Session {
 func (f *Fleet) Await(ref string, test func(api.Session) bool) (s api.Session) {
 	f.T.Helper()
 	Eventually(f.T, func() error {
-		if s = f.Session(ref); !test(s) {
+		s = f.Session(ref)
+		if !test(s) {
 			return fmt.Errorf("session %s did not become as expected: %+v\n%s", ref, s, f.Try("session", "buffer", ref).Stdout)
 		}
 		return nil
@@ -59,7 +60,8 @@ func (f *Fleet) AwaitState(ref string, state fleet.State) api.Session {
 func (f *Fleet) AwaitScreen(ref, words string) (screen string) {
 	f.T.Helper()
 	Eventually(f.T, func() error {
-		if screen = f.Run("session", "buffer", ref); !strings.Contains(screen, words) {
+		screen = f.Run("session", "buffer", ref)
+		if !strings.Contains(screen, words) {
 			return fmt.Errorf("session %s does not show %q:\n%s", ref, words, screen)
 		}
 		return nil
@@ -106,7 +108,7 @@ func (f *Fleet) EndAll(signal syscall.Signal, processes ...proc.Process) {
 	for _, p := range processes {
 		p.Signal(signal)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Timeout)
 	defer cancel()
 	for _, p := range processes {
 		f.must(p.Wait(ctx))

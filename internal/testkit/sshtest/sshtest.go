@@ -128,14 +128,15 @@ func serve(f *sandbox.Fleet, config, log string) error {
 	process, _ := proc.Find(sshd.Process.Pid)
 	go func() { _ = sshd.Wait() }()
 	f.T.Cleanup(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), sandbox.Patience)
+		ctx, cancel := context.WithTimeout(context.Background(), sandbox.Timeout)
 		defer cancel()
 		must(f, proc.Tree{Root: process}.End(ctx, 0))
 	})
 	var failure error
 	sandbox.Eventually(f.T, func() error {
 		said, _ := os.ReadFile(log)
-		if failure = fmt.Errorf("sshd does not listen: %s", said); strings.Contains(string(said), "Server listening") {
+		failure = fmt.Errorf("sshd does not listen: %s", said)
+		if strings.Contains(string(said), "Server listening") {
 			failure = nil
 		} else if process.Alive() {
 			return failure

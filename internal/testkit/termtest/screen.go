@@ -68,7 +68,8 @@ func (t *Terminal) Find(text string) (x, y int) {
 	t.fleet.T.Helper()
 	t.await(func(now grid.Grid) error {
 		var found bool
-		if x, y, found = find(now, text); !found {
+		x, y, found = find(now, text)
+		if !found {
 			return fmt.Errorf("the screen does not show %q", text)
 		}
 		return nil

@@ -133,7 +133,7 @@ func (t *Terminal) Close() {
 		}
 		_, _ = t.try(server, "kill-server") // It may never have started.
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), sandbox.Patience)
+	ctx, cancel := context.WithTimeout(context.Background(), sandbox.Timeout)
 	defer cancel()
 	for _, program := range programs {
 		if err := program.Wait(ctx); err != nil {

@@ -17,7 +17,7 @@ import (
 //go:embed actor.sh
 var actorScript []byte
 
-const endPatience = 30 * time.Second
+const endTimeout = 30 * time.Second
 
 // Play is a demo that is running.
 type Play struct {
@@ -58,7 +58,7 @@ func Begin(ctx context.Context, env []string) (*Play, error) {
 func (p *Play) End() error {
 	p.stop()
 	<-p.over
-	ctx, cancel := context.WithTimeout(context.Background(), endPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
 	defer cancel()
 	return errors.Join(autostart.Dismantle(ctx, p.Link.Home), os.RemoveAll(p.dir))
 }
