@@ -2,6 +2,8 @@ package daemon_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -28,6 +30,20 @@ func TestReadingAScreenDoesNotGrowItsServer(t *testing.T) {
 	if before, after := readOften(), readOften(); after > before+0.5 {
 		t.Errorf("tmux grew from %.1f to %.1f MB", before, after)
 	}
+}
+
+func TestAProgramThatErasesColouredCellsForEverIsAskedToRepaint(t *testing.T) {
+	f := newFleet(t)
+	// As Codex does, it erases whole lines only when its size changes. Each round leaks 119 cells.
+	f.Spawn("--name", "a", "--", "sh", "-c", `trap 'printf "\033[2J"; stty size >>sizes' WINCH
+		printf '\033[?1049h'; yes "$(printf '\033[1;2H\033[48;2;1;2;3m\033[K\033[m')" | head -n 20000
+		while :; do sleep 0.1; done`)
+	sandbox.Eventually(t, func() error {
+		if sizes, _ := os.ReadFile(filepath.Join(f.Dir, "sizes")); !strings.HasSuffix(string(sizes), "36 120\n") {
+			return fmt.Errorf("the program was given the sizes %q", sizes)
+		}
+		return nil
+	})
 }
 
 func TestWhileTheDaemonIsSuspendedOutputIsNotBufferedAndReportsAreKept(t *testing.T) {

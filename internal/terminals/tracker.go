@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"director/fleet"
@@ -29,8 +30,10 @@ type tracker struct {
 	observer *observer
 	typist   *typing.Typist
 	// group has all of the tracker's goroutines. It is cancelled when the tracker retires, or the daemon stops.
-	group             *async.Group
-	delivery, tagging *async.Job
+	group                      *async.Group
+	delivery, tagging, tidying *async.Job
+	// untidied counts the bytes of output since tmux's memory was last looked at.
+	untidied atomic.Int64
 	// tagMu keeps an older tag from being written over a newer one.
 	tagMu sync.Mutex
 
@@ -46,7 +49,7 @@ func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.S
 	}
 	t.observer = newObserver(t, f, s)
 	t.typist = &typing.Typist{Terminal: terminal, Launch: t.launch, Profile: t.profile, Alive: t.process.Alive, CatchUp: t.observer.look}
-	t.delivery, t.tagging = group.Job(t.deliver), group.Job(t.retag)
+	t.delivery, t.tagging, t.tidying = group.Job(t.deliver), group.Job(t.retag), group.Job(t.tidy)
 	return t
 }
 
@@ -79,7 +82,7 @@ func (t *tracker) retire() {
 
 // readTap gives the terminal's output to the observer from now on.
 func (t *tracker) readTap(file *os.File) {
-	tap := t.keeper.Hold(t.launch.ID, file, t.observer.hear)
+	tap := t.keeper.Hold(t.launch.ID, file, t.hear)
 	started := t.group.Go(func(ctx context.Context) {
 		// The pause lets a process that went with its terminal be seen to end.
 		if errors.Is(tap.Read(ctx), io.EOF) && async.Sleep(ctx, 50*time.Millisecond) {
@@ -92,6 +95,25 @@ func (t *tracker) readTap(file *os.File) {
 	if !started && t.Stopping.Err() == nil {
 		t.keeper.Drop(t.launch.ID)
 	}
+}
+
+// tmux's memory is looked at after this much output, and then not for this long.
+const (
+	tidyAfterBytes = 128 << 10
+	tidyInterval   = 30 * time.Second
+)
+
+func (t *tracker) hear(output []byte) {
+	t.observer.hear(output)
+	if t.untidied.Add(int64(len(output))) > tidyAfterBytes {
+		t.untidied.Store(0)
+		t.tidying.Trigger()
+	}
+}
+
+func (t *tracker) tidy(ctx context.Context) {
+	_ = t.terminal.FreeWaste(ctx) // More output brings another try.
+	async.Sleep(ctx, tidyInterval)
 }
 
 // retap replaces a tap that has ended. If the terminal went with it, so must the process: nobody

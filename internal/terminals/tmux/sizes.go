@@ -28,10 +28,17 @@ func (s Size) usable() Size {
 // at its own size. That size lasts until somebody next looks at it.
 func (t *Terminal) restoreSizeOnLeaving() command {
 	leftTooSmall := fmt.Sprintf("#{?session_attached,0,#{||:#{e|<:#{window_width},%d},#{e|<:#{window_height},%d}}}", leastSize.Width, leastSize.Height)
-	enlarge := script(
-		command{"resize-window", "-t", t.target(), "-x", strconv.Itoa(DefaultSize.Width), "-y", strconv.Itoa(DefaultSize.Height)},
-		command{"set-option", "-w", "-u", "-t", t.target(), "window-size"})
+	enlarge := script(t.resize(DefaultSize), t.followViewers())
 	return command{"set-hook", "-g", t.leavingHook(), script(command{"if-shell", "-F", "-t", t.target(), leftTooSmall, enlarge})}
+}
+
+func (t *Terminal) resize(to Size) command {
+	return command{"resize-window", "-t", t.target(), "-x", strconv.Itoa(to.Width), "-y", strconv.Itoa(to.Height)}
+}
+
+// followViewers undoes the pinning of the size that comes with resize.
+func (t *Terminal) followViewers() command {
+	return command{"set-option", "-w", "-u", "-t", t.target(), "window-size"}
 }
 
 // leavingHook is global, as a client that has left has no session. On the shared server each

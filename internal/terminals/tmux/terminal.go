@@ -43,10 +43,11 @@ func (t *Terminal) IsShared() bool { return t.server.socket == t.server.home.Tmu
 // meanwhile leaves nothing behind.
 func (s *Servers) Open(ctx context.Context, launch fleet.LaunchID, size Size) (*Terminal, proc.Process, error) {
 	t, size := &Terminal{launch, server{home: s.home, socket: s.socketOf(launch)}}, size.usable()
+	// The size is a step of its own, as tmux 3.2 ignores the one that new-session is given.
 	printed, err := s.start(ctx, t.server.socket, command{
-		"new-session", "-d", "-P", "-F", "#{pid} #{pane_pid}", "-s", string(launch), "-x", strconv.Itoa(size.Width), "-y", strconv.Itoa(size.Height),
+		"new-session", "-d", "-P", "-F", "#{pid} #{pane_pid}", "-s", string(launch),
 		s.home.Executable(), "_launch", s.home.Run, string(launch),
-	}, t.tap())
+	}, t.resize(size), t.followViewers(), t.tap())
 	var serverPID, launcherPID int
 	var launcher proc.Process
 	if err == nil {
