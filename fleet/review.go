@@ -99,6 +99,16 @@ func (f *Fleet) Submit(id RunID, caller SessionID, commit Commit, now time.Time)
 	return nil
 }
 
+// CheckSeen refuses to act on a run whose latest commit is not the one that was seen, which may be
+// given by the start of its name. The empty name fits any.
+func (r *Run) CheckSeen(commit string) error {
+	if last := r.Last().Commit; last != "" && !strings.HasPrefix(string(last), strings.ToLower(commit)) {
+		return fmt.Errorf("run %s is at commit %s, and not at %s: look at that first, with `director session diff %s --commit %s`",
+			r, last.Short(), Commit(commit).Short(), r.Author, last.Short())
+	}
+	return nil
+}
+
 // Judge records the verdict of a run's reviewer, or of the person. A rejection's notes go to the
 // author in the same change, so exactly once.
 func (f *Fleet) Judge(id RunID, caller SessionID, verdict Verdict, notes string, now time.Time) error {

@@ -41,6 +41,8 @@ type Worktree struct {
 	Scratch bool `json:"scratch,omitempty"`
 	// Untrusted means that the repository had settings of its own, which were left out.
 	Untrusted bool `json:"untrusted,omitempty"`
+	// Removing is set while it is being deleted. No session starts in it then.
+	Removing bool `json:"removing,omitempty"`
 }
 
 // Target is the local branch that the worktree's work is for, if its base is one.
@@ -131,16 +133,52 @@ func (f *Fleet) KeepWorktree(id WorktreeID) {
 // session, but no run: that can be cancelled. Resolve names a session's folder without links.
 func (f *Fleet) CheckUnused(w *Worktree, force bool, resolve func(dir string) string) error {
 	for _, r := range f.Runs {
-		if r.Worktree == w.ID && r.Review != nil && f.Stage(r).Open() {
+		if f.Needs(r, w) {
 			return fmt.Errorf("its run %s has neither landed nor been cancelled", r)
 		}
 	}
-	for _, s := range f.Roster() {
-		if !force && (s.Live() || s.Lost && s.ID != w.Session) && w.holds(resolve(s.Program.Dir)) {
-			return fmt.Errorf("session %s is in it", s)
-		}
+	if in := f.Occupants(w, resolve); !force && len(in) > 0 {
+		return fmt.Errorf("session %s is in it", in[0])
 	}
 	return nil
+}
+
+// Needs reports whether a run cannot go on without a worktree.
+func (f *Fleet) Needs(r *Run, w *Worktree) bool {
+	return r.Worktree == w.ID && r.Review != nil && f.Stage(r).Open()
+}
+
+// Occupants is the sessions that would lose their folder with a worktree.
+func (f *Fleet) Occupants(w *Worktree, resolve func(dir string) string) []*Session {
+	return slices.DeleteFunc(f.Roster(), func(s *Session) bool {
+		needsFolder := s.Live() || s.Lost && s.ID != w.Session
+		return !needsFolder || !w.holds(resolve(s.Program.Dir))
+	})
+}
+
+// IsBase reports whether a worktree's branch is what another worktree's work is for.
+func (f *Fleet) IsBase(w *Worktree) bool {
+	return w.Branch != "" && slices.ContainsFunc(f.Grove(), func(other *Worktree) bool {
+		return other.ID != w.ID && other.GitDir == w.GitDir && other.Target() == w.Branch
+	})
+}
+
+// SetRemoving closes a worktree to sessions, or opens it again.
+func (f *Fleet) SetRemoving(id WorktreeID, removing bool) {
+	if w := f.Worktrees[id]; w != nil && w.Removing != removing {
+		edit(f.Worktrees, id).Removing = removing
+	}
+}
+
+// ForgetWorktree drops one that is gone. Those that were made from it take its origin as theirs.
+func (f *Fleet) ForgetWorktree(id WorktreeID) {
+	gone := f.Worktrees[id]
+	delete(f.Worktrees, id)
+	for _, w := range f.Worktrees {
+		if gone != nil && w.Origin == gone.Path {
+			edit(f.Worktrees, w.ID).Origin = gone.Origin
+		}
+	}
 }
 
 // SetTrust trusts a repository's settings by their digest, or none if that is empty.

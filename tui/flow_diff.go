@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
 	"director/tui/internal/ui"
@@ -14,8 +15,11 @@ import (
 
 const diffWidth = 160
 
-func (f *flows) showDiff(s *session) tea.Cmd {
-	return call(f.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID)}, func(changes api.Changes) tea.Cmd {
+func (f *flows) showDiff(s *session) tea.Cmd { return f.showDiffOf(s, "") }
+
+// showDiffOf shows a commit of the session's, or with none its files as they are.
+func (f *flows) showDiffOf(s *session, commit fleet.Commit) tea.Cmd {
+	return call(f.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID), Commit: string(commit)}, func(changes api.Changes) tea.Cmd {
 		if changes.FilesChanged == 0 {
 			f.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
 			return nil

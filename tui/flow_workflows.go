@@ -31,9 +31,10 @@ func (f *flows) listRuns() tea.Cmd {
 	return f.open(p)
 }
 
-// openRun offers the steps that fit the run's state. The daemon checks each step again.
+// openRun offers the steps that fit the run's state. The daemon checks each step again, and that
+// the commit which the menu names is still the run's.
 func (f *flows) openRun(r *run) tea.Cmd {
-	id, h := string(r.ID), r.host
+	id, h, seen := string(r.ID), r.host, string(r.Commit)
 	p := f.NewMenu(r.Name + " · " + string(r.Workflow))
 	p.Notes = []ui.Span{f.Text.Span(r.Outlook), f.Muted.Span(text.Clip(r.Task, 200))}
 	if n := len(r.Rounds); n > 0 && r.Rounds[n-1].Notes != "" {
@@ -52,19 +53,24 @@ func (f *flows) openRun(r *run) tea.Cmd {
 	}
 	in := func(states ...fleet.Stage) bool { return slices.Contains(states, r.State) }
 	author := f.hosts.board.byID[r.Author]
-	offer(author != nil, "d", "See the diff", func() tea.Cmd { return f.showDiff(author) })
+	submitted := in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved)
+	offer(author != nil && !submitted, "d", "See the diff", func() tea.Cmd { return f.showDiff(author) })
+	offer(author != nil && submitted, "d", "See the diff of "+r.Commit.Short(), func() tea.Cmd {
+		f.openRun(r) // The menu waits under the diff, so that a verdict is on the commit that was read.
+		return f.showDiffOf(author, r.Commit)
+	})
 	offer(in(fleet.Approved), "l", "Land "+r.Commit.Short()+" on "+r.Target, func() tea.Cmd {
-		return call(f.requests, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.sessionEnv(f.env)}, f.showOutlook)
+		return call(f.requests, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.sessionEnv(f.env), Commit: seen}, f.showOutlook)
 	})
 	offer(in(fleet.Writing, fleet.Stalled), "s", "Submit it for review", func() tea.Cmd {
 		return call(f.requests, h, "Submitting "+r.Name, api.Submit, api.RunRef{Run: id}, f.showOutlook)
 	})
 	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided), "a", "Approve it yourself", func() tea.Cmd {
-		return call(f.requests, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id}, f.showOutlook)
+		return call(f.requests, h, "Approving "+r.Name, api.Approve, api.Judgement{Run: id, Commit: seen}, f.showOutlook)
 	})
-	offer(in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved), "r", "Reject it, and say why", func() tea.Cmd {
+	offer(submitted, "r", "Reject it, and say why", func() tea.Cmd {
 		e := f.NewTextEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
-			return call(f.requests, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects}, f.showOutlook)
+			return call(f.requests, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects, Commit: seen}, f.showOutlook)
 		})
 		e.Verb = "reject"
 		return f.open(e)

@@ -14,7 +14,7 @@ import (
 )
 
 func diffCommand(a *app) *cobra.Command {
-	var base string
+	var base, commit string
 	var stat bool
 	cmd := &cobra.Command{
 		Use: "diff [SESSION]", Short: "Show a session's changes, untracked files included",
@@ -24,7 +24,7 @@ and elsewhere since the last commit. The patch is cut at 2 MiB, and files of ove
   director session diff 4 --stat --base origin/main`,
 		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			changes, err := ask(a, api.ShowChanges, api.ChangesRequest{Session: ref.Session, Base: base})
+			changes, err := ask(a, api.ShowChanges, api.ChangesRequest{Session: ref.Session, Base: base, Commit: commit})
 			switch {
 			case err != nil:
 				return err
@@ -37,6 +37,7 @@ and elsewhere since the last commit. The patch is cut at 2 MiB, and files of ove
 		}),
 	}
 	cmd.Flags().StringVar(&base, "base", "", "the `ref` to compare with")
+	cmd.Flags().StringVar(&commit, "commit", "", "show this `commit`, such as the one in review, and not the session's files")
 	cmd.Flags().BoolVar(&stat, "stat", false, "list the files, and leave the patch out")
 	return cmd
 }

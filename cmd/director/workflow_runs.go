@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -95,20 +96,36 @@ func submitCommand(a *app) *cobra.Command {
 	}, 0, func(run string, _ []string) error { return relay(a, api.Submit, api.RunRef{Run: run}, lastWord) })
 }
 
-func approveCommand(a *app) *cobra.Command {
-	var notes string
-	cmd := a.onRun(&cobra.Command{
-		Use: "approve [RUN]", Short: "Approve the commit that is in review, as its reviewer or the person",
-		Example: `  director workflow approve --notes "The tests pass"`,
-	}, 0, func(run string, _ []string) error {
-		return relay(a, api.Approve, api.Judgement{Run: run, Notes: notes}, lastWord)
-	})
-	cmd.Flags().StringVar(&notes, "notes", "", "`text` to keep with the verdict")
+// seenFlag adds the flag that names the commit which the caller has looked at.
+func seenFlag(cmd *cobra.Command, commit *string) *cobra.Command {
+	cmd.Flags().StringVar(commit, "commit", "", "refuse unless this `commit`, the one that you saw, is still the run's latest")
+	// An empty variable in a script must not turn the check off.
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if cmd.Flags().Changed("commit") && *commit == "" {
+			return errors.New("--commit needs a commit's name")
+		}
+		return nil
+	}
 	return cmd
 }
 
+func approveCommand(a *app) *cobra.Command {
+	var req api.Judgement
+	cmd := a.onRun(&cobra.Command{
+		Use: "approve [RUN]", Short: "Approve the commit that is in review, as its reviewer or the person",
+		Example: `  director workflow approve --notes "The tests pass"
+  director workflow approve 4 --commit 3f9a1c2`,
+	}, 0, func(run string, _ []string) error {
+		req.Run = run
+		return relay(a, api.Approve, req, lastWord)
+	})
+	cmd.Flags().StringVar(&req.Notes, "notes", "", "`text` to keep with the verdict")
+	return seenFlag(cmd, &req.Commit)
+}
+
 func rejectCommand(a *app) *cobra.Command {
-	return a.onRun(&cobra.Command{
+	var commit string
+	return seenFlag(a.onRun(&cobra.Command{
 		Use: "reject [RUN] TEXT|-", Short: "Send the commit that is in review back to its author, with its defects",
 		Example: `  director workflow reject "total.go:41 rounds before it sums"`,
 	}, 1, func(run string, rest []string) error {
@@ -116,19 +133,20 @@ func rejectCommand(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return relay(a, api.Reject, api.Judgement{Run: run, Notes: defects}, lastWord)
-	})
+		return relay(a, api.Reject, api.Judgement{Run: run, Notes: defects, Commit: commit}, lastWord)
+	}), &commit)
 }
 
 func landCommand(a *app) *cobra.Command {
-	return a.onRun(&cobra.Command{
+	var commit string
+	return seenFlag(a.onRun(&cobra.Command{
 		Use: "land RUN", Short: "Merge exactly the approved commit into the branch that the run started from",
 		Long: `Merge exactly the approved commit into the branch that the run started from. Nothing is pushed.
 New commits since the approval, a conflict or uncommitted changes in the target are refused, with nothing changed.`,
 		Example: "  director workflow land 4",
 	}, 0, func(run string, _ []string) error {
-		return relay(a, api.Land, api.LandRequest{Run: run, Env: os.Environ()}, outlook)
-	})
+		return relay(a, api.Land, api.LandRequest{Run: run, Env: os.Environ(), Commit: commit}, outlook)
+	}), &commit)
 }
 
 func cancelCommand(a *app) *cobra.Command {

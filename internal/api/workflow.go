@@ -1,6 +1,8 @@
 package api
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"director/fleet"
@@ -45,12 +47,24 @@ type RunRef struct {
 type Judgement struct {
 	Run   string `json:"run"`
 	Notes string `json:"notes,omitempty"`
+	// Commit is the one that was seen, or the start of its name. If the run has gone on to another, the verdict is refused.
+	Commit string `json:"commit,omitempty"`
+}
+
+// CheckCommitName refuses what is neither empty nor the start of a commit's name.
+func CheckCommitName(name string) error {
+	if name != "" && (len(name) < 4 || strings.Trim(name, "0123456789abcdefABCDEF") != "") {
+		return Usage(fmt.Errorf("%q is not a commit's name: give at least its first 4 digits", name))
+	}
+	return nil
 }
 
 // LandRequest merges a run's approved commit, with git in the caller's environment.
 type LandRequest struct {
 	Run string   `json:"run"`
 	Env []string `json:"env"`
+	// Commit is as in a Judgement.
+	Commit string `json:"commit,omitempty"`
 }
 
 // Run is one use of a workflow.

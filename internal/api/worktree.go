@@ -56,6 +56,11 @@ type WorktreeRemoval struct {
 	Force    bool   `json:"force,omitempty"`
 }
 
+// WorktreeRef names a worktree by its id, path, branch or session.
+type WorktreeRef struct {
+	Worktree string `json:"worktree"`
+}
+
 // TrustRequest trusts the settings that a folder's repository has now, or revokes that.
 type TrustRequest struct {
 	Dir    string `json:"dir"`
@@ -74,6 +79,8 @@ type RepositoryTrust struct {
 type ChangesRequest struct {
 	Session string `json:"session"`
 	Base    string `json:"base,omitempty"`
+	// Commit, if set, is compared in place of the session's files.
+	Commit string `json:"commit,omitempty"`
 }
 
 // Changes is how a session's checkout differs from its base, untracked files included.

@@ -61,7 +61,13 @@ func (d *daemon) submitRun(c call, req api.RunRef) (api.Run, error) {
 // judge serves one of the two verdicts.
 func (d *daemon) judge(verdict fleet.Verdict) func(call, api.Judgement) (api.Run, error) {
 	return func(c call, req api.Judgement) (api.Run, error) {
+		if err := api.CheckCommitName(req.Commit); err != nil {
+			return api.Run{}, err
+		}
 		return d.editRun(c, req.Run, func(f *fleet.Fleet, id fleet.RunID) error {
+			if err := f.Runs[id].CheckSeen(req.Commit); err != nil {
+				return err
+			}
 			return f.Judge(id, c.caller, verdict, req.Notes, time.Now())
 		})
 	}
@@ -77,8 +83,8 @@ func (d *daemon) startRun(c call, req api.RunRequest) (api.Run, error) {
 
 func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
 	_, r, err := d.findRun(c, req.Run)
-	if err != nil {
+	if err = cmp.Or(api.CheckCommitName(req.Commit), err); err != nil {
 		return api.Run{}, err
 	}
-	return d.runs.Land(c, r, req.Env)
+	return d.runs.Land(c, r, req)
 }

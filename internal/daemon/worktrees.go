@@ -7,7 +7,7 @@ func (d *daemon) showChanges(c call, req api.ChangesRequest) (api.Changes, error
 	if err != nil {
 		return api.Changes{}, err
 	}
-	return d.runs.Changes(c, s, req.Base)
+	return d.runs.Changes(c, s, req)
 }
 
 func (d *daemon) listWorktrees(call, api.None) ([]api.Worktree, error) {
@@ -24,7 +24,8 @@ func (d *daemon) removeWorktree(c call, req api.WorktreeRemoval) (api.Worktree, 
 	if err != nil {
 		return api.Worktree{}, err
 	}
-	return api.WorktreeOf(state.Fleet, w), d.runs.RemoveWorktree(w, req.Force)
+	_, err = d.runs.RemoveWorktree(w, req.Force)
+	return api.WorktreeOf(state.Fleet, w), err
 }
 
 func (d *daemon) trust(c call, req api.TrustRequest) (api.RepositoryTrust, error) {

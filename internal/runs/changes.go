@@ -23,23 +23,23 @@ const (
 	slowMeasure = 250 * time.Millisecond
 )
 
-// Changes is a session's diff. A base, if given, replaces its worktree's base, or else its HEAD.
-func (r *Runs) Changes(ctx context.Context, s *fleet.Session, base string) (api.Changes, error) {
-	changes, err := r.changesIn(ctx, s.Program.Dir, base, true)
-	if err == nil && base == "" {
+// Changes is a session's diff.
+func (r *Runs) Changes(ctx context.Context, s *fleet.Session, req api.ChangesRequest) (api.Changes, error) {
+	changes, err := r.changesIn(ctx, s.Program.Dir, req, true)
+	if err == nil && req.Base == "" && req.Commit == "" {
 		r.recordChanges([]fleet.SessionID{s.ID}, changes)
 	}
 	return changes, err
 }
 
-func (r *Runs) changesIn(ctx context.Context, dir, base string, withPatch bool) (api.Changes, error) {
+func (r *Runs) changesIn(ctx context.Context, dir string, req api.ChangesRequest, withPatch bool) (api.Changes, error) {
 	ctx, cancel := context.WithTimeout(ctx, diffTimeout)
 	defer cancel()
-	git, name := worktree.Git{}, cmp.Or(base, "HEAD")
+	git, base, name := worktree.Git{}, req.Base, cmp.Or(req.Base, "HEAD")
 	if w := r.ledger.Now().WorktreeAt(worktree.Resolve(dir)); w != nil && base == "" {
 		base, name = git.Base(ctx, w), w.BaseName()
 	}
-	changes, err := git.Diff(ctx, dir, base, withPatch)
+	changes, err := git.Diff(ctx, dir, base, req.Commit, withPatch)
 	changes.Base = name
 	return changes, err
 }
@@ -106,7 +106,7 @@ func (r *Runs) measure(dir string, sessions []fleet.SessionID, finished func()) 
 		if !worktree.InRepository(dir) {
 			return
 		}
-		if changes, err := r.changesIn(ctx, dir, "", false); err == nil {
+		if changes, err := r.changesIn(ctx, dir, api.ChangesRequest{}, false); err == nil {
 			r.recordChanges(sessions, changes)
 		}
 		if took := time.Since(begun); took > slowMeasure {

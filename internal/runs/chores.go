@@ -74,7 +74,7 @@ func (r *Runs) doChores(ctx context.Context) {
 // spawns it, so a run never has two.
 func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *fleet.Run) {
 	commit, authors := run.Last().Commit, state.Worktrees[run.Worktree]
-	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit)}
+	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit), like: authors.Path}
 	req := api.SpawnRequest{
 		Name: state.ReviewerName(run), Agent: run.Review.Agent, Supervisor: "none",
 		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.authorsEnv(state, run),
@@ -126,7 +126,7 @@ func (r *Runs) stopReviewer(ctx context.Context, s *fleet.Session) {
 
 // removeReviewCopy keeps one in which something was left.
 func (r *Runs) removeReviewCopy(w *fleet.Worktree) {
-	if err := r.removeWorktree(w, false); err != nil {
+	if _, err := r.removeWorktree(w, false, ""); err != nil {
 		slog.Info("keeping a reviewer's copy", "why", err)
 		r.ledger.Record(func(f *fleet.Fleet) { f.KeepWorktree(w.ID) })
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"director/fleet"
@@ -23,19 +22,19 @@ func (r *Runs) lockLandings(run *fleet.Run) (state *ledger.State, current *fleet
 	if w := r.ledger.Now().Worktrees[run.Worktree]; w != nil {
 		repository = w.GitDir
 	}
-	entry, _ := r.landings.LoadOrStore(repository, new(sync.Mutex))
-	lock := entry.(*sync.Mutex)
-	lock.Lock()
+	unlock = r.landings.Take(repository)
 	state = r.ledger.Now()
-	return state, state.Runs[run.ID], lock.Unlock
+	return state, state.Runs[run.ID], unlock
 }
 
 // Land merges a run's approved commit for the person. It works the merge out first, so that a
 // refusal changes nothing at all.
-func (r *Runs) Land(ctx context.Context, run *fleet.Run, env []string) (api.Run, error) {
+func (r *Runs) Land(ctx context.Context, run *fleet.Run, req api.LandRequest) (api.Run, error) {
 	state, run, unlock := r.lockLandings(run)
 	defer unlock()
-	if run.Reached == fleet.Landed {
+	if err := run.CheckSeen(req.Commit); err != nil {
+		return api.Run{}, err
+	} else if run.Reached == fleet.Landed {
 		return api.RunOf(state.Fleet, run), nil
 	}
 	// The caller may have given up while another landing had the turn.
@@ -44,13 +43,13 @@ func (r *Runs) Land(ctx context.Context, run *fleet.Run, env []string) (api.Run,
 	}
 	ctx, cancel := gitContext()
 	defer cancel()
-	git := worktree.Git{Env: env}
-	merge, err := prepareMerge(ctx, git, state, run)
+	git := worktree.Git{Env: req.Env}
+	landing, err := prepareLanding(ctx, git, state, run)
 	if err == nil {
 		_, err = r.ledger.Change(func(f *fleet.Fleet) error { return f.BeginLanding(run.ID, run.Last().Commit, time.Now()) })
 	}
 	if err == nil {
-		err = git.Land(ctx, merge)
+		err = r.land(ctx, git, landing)
 		state = r.ledger.Record(func(f *fleet.Fleet) { f.EndLanding(run.ID, err, time.Now()) })
 	}
 	if err != nil {
@@ -59,8 +58,29 @@ func (r *Runs) Land(ctx context.Context, run *fleet.Run, env []string) (api.Run,
 	return api.RunOf(state.Fleet, state.Runs[run.ID]), nil
 }
 
-func prepareMerge(ctx context.Context, git worktree.Git, state *ledger.State, run *fleet.Run) (worktree.Merge, error) {
-	return git.Prepare(ctx, state.Worktrees[run.Worktree], run.Last().Commit, fmt.Sprintf("Merge branch '%s'\n\n%s", run.Branch, run.Name))
+func prepareLanding(ctx context.Context, git worktree.Git, state *ledger.State, run *fleet.Run) (worktree.Landing, error) {
+	w, commit := state.Worktrees[run.Worktree], run.Last().Commit
+	if err := git.Settle(ctx, w.GitDir); err != nil {
+		return worktree.Landing{}, err
+	}
+	landing, err := git.Prepare(ctx, w, commit, fmt.Sprintf("Merge branch '%s'\n\n%s", run.Branch, run.Name))
+	if alreadyLanded := err == nil && landing.To == ""; !alreadyLanded && landing.From != "" && !git.IsAt(ctx, w, commit) {
+		err = fmt.Errorf("the work has new commits since %s was approved: submit it again", commit.Short())
+	}
+	return landing, err
+}
+
+// land carries out any landing that has been worked out. The caller has the repository's turn.
+func (r *Runs) land(ctx context.Context, git worktree.Git, landing worktree.Landing) error {
+	if landing.To == "" {
+		return nil
+	} else if err := r.terminals.Installer.Install(); err != nil {
+		return err
+	}
+	for _, w := range r.ledger.Now().Worktrees {
+		landing.Checkouts = append(landing.Checkouts, w.Origin)
+	}
+	return git.Land(ctx, landing)
 }
 
 // resumeLanding finishes a landing that the last daemon began. If the target has the commit
@@ -71,7 +91,7 @@ func (r *Runs) resumeLanding(ctx context.Context, run *fleet.Run) {
 	if run == nil || run.Reached != fleet.Landing {
 		return
 	}
-	landing, cancel := gitContext()
+	working, cancel := gitContext()
 	defer cancel()
 	git := worktree.Git{Env: r.authorsEnv(state, run)}
 	var err error
@@ -79,9 +99,9 @@ func (r *Runs) resumeLanding(ctx context.Context, run *fleet.Run) {
 		if !async.Sleep(ctx, time.Duration(try)*time.Second) {
 			return
 		}
-		var merge worktree.Merge
-		if merge, err = prepareMerge(landing, git, state, run); err == nil {
-			err = git.Land(landing, merge)
+		var landing worktree.Landing
+		if landing, err = prepareLanding(working, git, state, run); err == nil {
+			err = r.land(working, git, landing)
 		}
 		if err == nil {
 			break

@@ -5,11 +5,11 @@ package runs
 import (
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
 	"director/internal/home"
 	"director/internal/ledger"
+	"director/internal/runs/worktree"
 	"director/internal/settings"
 	"director/internal/system/async"
 	"director/internal/terminals"
@@ -31,8 +31,8 @@ type Runs struct {
 	group     *async.Group
 	// inherited is the fleet as the last daemon left it.
 	inherited *ledger.State
-	// landings has a *sync.Mutex for each repository, which is held while a run is landed there.
-	landings sync.Map
+	// Landings in one repository take turns. So do removals, as one worktree may count on another's copy of a commit.
+	landings, removals worktree.Turns
 }
 
 // New starts nothing until Run is called.

@@ -18,6 +18,8 @@ import (
 type plannedWorktree struct {
 	fleet.Worktree
 	within string
+	// like is the checkout whose submodules and sparse patterns it gets.
+	like string
 }
 
 // Spawn starts a session for the caller, in a new worktree if it asks for one.
@@ -47,7 +49,7 @@ func (r *Runs) planWorktree(ctx context.Context, req api.SpawnRequest) (*planned
 		ID: ledger.NewID[fleet.WorktreeID](), From: from, Under: filepath.Join(worktree.Resolve(r.home.State), "worktrees"),
 		Name: req.Name, Branch: req.Branch, Base: req.Base,
 	})
-	return &plannedWorktree{w, from.Within}, err
+	return &plannedWorktree{Worktree: w, within: from.Within, like: from.Root}, err
 }
 
 // spawnIn makes the planned worktree, if there is one, and starts a session in it.
@@ -67,7 +69,7 @@ func (r *Runs) spawnIn(ctx context.Context, planned *plannedWorktree, caller fle
 		Undo: hooks.Undo,
 	})
 	if err != nil {
-		r.discard(planned.ID)
+		r.discard(planned.ID, true)
 	}
 	return state, id, err
 }
@@ -90,15 +92,19 @@ func (r *Runs) makeWorktree(planned *plannedWorktree, env []string, prompt strin
 	}
 	w.Created = time.Now()
 	if _, err := r.ledger.Change(func(f *fleet.Fleet) error {
-		f.Worktrees[w.ID] = w
+		recorded := *w
+		f.Worktrees[w.ID] = &recorded
 		return nil
 	}); err != nil {
 		return "", err
 	}
-	if err := git.Make(ctx, w); err != nil {
+	missing, err := git.Make(ctx, w, planned.like)
+	if err != nil {
 		return "", fmt.Errorf("no worktree can be made: %w", err)
+	} else if w.Scratch {
+		missing = nil // An author in a sandbox must not choose what is fetched outside it.
 	}
-	return worktree.Folder(w, planned.within), git.Furnish(ctx, w, prompt, settings...)
+	return worktree.Folder(w, planned.within), git.Furnish(ctx, w, worktree.Furnishing{Settings: settings, Submodules: missing, Prompt: prompt})
 }
 
 // Trust trusts the settings that a folder's repository has now, or revokes that.

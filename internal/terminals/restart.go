@@ -13,11 +13,14 @@ import (
 
 // Restart launches a session's program again, in a new terminal.
 func (m *Manager) Restart(ctx context.Context, s *fleet.Session, env []string, size api.Size) (api.Session, error) {
-	old := m.Ledger.LaunchOf(s)
+	old, folder := m.Ledger.LaunchOf(s), findFolder(m.Ledger.Now().Fleet, s.Program.Dir)
 	var replaced *tracker
 	state, err := m.launch(ctx, launchRequest{
 		session: s.ID, prompt: undeliveredPrompt(m.Ledger.Now().Fleet, s), env: env, size: size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
+			if err := folder.check(f); err != nil {
+				return err
+			}
 			return f.Restart(s.ID, old.ID, process, time.Now())
 		},
 		// The old process goes unwatched, so that its end is no event.

@@ -31,9 +31,13 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 	if err != nil {
 		return nil, "", err
 	}
+	var folder startFolder
 	launch := launchRequest{
 		session: spawn.ID, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
+			if err := folder.check(f); err != nil {
+				return err
+			}
 			spawn.Process = process
 			_, err := f.Spawn(spawn, time.Now())
 			if err == nil && hooks.Enter != nil {
@@ -56,6 +60,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 			return nil, "", err
 		}
 	}
+	folder = findFolder(m.Ledger.Now().Fleet, spawn.Program.Dir)
 	state, err := m.launch(ctx, launch)
 	return state, spawn.ID, err
 }

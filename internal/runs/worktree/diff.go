@@ -26,34 +26,44 @@ const (
 )
 
 // Diff compares a checkout, untracked files included, with where it forked from a base: a
-// revision, or empty for its own HEAD. The patch is made only if asked for.
-func (g Git) Diff(ctx context.Context, dir, base string, withPatch bool) (api.Changes, error) {
+// revision, or empty for its own HEAD. A commit, if given, is compared in place of the checkout's
+// files. The patch is made only if asked for.
+func (g Git) Diff(ctx context.Context, dir, base, commit string, withPatch bool) (api.Changes, error) {
 	checkout, err := g.Find(ctx, dir)
 	if err != nil {
 		return api.Changes{}, err
+	} else if checkout.index == "" {
+		return api.Changes{}, fmt.Errorf("%s is in a repository, but in none of its checkouts", dir)
 	}
-	c := comparison{Git: g, root: checkout.Root, withPatch: withPatch, changes: api.Changes{Files: []api.FileChange{}}}
-	if c.changes.Commit, err = g.forkPoint(ctx, c.root, base); err != nil {
+	c := comparison{runner: g.in(checkout.Root), withPatch: withPatch, changes: api.Changes{Files: []api.FileChange{}}}
+	if commit != "" {
+		if c.of = c.commit(ctx, commit); c.of == "" {
+			return api.Changes{}, fmt.Errorf("%q names no commit in %s", commit, c.dir)
+		}
+	}
+	if c.changes.Commit, err = c.forkPoint(ctx, base); err != nil {
 		return api.Changes{}, err
 	}
-	c.changes.Branch, _ = g.run(ctx, c.root, "branch", "--show-current")
+	if c.changes.Branch = c.of.Short(); c.of == "" {
+		c.changes.Branch, _ = c.run(ctx, "branch", "--show-current")
+	}
 	if c.changes.Branch == "" {
-		c.changes.Branch = g.commit(ctx, c.root, "HEAD").Short()
+		c.changes.Branch = c.commit(ctx, "HEAD").Short()
 	}
 	scratch, err := os.MkdirTemp("", "director-diff")
 	if err != nil {
 		return api.Changes{}, err
 	}
 	defer os.RemoveAll(scratch)
-	c.index = filepath.Join(scratch, "index")
-	if err = copyIndex(checkout.index, c.index); err == nil {
+	c.indexCopy = filepath.Join(scratch, "index")
+	if err = copyIndex(checkout.index, c.indexCopy); err == nil {
 		err = c.tracked(ctx)
 	}
-	if err == nil {
+	if err == nil && c.of == "" {
 		err = c.untracked(ctx)
 	}
 	if ctx.Err() != nil {
-		err = fmt.Errorf("git takes too long to compare %s", c.root)
+		err = fmt.Errorf("git takes too long to compare %s", c.dir)
 	}
 	c.changes.Patch = c.patch.String()
 	return c.changes, err
@@ -61,22 +71,22 @@ func (g Git) Diff(ctx context.Context, dir, base string, withPatch bool) (api.Ch
 
 // Base is what a worktree is compared with: its base, or where it started if that has been deleted.
 func (g Git) Base(ctx context.Context, w *fleet.Worktree) string {
-	return string(cmp.Or(g.commit(ctx, w.GitDir, w.Base), w.Start))
+	return string(cmp.Or(g.repository(w.GitDir).commit(ctx, w.Base), w.Start))
 }
 
 // forkPoint is the commit to compare with, or the empty tree before the first commit.
-func (g Git) forkPoint(ctx context.Context, root, base string) (string, error) {
-	if base == "" {
-		if head := g.commit(ctx, root, "HEAD"); head != "" {
+func (c *comparison) forkPoint(ctx context.Context, base string) (string, error) {
+	if base == "" && c.of == "" {
+		if head := c.commit(ctx, "HEAD"); head != "" {
 			return string(head), nil
 		}
-		return g.run(ctx, root, "hash-object", "-t", "tree", os.DevNull)
+		return c.run(ctx, "hash-object", "-t", "tree", os.DevNull)
 	}
-	commit := g.commit(ctx, root, base)
+	commit := c.commit(ctx, cmp.Or(base, "HEAD"))
 	if commit == "" {
-		return "", fmt.Errorf("%q names no commit in %s", base, root)
+		return "", fmt.Errorf("%q names no commit in %s", cmp.Or(base, "HEAD"), c.dir)
 	}
-	fork, _ := g.run(ctx, root, "merge-base", string(commit), "HEAD")
+	fork, _ := c.run(ctx, "merge-base", string(commit), cmp.Or(string(c.of), "HEAD"))
 	return cmp.Or(fork, string(commit)), nil
 }
 
@@ -96,19 +106,24 @@ func copyIndex(from, to string) error {
 
 // comparison is a diff while it is made.
 type comparison struct {
-	Git
-	root, index string
-	withPatch   bool
-	changes     api.Changes
-	patch       strings.Builder
+	runner
+	// of is the commit that is compared, or empty for the checkout's files.
+	of        fleet.Commit
+	indexCopy string
+	withPatch bool
+	changes   api.Changes
+	patch     strings.Builder
 }
 
 func (c *comparison) diff(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := c.command(ctx, c.root, append([]string{
+	if c.of != "" {
+		args = append([]string{string(c.of)}, args...)
+	}
+	cmd := c.command(ctx, append([]string{
 		"-c", "core.bigFileThreshold=" + strconv.Itoa(maxFile), "-c", "core.splitIndex=false", "-c", "diff.autoRefreshIndex=true",
-		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--find-renames", "-l200", "--src-prefix=a/", "--dst-prefix=b/", c.changes.Commit,
+		"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--find-renames", "-l200", "--src-prefix=a/", "--dst-prefix=b/", c.changes.Commit,
 	}, args...)...)
-	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.indexCopy)
 	return cmd
 }
 
@@ -138,7 +153,7 @@ func (c *comparison) tracked(ctx context.Context) error {
 	if err != nil || pathspecs == nil {
 		return err
 	}
-	printed, err := output(c.diff(ctx, append([]string{"--numstat", "-z"}, pathspecs...)...))
+	printed, err := output("git", c.diff(ctx, append([]string{"--numstat", "-z"}, pathspecs...)...))
 	if err != nil {
 		return err
 	}
@@ -161,13 +176,13 @@ func (c *comparison) tracked(ctx context.Context) error {
 // setLargeAside only names the large files that have changed, of which git would read every byte.
 // It returns the arguments that pick the rest, or nil if nothing has changed.
 func (c *comparison) setLargeAside(ctx context.Context) ([]string, error) {
-	printed, err := output(c.diff(ctx, "--name-only", "--no-renames", "-z", "--"))
+	printed, err := output("git", c.diff(ctx, "--name-only", "--no-renames", "-z", "--"))
 	if err != nil || printed == "" {
 		return nil, err
 	}
 	pathspecs := []string{"--", "."}
 	for _, path := range entries(printed) {
-		if c.isLarge(path) && len(pathspecs) < maxListed {
+		if c.of == "" && c.isLarge(path) && len(pathspecs) < maxListed {
 			pathspecs = append(pathspecs, ":(exclude,literal)"+path)
 			c.add(api.FileChange{Path: path, Binary: true})
 			c.write(header(path) + tooLarge)
@@ -177,7 +192,7 @@ func (c *comparison) setLargeAside(ctx context.Context) ([]string, error) {
 }
 
 func (c *comparison) isLarge(path string) bool {
-	info, err := os.Lstat(filepath.Join(c.root, path))
+	info, err := os.Lstat(filepath.Join(c.dir, path))
 	return err == nil && info.Size() > maxFile
 }
 

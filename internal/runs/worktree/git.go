@@ -1,6 +1,7 @@
 // Package worktree makes every call to git: it makes and removes worktrees, measures changes and lands them.
 //
 // Looking changes nothing and takes no lock, so it never gets in the way of an agent's own git.
+// Every deletion goes by Survey, and every landing by Land.
 package worktree
 
 import (
@@ -11,10 +12,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"syscall"
 	"time"
 
@@ -25,18 +24,64 @@ import (
 // Git runs git in a caller's environment, or if that is empty in this process's.
 type Git struct{ Env []string }
 
-// elsewhere is the variables that would point git at another repository than the folder's.
-var elsewhere = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_LITERAL_PATHSPECS"}
+// misleading is the variables that would point git at another repository, or change what a path matches.
+var misleading = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX", "GIT_NAMESPACE", "GIT_CONFIG",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
 
-func (g Git) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, args...)...)
+func (g Git) environment() []string {
 	if len(g.Env) == 0 {
 		g.Env = os.Environ()
 	}
-	cmd.Env = append(slices.DeleteFunc(slices.Clone(g.Env), func(variable string) bool {
+	return slices.DeleteFunc(slices.Clone(g.Env), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(elsewhere, name)
-	}), "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+		return slices.Contains(misleading, name)
+	})
+}
+
+// runner runs git in one place.
+type runner struct {
+	git                Git
+	dir                string
+	variables, options []string
+}
+
+// in leaves it to git to find a folder's repository.
+func (g Git) in(dir string) runner { return runner{git: g, dir: dir} }
+
+// repository is for work that needs no files. It names the repository, as safe.bareRepository may demand.
+func (g Git) repository(gitDir string) runner { return g.in(gitDir).with("GIT_DIR=" + gitDir) }
+
+// checkout names both halves, so that git looks at no other folder whatever either says of the other.
+func (g Git) checkout(root, gitDir string) runner {
+	return g.in(root).with("GIT_DIR="+gitDir, "GIT_WORK_TREE="+root)
+}
+
+// alone is repository for one whose checkout may be gone, which git would otherwise try to enter.
+func (g Git) alone(gitDir string) runner { return g.checkout(gitDir, gitDir) }
+
+func (r runner) with(variables ...string) runner {
+	r.variables = slices.Concat(r.variables, variables)
+	return r
+}
+
+// setting overrides one of the user's. The value goes by a variable, as a key may hold a "=".
+func (r runner) setting(key, value string) runner {
+	variable := fmt.Sprint("DIRECTOR_GIT_SETTING_", len(r.options))
+	r.options = slices.Concat(r.options, []string{"--config-env=" + key + "=" + variable})
+	return r.with(variable + "=" + value)
+}
+
+func (r runner) command(ctx context.Context, args ...string) *exec.Cmd {
+	args = slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, r.options, args)
+	cmd := program(ctx, "git", args...)
+	cmd.Env = slices.Concat(r.git.environment(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"}, r.variables)
+	return cmd
+}
+
+func program(ctx context.Context, name string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, name, args...)
 	// Asked to end, git takes its locks away. What a hook leaves running is not waited for.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	cmd.WaitDelay = time.Second
@@ -44,11 +89,25 @@ func (g Git) command(ctx context.Context, dir string, args ...string) *exec.Cmd 
 }
 
 // run returns what git prints, less the last newline, even if it fails.
-func (g Git) run(ctx context.Context, dir string, args ...string) (string, error) {
-	return output(g.command(ctx, dir, args...))
+func (r runner) run(ctx context.Context, args ...string) (string, error) {
+	return output("git", r.command(ctx, args...))
 }
 
-func output(cmd *exec.Cmd) (string, error) {
+// do is run for a command whose output is of no use.
+func (r runner) do(ctx context.Context, args ...string) error {
+	_, err := r.run(ctx, args...)
+	return err
+}
+
+// feed is run with standard input.
+func (r runner) feed(ctx context.Context, input string, args ...string) (string, error) {
+	cmd := r.command(ctx, args...)
+	cmd.Stdin = strings.NewReader(input)
+	return output("git", cmd)
+}
+
+// output runs a program, and names it in an error.
+func output(name string, cmd *exec.Cmd) (string, error) {
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
@@ -56,10 +115,10 @@ func output(cmd *exec.Cmd) (string, error) {
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return printed, nil
 	} else if errors.Is(err, exec.ErrNotFound) {
-		return "", errors.New("git is not installed")
+		return "", errors.New(name + " is not installed")
 	}
 	complaint := strings.NewReplacer("fatal: ", "", "error: ", "").Replace(text.Line(stderr.String()))
-	return printed, errors.New("git: " + text.Clip(cmp.Or(complaint, err.Error()), 400))
+	return printed, errors.New(name + ": " + text.Clip(cmp.Or(complaint, err.Error()), 400))
 }
 
 // entries splits what git prints under -z.
@@ -67,107 +126,56 @@ func entries(printed string) []string {
 	return strings.FieldsFunc(printed, func(r rune) bool { return r == 0 })
 }
 
+func lines(printed string) []string {
+	return strings.FieldsFunc(printed, func(r rune) bool { return r == '\n' })
+}
+
+// setting is one of git's.
+type setting struct{ key, value string }
+
+// settings runs `git config` with arguments that list some.
+func (r runner) settings(ctx context.Context, args ...string) (found []setting) {
+	printed, _ := r.run(ctx, append([]string{"config", "-z"}, args...)...)
+	for _, entry := range entries(printed) {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		found = append(found, setting{key, value})
+	}
+	return found
+}
+
 // commit is what a revision names, or nothing.
-func (g Git) commit(ctx context.Context, dir, revision string) fleet.Commit {
-	if strings.HasPrefix(revision, "-") {
+func (r runner) commit(ctx context.Context, revision string) fleet.Commit {
+	if revision == "" || strings.HasPrefix(revision, "-") {
 		return ""
 	}
-	name, err := g.run(ctx, dir, "rev-parse", "--quiet", "--verify", revision+"^{commit}")
+	name, err := r.run(ctx, "rev-parse", "--quiet", "--verify", revision+"^{commit}")
 	if err != nil {
 		return ""
 	}
 	return fleet.Commit(name)
 }
 
+// tip is the last commit of a branch, or nothing. Unlike commit, it never takes a tag in its place.
+func (r runner) tip(ctx context.Context, branch string) fleet.Commit {
+	name, _ := r.run(ctx, "show-ref", "--verify", "--hash", branchRef(branch))
+	return fleet.Commit(name)
+}
+
 // contains reports whether a commit is in a revision's history.
-func (g Git) contains(ctx context.Context, dir, revision string, commit fleet.Commit) bool {
-	_, err := g.run(ctx, dir, "merge-base", "--is-ancestor", string(commit), revision)
-	return err == nil
+func (r runner) contains(ctx context.Context, revision string, commit fleet.Commit) bool {
+	return r.do(ctx, "merge-base", "--is-ancestor", string(commit), revision) == nil
 }
 
 func branchRef(branch string) string { return "refs/heads/" + branch }
 
-// Checkout is a repository's working folder.
-type Checkout struct {
-	// Root is its top, and Within the path from there to the folder that was asked about.
-	Root, Within string
-	// GitDir is the repository, which all of its checkouts share.
-	GitDir string
-	index  string
-}
-
-// Find returns the checkout that a folder is in.
-func (g Git) Find(ctx context.Context, dir string) (Checkout, error) {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() || !filepath.IsAbs(dir) {
-		return Checkout{}, fmt.Errorf("there is no folder %q", dir)
-	} else if !InRepository(dir) {
-		return Checkout{}, fmt.Errorf("%s is not in a git repository", dir)
-	}
-	printed, err := g.run(ctx, dir, "rev-parse", "--path-format=absolute", "--show-toplevel", "--show-prefix", "--git-common-dir", "--git-path", "index")
-	paths := strings.Split(printed, "\n")
-	if err != nil || len(paths) != 4 {
-		return Checkout{}, cmp.Or(err, fmt.Errorf("git cannot describe %q: it must be 2.31 or later, and the path one line", dir))
-	}
-	return Checkout{paths[0], paths[1], paths[2], paths[3]}, nil
-}
-
-// InRepository tells, without starting git, whether it is worth asking about a folder.
-func InRepository(dir string) bool {
-	for dir = Resolve(dir); ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, ".git")) {
-			return true
-		} else if dir == filepath.Dir(dir) {
-			return false
-		}
-	}
-}
-
-// Resolve names a folder as git does, without links.
-func Resolve(dir string) string {
-	resolved, _ := filepath.EvalSymlinks(dir)
-	return cmp.Or(resolved, dir)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-var repositories sync.Map
-
-// lock takes turns at a repository's list of worktrees. Git fails on an entry that is half written.
-func lock(gitDir string) (unlock func()) {
-	entry, _ := repositories.LoadOrStore(gitDir, new(sync.Mutex))
-	mutex := entry.(*sync.Mutex)
-	mutex.Lock()
-	return mutex.Unlock
-}
-
-// checkClean refuses a checkout that has uncommitted changes, and untracked files too if asked.
-func (g Git) checkClean(ctx context.Context, dir string, untracked bool) error {
-	mode := "--untracked-files=no"
-	if untracked {
-		mode = "--untracked-files=normal"
-	}
-	printed, err := g.run(ctx, dir, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=none", mode)
-	if err != nil || printed == "" {
-		return err
-	}
-	paths, what := entries(printed), "untracked files"
-	for i, entry := range paths {
-		paths[i] = entry[3:]
-		if entry[0] != '?' {
-			what = "uncommitted changes"
-		}
-	}
-	return fmt.Errorf("%s has %s (%s)", dir, what, some(paths))
-}
-
-// some names the first few paths.
-func some(paths []string) string {
+// some names the first few of a list.
+func some(names []string) string {
 	const few = 3
-	if len(paths) > few {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:few], ", "), len(paths)-few)
+	if len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 	}
-	return strings.Join(paths, ", ")
+	return strings.Join(names, ", ")
 }

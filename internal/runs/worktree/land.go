@@ -2,93 +2,177 @@ package worktree
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
+	"os"
+
+	"golang.org/x/sys/unix"
 
 	"director/fleet"
+	"director/internal/system/async"
 )
 
-// Submission is the commit that stands for all the work in a worktree.
-func (g Git) Submission(ctx context.Context, w *fleet.Worktree) (fleet.Commit, error) {
-	if err := g.checkClean(ctx, w.Path, true); err != nil {
-		return "", fmt.Errorf("%w: commit, delete or ignore them, and submit again", err)
-	}
-	switch tip := g.tip(ctx, w); {
-	case tip == "" || tip != g.commit(ctx, w.Path, "HEAD"):
-		return "", fmt.Errorf("the worktree has left its branch %s: put the work there, and submit again", w.Branch)
-	case g.contains(ctx, w.GitDir, w.Base, tip):
-		return "", fmt.Errorf("there is nothing to review, as %s has no commit that %s lacks: commit first", w.Branch, w.BaseName())
+// Landing moves a worktree's target from one commit to a later one.
+type Landing struct {
+	Worktree *fleet.Worktree
+	// To is empty if there is nothing to do.
+	From, To fleet.Commit
+	// Checkouts are folders that may be the repository's main checkout. Git does not record where that
+	// is, if it has a separate git folder.
+	Checkouts []string
+}
+
+// Prepare works out the merge of exactly one commit into a worktree's target, or says why there can
+// be none. It moves nothing.
+func (g Git) Prepare(ctx context.Context, w *fleet.Worktree, commit fleet.Commit, message string) (Landing, error) {
+	r := g.repository(w.GitDir)
+	l := Landing{Worktree: w, From: r.tip(ctx, w.Target())}
+	switch {
+	case l.From == "":
+		return l, fmt.Errorf("the branch %s is gone: make it again", w.Target())
+	case r.contains(ctx, string(l.From), commit):
+	case r.contains(ctx, string(commit), l.From):
+		l.To = commit
 	default:
-		return tip, nil
-	}
-}
-
-// Merge is a landing that has been worked out, and has moved nothing yet.
-type Merge struct {
-	worktree *fleet.Worktree
-	// result is what the target will be, or nothing if that has the commit already.
-	result fleet.Commit
-	// checkout is where the target is checked out, if anywhere.
-	checkout string
-}
-
-// Prepare works out the merge of exactly one commit into a worktree's target, or says why there can be none.
-func (g Git) Prepare(ctx context.Context, w *fleet.Worktree, commit fleet.Commit, message string) (m Merge, err error) {
-	m.worktree = w
-	target := g.commit(ctx, w.GitDir, w.Base)
-	switch tip := g.tip(ctx, w); {
-	case target == "":
-		return m, fmt.Errorf("the branch %s is gone: make it again", w.Target())
-	case g.contains(ctx, w.GitDir, string(target), commit):
-		return m, nil
-	case tip != commit || !slices.Contains([]fleet.Commit{"", commit}, g.commit(ctx, w.Path, "HEAD")):
-		return m, fmt.Errorf("the work has new commits since %s was approved: submit it again", commit.Short())
-	}
-	if m.checkout, err = g.checkoutOf(ctx, w); err != nil {
-		return m, err
-	}
-	m.result = commit
-	if !g.contains(ctx, w.GitDir, string(commit), target) {
-		tree, err := g.mergeTree(ctx, w.GitDir, target, commit)
+		tree, err := g.mergeTree(ctx, w, l.From, commit)
 		if err != nil {
-			return m, fmt.Errorf("%w: have the author merge %s and submit again", err, w.Target())
+			return l, fmt.Errorf("%w: have the author merge %s and submit again", err, w.Target())
 		}
-		made, err := g.run(ctx, w.GitDir, "commit-tree", tree, "-p", string(target), "-p", string(commit), "-m", message)
-		m.result = fleet.Commit(made)
-		return m, err
+		made, err := r.run(ctx, "commit-tree", tree, "-p", string(l.From), "-p", string(commit), "-m", message)
+		l.To = fleet.Commit(made)
+		return l, err
 	}
-	return m, nil
+	return l, nil
 }
 
-// checkoutOf finds the folder that has the target checked out, if one has, and requires it clean.
-func (g Git) checkoutOf(ctx context.Context, w *fleet.Worktree) (string, error) {
-	unlock := lock(w.GitDir)
-	dir, err := g.run(ctx, w.GitDir, "for-each-ref", "--format=%(worktreepath)", w.Base)
-	unlock()
-	if err != nil || dir == "" {
+// landingTries is for a person who stages files or switches branch while a landing is made ready.
+const landingTries = 3
+
+var errChanged = errors.New("the target's checkout keeps changing: land again")
+
+// Land moves the target to exactly To, if it is still at From, and the files of its checkout with it.
+// With an error, neither has moved.
+func (g Git) Land(ctx context.Context, l Landing) error {
+	release, err := g.takeLandingTurn(ctx, l.Worktree.GitDir)
+	if err != nil || l.To == "" {
+		release()
+		return err
+	}
+	var root string
+	for range landingTries {
+		if root, err = g.advance(ctx, l); !errors.Is(err, errChanged) {
+			break
+		}
+	}
+	// Git can fail after the target has moved, as when one of its hooks runs out of time.
+	if err != nil && !g.landed(context.WithoutCancel(ctx), l) {
+		release()
+		return err
+	}
+	if root != "" {
+		g.cloneNewSubmodules(ctx, l, root)
+	}
+	g.shareSubmodules(ctx, l, root)
+	release()
+	if root != "" {
+		_ = g.runHook(ctx, root, "post-merge", "0")
+	}
+	return nil
+}
+
+// landed reports whether the target has what a landing was to bring.
+func (g Git) landed(ctx context.Context, l Landing) bool {
+	return g.repository(l.Worktree.GitDir).contains(ctx, l.Worktree.Base, l.To)
+}
+
+// takeLandingTurn waits for any other process that lands in a repository, and clears up after one that was killed.
+func (g Git) takeLandingTurn(ctx context.Context, gitDir string) (release func(), err error) {
+	dir, err := os.Open(gitDir)
+	release = func() { _ = dir.Close() }
+	if err != nil {
+		return release, err
+	}
+	// Where a folder cannot be locked, as on NFS, the daemon's own turns have to do.
+	for errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		if !async.Sleep(ctx, lockPollInterval) {
+			return release, errors.New("another landing has not finished")
+		}
+	}
+	for _, entry := range append(linkedEntries(gitDir), gitDir) {
+		err = errors.Join(err, g.settleLeftover(ctx, entry))
+	}
+	return release, err
+}
+
+// Settle returns once no landing is under way in a repository. One that was cut off is then whole or absent.
+func (g Git) Settle(ctx context.Context, gitDir string) error {
+	release, err := g.takeLandingTurn(ctx, gitDir)
+	release()
+	return err
+}
+
+// advance is one try at a landing. It returns the target's checkout, if there is one.
+func (g Git) advance(ctx context.Context, l Landing) (root string, err error) {
+	if root, err = g.checkoutOf(ctx, l); err != nil {
+		return "", err
+	} else if root != "" {
+		return root, g.advanceCheckout(ctx, l, root)
+	}
+	if err := moveTarget(ctx, g.repository(l.Worktree.GitDir), l); err != nil {
 		return "", err
 	}
-	if err := g.checkClean(ctx, dir, false); err != nil {
-		return "", fmt.Errorf("the target is dirty, as %w: commit or stash them", err)
+	// Someone may have checked the target out meanwhile. If that has the new files already, this does nothing.
+	if root, _ = g.checkoutOf(ctx, l); root != "" {
+		_ = g.in(root).do(ctx, "update-index", "-q", "--refresh")
+		_ = g.in(root).do(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", string(l.From), string(l.To))
 	}
-	return dir, nil
+	return root, nil
 }
 
-// Land moves the target forward to the merge. If the target has moved meanwhile, or a file is in
-// the way, git refuses and changes nothing.
-func (g Git) Land(ctx context.Context, m Merge) (err error) {
-	switch w := m.worktree; {
-	case m.result == "":
-	case m.checkout != "":
-		_, err = g.run(ctx, m.checkout, "merge", "--quiet", "--ff-only", "--no-squash", "--no-autostash", "--no-overwrite-ignore", string(m.result))
-	default:
-		// Unlike update-ref, this refuses a branch that is being rebased.
-		defer lock(w.GitDir)()
-		_, err = g.run(ctx, w.GitDir, "fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", ".", string(m.result)+":"+w.Base)
-	}
-	// git can fail after the target has moved, as when a hook that follows the merge runs out of time.
-	if err != nil && g.contains(context.WithoutCancel(ctx), m.worktree.GitDir, m.worktree.Base, m.result) {
-		return nil
+// moveTarget is the one step at which a landing happens. It names the branch, whatever is checked out.
+func moveTarget(ctx context.Context, r runner, l Landing) error {
+	w := l.Worktree
+	err := r.do(ctx, "update-ref", "-m", "director: land "+w.Branch, w.Base, string(l.To), string(l.From))
+	if err != nil && r.tip(ctx, w.Target()) != l.From {
+		return movedError(w)
 	}
 	return err
+}
+
+func movedError(w *fleet.Worktree) error {
+	return fmt.Errorf("%s has moved meanwhile: land again", w.Target())
+}
+
+// advanceCheckout does all that is slow, or likely to fail, before it touches the checkout or takes a lock.
+func (g Git) advanceCheckout(ctx context.Context, l Landing, root string) error {
+	u, err := g.planUpdate(ctx, l, root)
+	if err == nil {
+		err = u.lock(ctx)
+	}
+	if err == nil {
+		err = g.checkUpdate(ctx, l, u)
+	}
+	if err == nil {
+		err = u.swapFiles()
+	}
+	if err == nil {
+		err = moveTarget(ctx, g.in(root), l)
+	}
+	return errors.Join(err, g.settle(context.WithoutCancel(ctx), u))
+}
+
+// checkUpdate makes sure, under the locks, that the checkouts are as they were when the update was planned.
+func (g Git) checkUpdate(ctx context.Context, l Landing, u update) error {
+	top := g.checkout(u[0].Root, u[0].GitDir)
+	if head, _ := top.run(ctx, "symbolic-ref", "--quiet", "HEAD"); head != l.Worktree.Base {
+		return errChanged
+	} else if top.tip(ctx, l.Worktree.Target()) != l.From {
+		return movedError(l.Worktree)
+	}
+	for _, move := range u {
+		if err := g.checkMove(ctx, move); err != nil {
+			return err
+		}
+	}
+	return nil
 }

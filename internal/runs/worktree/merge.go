@@ -12,15 +12,15 @@ import (
 )
 
 // mergeTree merges two commits away from any checkout.
-func (g Git) mergeTree(ctx context.Context, gitDir string, ours, theirs fleet.Commit) (string, error) {
-	printed, err := g.run(ctx, gitDir, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
-	switch lines := entries(printed); {
+func (g Git) mergeTree(ctx context.Context, w *fleet.Worktree, ours, theirs fleet.Commit) (string, error) {
+	printed, err := g.near(w.Origin, w.GitDir).run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
+	switch fields := entries(printed); {
 	case err == nil:
-		return lines[0], nil
-	case len(lines) > 1:
-		return "", conflict(lines[1:])
+		return fields[0], nil
+	case len(fields) > 1:
+		return "", conflict(fields[1:])
 	default:
-		return g.mergeInScratch(ctx, gitDir, ours, theirs)
+		return g.mergeInScratch(ctx, w.GitDir, ours, theirs)
 	}
 }
 
@@ -38,22 +38,18 @@ func (g Git) mergeInScratch(ctx context.Context, gitDir string, ours, theirs fle
 	if err := os.Mkdir(files, 0o700); err != nil {
 		return "", err
 	}
-	run := func(args ...string) (string, error) {
-		cmd := g.command(ctx, files, args...)
-		cmd.Env = append(cmd.Env, "GIT_DIR="+gitDir, "GIT_WORK_TREE="+files, "GIT_INDEX_FILE="+filepath.Join(scratch, "index"))
-		return output(cmd)
-	}
-	bases, err := run("merge-base", "--all", string(ours), string(theirs))
+	r := g.checkout(files, gitDir).with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
+	bases, err := r.run(ctx, "merge-base", "--all", string(ours), string(theirs))
 	if err == nil {
-		_, err = run("read-tree", string(ours))
+		_, err = r.run(ctx, "read-tree", string(ours))
 	}
 	if err == nil {
-		_, err = run(slices.Concat([]string{"merge-recursive"}, strings.Fields(bases), []string{"--", string(ours), string(theirs)})...)
+		_, err = r.run(ctx, slices.Concat([]string{"merge-recursive"}, strings.Fields(bases), []string{"--", string(ours), string(theirs)})...)
 	}
 	if err == nil {
-		return run("write-tree")
+		return r.run(ctx, "write-tree")
 	}
-	if unmerged, _ := run("diff-files", "--name-only", "--diff-filter=U", "-z"); unmerged != "" {
+	if unmerged, _ := r.run(ctx, "diff-files", "--name-only", "--diff-filter=U", "-z"); unmerged != "" {
 		return "", conflict(entries(unmerged))
 	}
 	return "", err

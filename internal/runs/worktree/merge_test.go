@@ -27,14 +27,14 @@ func TestAMergeForOldGitEqualsGitsOwn(t *testing.T) {
 		t.Fatal(err, string(output))
 	}
 	ctx, gitDir := t.Context(), filepath.Join(dir, "repo", ".git")
-	merged, _ := g.run(ctx, gitDir, "rev-parse", "merged^{tree}")
+	merged, _ := g.repository(gitDir).run(ctx, "rev-parse", "merged^{tree}")
 	for branch, want := range map[string]string{"clean": merged + " <nil>", "clashing": " the merge has a conflict in shared"} {
-		tree, err := g.mergeInScratch(ctx, gitDir, g.commit(ctx, gitDir, "main"), g.commit(ctx, gitDir, branch))
+		tree, err := g.mergeInScratch(ctx, gitDir, g.repository(gitDir).commit(ctx, "main"), g.repository(gitDir).commit(ctx, branch))
 		if got := fmt.Sprint(tree, " ", err); got != want {
 			t.Errorf("%s: got %q, want %q", branch, got, want)
 		}
 	}
-	if err := g.checkClean(ctx, filepath.Dir(gitDir), true); err != nil {
+	if err := g.in(filepath.Dir(gitDir)).checkClean(ctx); err != nil {
 		t.Error(err)
 	}
 }

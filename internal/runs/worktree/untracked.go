@@ -20,7 +20,7 @@ const tooLarge = "A file of over 1 MiB is not compared\n"
 // untracked adds the files that git does not know. Git shows those only one process at a time, or
 // once they are in an index.
 func (c *comparison) untracked(ctx context.Context) error {
-	printed, err := c.run(ctx, c.root, "ls-files", "-z", "--others", "--exclude-standard")
+	printed, err := c.run(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	read := 0
 	for _, path := range entries(printed) {
 		file := api.FileChange{Path: path, Untracked: true}
@@ -36,7 +36,7 @@ func (c *comparison) untracked(ctx context.Context) error {
 
 // addition writes the patch that makes a file, and says how many bytes it read.
 func (c *comparison) addition(file *api.FileChange) int {
-	content, mode := readNew(filepath.Join(c.root, file.Path))
+	content, mode := readNew(filepath.Join(c.dir, file.Path))
 	c.write(header(file.Path) + "new file mode " + mode + "\n")
 	switch {
 	case c.isLarge(file.Path):
