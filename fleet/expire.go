@@ -16,6 +16,9 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 		consider(s.SnoozedUntil)
 		consider(s.TurnDue)
 	}
+	for id := range f.Queues {
+		consider(f.delayNoticeDue(id))
+	}
 	for _, inbox := range f.Inboxes {
 		if len(inbox.Wakes) > 0 {
 			consider(inbox.Wakes[0].Add(time.Hour))
@@ -24,7 +27,8 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 	return next
 }
 
-// Expire ends the snoozes, the waits for a turn and the wake limits whose time is up.
+// Expire ends the snoozes, the waits for a turn and the wake limits whose time is up, and tells
+// the senders of prompts that have been held up.
 func (f *Fleet) Expire(now time.Time) {
 	over := func(t time.Time) bool { return !t.IsZero() && !t.After(now) }
 	for id, s := range f.Sessions {
@@ -33,6 +37,11 @@ func (f *Fleet) Expire(now time.Time) {
 		}
 		if over(s.TurnDue) {
 			edit(f.Sessions, id).TurnDue = time.Time{}
+		}
+	}
+	for id := range f.Queues {
+		if over(f.delayNoticeDue(id)) {
+			f.tellOfDelay(id, now)
 		}
 	}
 	for id, was := range f.Inboxes {

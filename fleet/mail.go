@@ -22,6 +22,8 @@ const (
 	NoticeBlocked MailKind = "blocked"
 	NoticeExited  MailKind = "exited"
 	NoticeCrashed MailKind = "crashed"
+	// NoticeUndelivered tells the sender of a prompt that it has not gone in.
+	NoticeUndelivered MailKind = "undelivered"
 )
 
 // Mail is one item in an inbox. The tags are the stored format.

@@ -17,6 +17,12 @@ type Prompt struct {
 	Text string   `json:"text"`
 	// Begun is the launch into which the typing has begun, if it has.
 	Begun LaunchID `json:"begun,omitempty"`
+	// From is the session that sent it, or empty for the person. Told means that it has heard of a delay.
+	From SessionID `json:"from,omitempty"`
+	Told bool      `json:"told,omitempty"`
+	// Held is what in the terminal has kept it out since HeldSince.
+	Held      string    `json:"held,omitempty"`
+	HeldSince time.Time `json:"held_since,omitzero"`
 }
 
 // Queue is a session's prompts, oldest first. It is never empty. The tags are the stored format.
@@ -47,8 +53,13 @@ func (f *Fleet) setQueue(id SessionID, prompts []Prompt) {
 	}
 }
 
-// Enqueue adds a prompt behind those that a live session already has.
+// Enqueue is EnqueueFrom for the person.
 func (f *Fleet) Enqueue(id SessionID, prompt PromptID, text string) error {
+	return f.EnqueueFrom("", id, prompt, text)
+}
+
+// EnqueueFrom adds a prompt behind those that a live session already has.
+func (f *Fleet) EnqueueFrom(sender, id SessionID, prompt PromptID, text string) error {
 	s, queued, bytes := f.Sessions[id], f.Queued(id), len(text)
 	for _, p := range queued {
 		bytes += len(p.Text)
@@ -63,7 +74,7 @@ func (f *Fleet) Enqueue(id SessionID, prompt PromptID, text string) error {
 	case len(queued) >= maxQueued || bytes > maxQueuedBytes:
 		return fmt.Errorf("session %s is at its limit of %d queued prompts or 8 MiB: wait for it, or drop them with --cancel", s, maxQueued)
 	}
-	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text}))
+	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text, From: sender}))
 	return nil
 }
 
@@ -74,8 +85,12 @@ func (f *Fleet) IsQueued(id SessionID, prompt PromptID) bool {
 
 // BeginPrompt records that the first prompt is being typed, if it is still the given one.
 func (f *Fleet) BeginPrompt(id SessionID, prompt PromptID) {
+	f.editFirstPrompt(id, prompt, func(p *Prompt) { p.Begun, p.Held, p.HeldSince = f.Sessions[id].Process.Launch, "", time.Time{} })
+}
+
+func (f *Fleet) editFirstPrompt(id SessionID, prompt PromptID, change func(*Prompt)) {
 	if queued := slices.Clone(f.Queued(id)); len(queued) > 0 && queued[0].ID == prompt {
-		queued[0].Begun = f.Sessions[id].Process.Launch
+		change(&queued[0])
 		f.setQueue(id, queued)
 	}
 }

@@ -98,12 +98,14 @@ func (d detailPane) remarks(s *session) string {
 	return strings.Join(parts, " · ")
 }
 
-// stateDetail is what a session asks, or how it ended.
+// stateDetail is what a session asks, why it takes no prompt, or how it ended.
 func stateDetail(s *session) string {
 	detail := text.Line(s.Detail)
 	switch {
 	case s.State == fleet.Blocked && detail != "", s.State == fleet.Starting && detail != "":
 		return stateWord(s.Session) + ": " + detail
+	case s.live() && s.QueueStuck:
+		return "prompt held: " + text.Line(s.QueueReason)
 	case s.live():
 		return ""
 	case detail != "":

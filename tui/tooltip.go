@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/fleet"
+	"director/internal/text"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
@@ -84,6 +85,9 @@ func (t *tooltip) draw(theme *ui.Theme, a areas, o *outline, view listView) {
 		[]ui.Line{{style.mark(), style.Span(" " + style.legend)}},
 		ui.Wrap(theme.Muted.Span(s.AttentionReason), width-4),
 	)
+	if s.QueueStuck {
+		lines = append(lines, ui.Wrap(theme.Warning.Span("A prompt is held, as "+text.Line(s.QueueReason)+"."), width-4)...)
+	}
 	inside := ui.Box(placeTooltip(a, badge, width, len(lines)+2), theme.Faint, ui.Line{theme.Text.Bold().Span(s.Role.Title())}, nil)
 	ui.WriteLines(inside.Inset(1, 0), lines)
 }

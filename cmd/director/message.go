@@ -89,6 +89,7 @@ func inboxWords(mail []api.Mail, n names) string {
 	events := map[fleet.MailKind]string{
 		fleet.Message: "wrote", fleet.Report: "reported", fleet.NoticeWaiting: "finished its turn",
 		fleet.NoticeBlocked: "opened a dialog", fleet.NoticeExited: "exited", fleet.NoticeCrashed: "crashed",
+		fleet.NoticeUndelivered: "has not taken your prompt",
 	}
 	var items []string
 	for _, m := range mail {

@@ -102,9 +102,17 @@ func sessionTable(sessions []api.Session, n names) string {
 	rows := [][]string{{"#", "ID", "NAME", "ROLE", "STATE", "FOR", "ATTENTION", "SUPERVISOR", "MISSION"}}
 	for _, s := range sessions {
 		rows = append(rows, []string{
-			strconv.Itoa(s.Number), string(s.ID), text.Clip(s.Name, nameWidth), s.Role.Title(), stateWords(s), age(s.Since),
+			strconv.Itoa(s.Number), string(s.ID), text.Clip(s.Name, nameWidth), s.Role.Title(), stateWords(s) + heldWords(s), age(s.Since),
 			string(s.Attention), text.Clip(n.session(s.Supervisor), nameWidth), text.Clip(n.mission(s.Mission), nameWidth),
 		})
 	}
 	return table(rows)
+}
+
+// heldWords says why a prompt is stuck, where the state does not.
+func heldWords(s api.Session) string {
+	if !s.QueueStuck || s.State == fleet.Blocked || s.State.Ended() {
+		return ""
+	}
+	return "; prompt held: " + s.QueueReason
 }

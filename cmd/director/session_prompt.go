@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,8 +18,9 @@ func promptCommand(a *app) *cobra.Command {
 		Use: "prompt SESSION TEXT|-", Short: "Give a session its next prompt",
 		Long: `Give a session its next prompt, and say whether it was submitted or is queued.
 
-A prompt waits, across restarts too, until the session is at its prompt with no dialog open,
-nothing half typed and nobody scrolled back. It never answers a dialog.`,
+A prompt waits, across restarts too, until the session is seen to be at its prompt, with nothing
+half typed and nobody scrolled back. It never answers a dialog or a question. While it waits,
+session show says why.`,
 		Example: `  director session prompt 4 "Now add tests"
   git diff | director session prompt reviewer -
   director session prompt 4 --cancel`,
@@ -28,7 +30,7 @@ nothing half typed and nobody scrolled back. It never answers a dialog.`,
 				return api.Usage(errors.New("prompt takes a session, and then either TEXT or --cancel"))
 			}
 			if cancel {
-				return relay(a, api.Unqueue, api.SessionRef{Session: args[0]}, func(s api.Session) string { return label(s) + " has no queued prompts." })
+				return relay(a, api.Unqueue, api.SessionRef{Session: args[0]}, takenBackWords)
 			}
 			text, err := textArgument(args[1])
 			if err == nil {
@@ -37,16 +39,29 @@ nothing half typed and nobody scrolled back. It never answers a dialog.`,
 			if err != nil {
 				return err
 			}
-			return relay(a, api.Prompt, api.PromptRequest{Session: args[0], Text: text}, func(r api.Receipt) string {
-				if r.Submitted {
-					return "The prompt was submitted."
-				}
-				return "The prompt is queued, as " + r.Reason + "."
-			})
+			return relay(a, api.Prompt, api.PromptRequest{Session: args[0], Text: text}, receiptWords)
 		}),
 	}
-	cmd.Flags().BoolVar(&cancel, "cancel", false, "drop the session's queued prompts")
+	cmd.Flags().BoolVar(&cancel, "cancel", false, "take the session's queued prompts back, and print them")
 	return cmd
+}
+
+func receiptWords(r api.Receipt) string {
+	switch {
+	case r.Submitted:
+		return "The prompt was submitted."
+	case r.Queued:
+		return "The prompt is queued, as " + r.Reason + "."
+	}
+	return "The prompt did not go in, as " + r.Reason + "."
+}
+
+func takenBackWords(taken api.TakenBack) string {
+	words := label(taken.Session) + " has no queued prompts."
+	for _, prompt := range taken.Cancelled {
+		words += "\nTaken back:\n  " + strings.ReplaceAll(prompt, "\n", "\n  ")
+	}
+	return words
 }
 
 func dialogCommand(a *app) *cobra.Command {
@@ -91,6 +106,7 @@ Only a person approves a permission, unless supervision.may_approve is on.`,
 func interruptCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "interrupt [SESSION]", Short: "End a session's turn, as Esc or ctrl+c would",
+		Long:    "End a session's turn, as Esc or ctrl+c would. It fails if the turn is seen to go on.",
 		Example: "  director session interrupt 4",
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error { return relay(a, api.Interrupt, ref, nowWords) }),

@@ -45,7 +45,7 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"parent", n.session(s.Parent)},
 			{"mission", n.mission(s.Mission)},
 			{"mail", mailWords(s)},
-			{"queued", count(s.Queued, "prompt")},
+			{"queued", queueWords(s)},
 			{"agent", string(s.Agent)},
 			{"folder", s.Dir},
 			{"branch", branchWords(s)},
@@ -63,6 +63,13 @@ func count(n int, noun string) string {
 		return ""
 	}
 	return plural(n, noun)
+}
+
+func queueWords(s api.Session) string {
+	if s.QueueReason == "" {
+		return count(s.Queued, "prompt")
+	}
+	return count(s.Queued, "prompt") + ", as " + s.QueueReason
 }
 
 func mailWords(s api.Session) string {

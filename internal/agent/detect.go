@@ -10,7 +10,7 @@ import (
 // Detect reads a saved screen and its title together, as they are weighed in a live session.
 func Detect(p *Profile, lines []string, title string) screen.Reading {
 	s := &Signals{Profile: p}
-	s.See(lines)
+	s.See(lines, nil)
 	s.SeeTitle(title)
 	reading, status := s.screen, s.weigh()
 	// An idle title says nothing about a screen that cannot be read.

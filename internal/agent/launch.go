@@ -80,7 +80,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if e.resumed == "" && slices.ContainsFunc(program.Args, p.Launch.choosesConversation) {
 		conversation, plan.Conversation = nil, ""
 	}
-	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", e.prompt, "{guide}", req.Guide, "{director}", h.Executable())
+	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", p.notForShell(e.prompt), "{guide}", req.Guide, "{director}", h.Executable())
 	filled := func(words []string) []string {
 		words = slices.Clone(words)
 		for i, word := range words {

@@ -123,7 +123,7 @@ const (
 func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) {
 	seen = s.weigh()
 	was, unknown := s.believed.State, s.screen.State == screen.Unknown
-	hasBox := s.Profile.Screen.Input != screen.InputBox{}
+	hasBox := s.Profile.Screen.HasBox()
 	if seen.State == "" && (!hasBox || s.up) {
 		s.activity.settle(now)
 		if hasBox {

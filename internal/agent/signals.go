@@ -65,13 +65,18 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 		signals.turnBegan, signals.answerAfter = s.Since, s.Since
 	}
 	for _, event := range new(osc.Scanner).Scan([]byte(s.Process.Reported)) {
-		signals.records.Apply(event.Report)
+		signals.note(event)
 	}
 	return signals
 }
 
 // Hear takes in something that the program did.
 func (s *Signals) Hear(event osc.Event, now time.Time) {
+	s.note(event)
+	s.activity.hear(event.Kind, now)
+}
+
+func (s *Signals) note(event osc.Event) {
 	switch event.Kind {
 	case osc.Reported:
 		s.records.Apply(event.Report)
@@ -82,7 +87,6 @@ func (s *Signals) Hear(event osc.Event, now time.Time) {
 		s.takesPastes = event.Kind == osc.TookPastes
 	default:
 	}
-	s.activity.hear(event.Kind, now)
 }
 
 // SeeTitle takes in the terminal's title.
@@ -90,9 +94,9 @@ func (s *Signals) SeeTitle(title string) {
 	s.titleText, s.title = title, s.Profile.Screen.ReadTitle(title)
 }
 
-// See takes in the program's screen.
-func (s *Signals) See(lines []string) {
-	s.screen = s.Profile.Screen.Read(lines)
+// See takes in the program's screen, and its cursor if that is known.
+func (s *Signals) See(lines []string, cursor *screen.Cursor) {
+	s.screen = s.Profile.Screen.Read(lines, cursor)
 	was := s.shown
 	s.shown = ""
 	if s.screen.State == screen.Unknown {
@@ -132,8 +136,16 @@ func (s *Signals) SteadilyWorking() bool {
 // Missed says that some output was lost, and with it perhaps the end of a turn.
 func (s *Signals) Missed() { s.doubted = true }
 
-// Reported is output that restates the program's reports.
-func (s *Signals) Reported() string { return s.records.String() }
+// Reported is output that restates the program's reports, and that it takes pastes.
+func (s *Signals) Reported() string {
+	if s.takesPastes {
+		return s.records.String() + osc.TakePastes
+	}
+	return s.records.String()
+}
+
+// TakesPastes reports whether the program has asked for pastes to be marked as such.
+func (s *Signals) TakesPastes() bool { return s.takesPastes }
 
 // answered reports whether the agent has written down the end of its latest turn.
 func (s *Signals) answered() bool { return s.account.TurnEnded.After(s.answerAfter) }

@@ -66,7 +66,7 @@ func captured(t *testing.T, name string) []string {
 }
 
 func (w *watcher) shows(name string) {
-	w.See(captured(w.t, string(w.Profile.Name)+"/"+name))
+	w.See(captured(w.t, string(w.Profile.Name)+"/"+name), nil)
 	w.reduce()
 }
 
@@ -208,15 +208,15 @@ func TestInterruptedTurnHasNoOldAnswer(t *testing.T) {
 
 func TestSlowStartIsNoTurn(t *testing.T) {
 	w := watch(t, "gemini", starting)
-	w.See(nil)
+	w.See(nil, nil)
 	w.prints("\x1b]0;◇  Ready (project)\a")
 	w.pass(40 * time.Second)
-	w.See([]string{"Gemini CLI"})
+	w.See([]string{"Gemini CLI"}, nil)
 	w.prints("Gemini CLI\r\n")
 	w.pass(10 * time.Second)
 	w.went()
 	w.shows("blocked-trust-folder")
-	w.See(nil)
+	w.See(nil, nil)
 	w.reduce()
 	w.pass(20 * time.Second)
 	w.shows("waiting-start")
@@ -243,7 +243,7 @@ func TestFirstPromptIsNeverReady(t *testing.T) {
 func TestUnknownMenuIsNeverReady(t *testing.T) {
 	for _, state := range []fleet.State{starting, ready} {
 		w := watch(t, "claude", state)
-		w.See(slices.Repeat([]string{"  ( ) a choice in new words"}, 40))
+		w.See(slices.Repeat([]string{"  ( ) a choice in new words"}, 40), nil)
 		w.notes(desk.Notes{State: ready})
 		w.pass(time.Minute)
 		w.went(waiting)
@@ -262,7 +262,7 @@ func TestEachSignalTakesOverFromTheLast(t *testing.T) {
 		{Account{Hooks: desk.Notes{State: working}}, []string{"a new look"}, FromHooks},
 		{Account{}, []string{"a new look"}, FromOutput},
 	} {
-		w.See(step.lines)
+		w.See(step.lines, nil)
 		w.Read(step.account)
 		if w.prints("text"); w.status.State != working || w.status.Source != step.want {
 			t.Errorf("got %+v, want work from %s", w.status, step.want)

@@ -8,12 +8,18 @@ type PromptRequest struct {
 	Text    string `json:"text"`
 }
 
-// Receipt says what became of a prompt: it was submitted, or it is queued for a reason.
+// Receipt says what became of a prompt: it was submitted, or for a reason it is queued, or neither.
 type Receipt struct {
 	Session   fleet.SessionID `json:"session"`
 	Submitted bool            `json:"submitted"`
 	Queued    bool            `json:"queued"`
 	Reason    string          `json:"reason"`
+}
+
+// TakenBack is a session, and the texts of the prompts that were taken out of its queue.
+type TakenBack struct {
+	Session
+	Cancelled []string `json:"cancelled"`
 }
 
 // Dialog is what a blocked session asks.
@@ -32,12 +38,16 @@ type Option struct {
 	Number int    `json:"number"`
 	Label  string `json:"label"`
 	Detail string `json:"detail"`
+	// FreeText marks the option that asks for an answer of one's own.
+	FreeText bool `json:"free_text,omitempty"`
 }
 
 // AnswerRequest chooses an option by its number or its text, or gives an answer of one's own.
 type AnswerRequest struct {
 	Session string `json:"session"`
 	Choice  string `json:"choice"`
+	// OwnWords has the choice typed into the option that asks for words, even if it reads like another option.
+	OwnWords bool `json:"own_words,omitempty"`
 	// Dialog, if set, is the id of the only dialog that may be answered.
 	Dialog string `json:"dialog,omitempty"`
 }

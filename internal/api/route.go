@@ -16,7 +16,8 @@ const (
 	// Sandboxes are agents that reach the daemon through a letterbox. No route of theirs starts,
 	// stops or types into a process, so Director is no way out of a sandbox.
 	Sandboxes
-	// OtherHosts are the sessions of another machine, which count as the person once they arrive.
+	// OtherHosts are the sessions that this fleet does not know, such as another machine's. A handler
+	// takes them for the person, so no route of theirs may give the person more than a session.
 	OtherHosts
 )
 

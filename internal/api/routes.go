@@ -49,7 +49,7 @@ var (
 	Screens      = stream[SessionRef, Screen]("/v1/session/screens", Rules{Callers: anySession, ReadOnly: true, Automatic: true})
 	FindTerminal = route[SessionRef, Terminal]("/v1/session/terminal", Rules{Callers: anySession, ReadOnly: true})
 	Prompt       = route[PromptRequest, Receipt]("/v1/session/prompt", Rules{Callers: anySession})
-	Unqueue      = route[SessionRef, Session]("/v1/session/unqueue", Rules{Callers: anySession})
+	Unqueue      = route[SessionRef, TakenBack]("/v1/session/unqueue", Rules{Callers: anySession})
 	Interrupt    = route[SessionRef, Session]("/v1/session/interrupt", Rules{Callers: anySession})
 	// ShowDialog reads the dialog that a blocked session has open.
 	ShowDialog = route[SessionRef, Dialog]("/v1/session/dialog", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session dialog"}})

@@ -47,6 +47,9 @@ type Session struct {
 	WakeLimited bool `json:"wake_limited"`
 	// Queued counts the prompts that wait for their turn.
 	Queued int `json:"queued"`
+	// QueueReason says what keeps them waiting, and QueueStuck that this may last until somebody acts.
+	QueueReason string `json:"queue_reason"`
+	QueueStuck  bool   `json:"queue_stuck"`
 	// Settled is what `session wait` waits for.
 	Settled bool `json:"settled"`
 	Snoozed bool `json:"snoozed"`

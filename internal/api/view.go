@@ -37,6 +37,7 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 		Unread: len(inbox.Unread), WakeLimited: inbox.Limited, Queued: len(f.Queued(s.ID)), Settled: f.Settled(s.ID),
 		Snoozed: s.Snoozed, SnoozedUntil: wholeSeconds(s.SnoozedUntil), Work: workOf(f, s),
 	}
+	view.QueueReason, view.QueueStuck = f.WhyQueued(s.ID)
 	if s.Live() {
 		view.TmuxPID = PID(s.Process.TmuxPID)
 	}

@@ -58,11 +58,17 @@ func TestAPromptLeavesADraftAndCopyModeAlone(t *testing.T) {
 	equal(t, prompt(f, "a", "one").Reason, "something is half typed in it")
 	onPane(f, a.ID, "send-keys", "Enter")
 	wait(f, "a")
+	viewer := f.Console("session", "attach", "a")
+	viewer.Await("========")
 	onPane(f, a.ID, "copy-mode")
 	equal(t, prompt(f, "a", "two").Reason, "somebody has scrolled back in it")
 	onPane(f, a.ID, "copy-mode", "-q")
 	wait(f, "a")
-	equal(t, took(f, a), "half|one|two")
+	onPane(f, a.ID, "copy-mode")
+	viewer.Close()
+	prompt(f, "a", "three")
+	wait(f, "a")
+	equal(t, took(f, a), "half|one|two|three")
 }
 
 func TestAPromptLeavesAShellsHalfTypedLineAlone(t *testing.T) {

@@ -22,7 +22,7 @@ const maxRequest = 16 << 20
 // call is a request's context, and who makes it.
 type call struct {
 	context.Context
-	// caller is empty for a person.
+	// caller is empty for a person. On a route that is open to other hosts, it is for a stranger too.
 	caller fleet.SessionID
 }
 
@@ -39,24 +39,24 @@ type router struct {
 
 func (rt *router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	host, _ := api.HostOf(r)
-	rules, caller := api.Path(r.URL.Path).Rules(), rt.callerOf(r)
+	state := rt.ledger.Now()
+	rules, caller := api.Path(r.URL.Path).Rules(), state.Sessions[fleet.SessionID(r.Header.Get(api.CallerHeader))]
 	switch {
 	case build.Parse(r.Header.Get(api.BuildHeader)).Newer(build.Current()):
 		w.WriteHeader(http.StatusUpgradeRequired)
+	case caller == nil && !rules.Allow(api.OtherHosts) && isStranger(state.Fleet, r):
+		refuse(w, fmt.Errorf("%s, and this runs in a session that the fleet does not know: use the dashboard, or another terminal", rules.PersonOnly()))
 	case caller != nil && host != "" && !rules.Allow(api.OtherHosts):
 		refuse(w, fmt.Errorf("on another host, %s: ask them", rules.PersonOnly()))
 	case host != "":
 		rt.hosts.ServeHTTP(w, r)
 	case caller != nil && !rules.Allow(api.Sessions):
 		refuse(w, fmt.Errorf("%s, and this runs in session %s: use the dashboard, or another terminal", rules.PersonOnly(), caller))
+	case caller != nil:
+		rt.local.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller.ID)))
 	default:
 		rt.local.ServeHTTP(w, r)
 	}
-}
-
-// callerOf is nil for a person. An id from another fleet, or of a session since removed, is nobody here.
-func (rt *router) callerOf(r *http.Request) *fleet.Session {
-	return rt.ledger.Now().Sessions[fleet.SessionID(r.Header.Get(api.CallerHeader))]
 }
 
 // answer serves a route.
@@ -102,11 +102,8 @@ func accept[Request any](rt *router, path api.Path, handle func(call, Request, h
 			return
 		}
 		rt.refresh()
-		c := call{Context: r.Context()}
-		if caller := rt.callerOf(r); caller != nil {
-			c.caller = caller.ID
-		}
-		if err := handle(c, request, w); err != nil {
+		caller, _ := r.Context().Value(callerKey{}).(fleet.SessionID)
+		if err := handle(call{r.Context(), caller}, request, w); err != nil {
 			refuse(w, err)
 		}
 	})

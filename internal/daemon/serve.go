@@ -19,6 +19,7 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) {
 	var open atomic.Int64
 	server := &http.Server{
 		Handler:           handler,
+		ConnContext:       withPeer,
 		ReadHeaderTimeout: time.Minute,
 		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelError),
 		ConnState: func(_ net.Conn, state http.ConnState) {

@@ -5,7 +5,6 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
-	"director/internal/ledger"
 	"director/internal/terminals/typing"
 )
 
@@ -49,37 +48,20 @@ func (d *daemon) findTypist(c call, ref string) (*fleet.Session, *typing.Typist,
 }
 
 func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
-	id, behindOthers := ledger.NewID[fleet.PromptID](), false
-	s, err := d.edit(c, req.Session, func(f *fleet.Fleet, session fleet.SessionID) error {
-		behindOthers = len(f.Queued(session)) > 0
-		if err := fleet.CheckPrompt(req.Text); err != nil {
-			return err
-		}
-		return f.Enqueue(session, id, typing.Typeable(req.Text))
-	})
-	switch {
-	case err != nil:
-		return api.Receipt{}, err
-	case behindOthers:
-		return api.Receipt{Session: s.ID, Queued: true, Reason: string(typing.BehindOthers)}, nil
-	default:
-		return d.terminals.AwaitReceipt(c, s.ID, id), nil
-	}
+	return d.terminals.Prompt(c, c.caller, req)
 }
 
-func (d *daemon) unqueue(c call, req api.SessionRef) (api.Session, error) {
-	var dropped []fleet.Prompt
-	s, err := d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
-		dropped = f.Queued(id)
-		f.CancelPrompts(id)
-		return nil
-	})
-	if err == nil && len(dropped) > 0 && dropped[0].Begun != "" {
-		if _, typist, ended := d.findTypist(c, string(s.ID)); ended == nil {
-			typist.Abandon(c, dropped[0])
-		}
+func (d *daemon) unqueue(c call, req api.SessionRef) (api.TakenBack, error) {
+	_, s, err := d.find(c, req.Session)
+	if err != nil {
+		return api.TakenBack{}, err
 	}
-	return s, err
+	prompts, err := d.terminals.TakeBack(c, c.caller, s)
+	taken := api.TakenBack{Session: d.ledger.Now().SessionView(s.ID), Cancelled: []string{}}
+	for _, p := range prompts {
+		taken.Cancelled = append(taken.Cancelled, p.Text)
+	}
+	return taken, err
 }
 
 func (d *daemon) showDialog(c call, req api.SessionRef) (api.Dialog, error) {
@@ -104,7 +86,7 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 func (d *daemon) interrupt(c call, req api.SessionRef) (api.Session, error) {
 	s, typist, err := d.findTypist(c, req.Session)
 	if err == nil {
-		err = typist.Interrupt(c, s)
+		err = typist.Interrupt(c)
 	}
 	if err != nil {
 		return api.Session{}, err

@@ -30,7 +30,8 @@ type toy struct {
 	draft, dialog string
 	// next is the dialog's further questions, which show only on the screen.
 	next []string
-	busy bool
+	// In shell mode it would run its draft.
+	busy, shell bool
 }
 
 func runToy(args []string) {
@@ -68,6 +69,18 @@ func (a *toy) take(key byte, paste string) {
 		_ = a.log.Encode("chose " + strings.Replace(string(key), "\r", "1", 1))
 		a.goOn()
 	case a.dialog != "":
+	case a.draft == "" && (key == '!' || strings.HasPrefix(paste, "!")):
+		a.shell, a.draft = true, strings.TrimPrefix(paste, "!")
+	case key == '\x7f':
+		a.shell = false
+	case key == '\x03':
+		a.draft = ""
+	case strings.HasPrefix(paste, "cut here"):
+		a.draft += "cut here"
+	case key == '\r' && strings.HasPrefix(a.draft, "stubborn"):
+	case key == '\r' && a.shell:
+		_ = a.log.Encode("ran " + a.draft)
+		a.draft = ""
 	case paste != "":
 		if a.draft += paste; strings.HasPrefix(paste, "ambush") {
 			a.open("Allow it?", "permission")
@@ -144,7 +157,7 @@ func (a *toy) draw() {
 	if strings.Contains(draft, "\n") {
 		draft = "[Pasted text]"
 	}
-	screen := "========\r\n> " + draft + "\r\n========\r\n"
+	screen := "========\r\n" + map[bool]string{false: "> ", true: "! "}[a.shell] + draft + "\r\n========\r\n"
 	if a.dialog != "" {
 		screen = a.dialog + "\r\n1. Yes\r\n2. No\r\n"
 	} else if a.busy {

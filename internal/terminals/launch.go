@@ -106,7 +106,8 @@ func (m *Manager) plan(trial *fleet.Fleet, req launchRequest) (agent.Plan, error
 
 // commit puts the session on disk, unless its files cannot be watched.
 func (m *Manager) commit(ctx context.Context, req launchRequest, t *tracker, plan agent.Plan, process fleet.Process) (*ledger.State, error) {
-	err := cmp.Or(t.observer.startWatching(), t.openLetterbox())
+	// A recorded terminal that went with its launcher would be taken for one that a reboot took.
+	err := cmp.Or(t.observer.startWatching(), t.openLetterbox(), t.terminal.Keep(ctx))
 	if err == nil && req.makeWay != nil {
 		err = req.makeWay(ctx)
 	}

@@ -34,10 +34,11 @@ type Options struct {
 // services are what the manager shares with its trackers.
 type services struct {
 	Options
-	tmux   *tmux.Servers
-	dock   *pane.Dock
-	keeper *keeper.Client
-	files  filewatch.Watcher
+	tmux     *tmux.Servers
+	dock     *pane.Dock
+	keeper   *keeper.Client
+	files    filewatch.Watcher
+	receipts receipts
 }
 
 // Manager has a tracker for each launch whose terminal is open. It is safe for concurrent use.
@@ -97,11 +98,13 @@ func (m *Manager) KeeperServerPID() int {
 
 // dispatch starts the work that a change to the fleet gives a tracker.
 func (m *Manager) dispatch(ctx context.Context, was *ledger.State) {
+	first := true
 	for state := range m.Ledger.States(ctx) {
 		for id, s := range state.Sessions {
 			old := was.Sessions[id]
 			moved := old != nil && old != s && old.Place() != s.Place()
-			if !s.Live() || !moved && state.Queues[id] == nil && !state.WakeDue(id) {
+			changed := first || old != s || was.Queues[id] != state.Queues[id] || was.Inboxes[id] != state.Inboxes[id]
+			if !s.Live() || !changed || !moved && state.Queues[id] == nil && !state.WakeDue(id) {
 				continue
 			}
 			if t := m.trackerOf(s); t != nil {
@@ -111,7 +114,7 @@ func (m *Manager) dispatch(ctx context.Context, was *ledger.State) {
 				}
 			}
 		}
-		was = state
+		was, first = state, false
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"director/internal/system/async"
 	"director/internal/terminals/setup"
 	"director/internal/terminals/tmux"
+	"director/internal/terminals/typing"
 )
 
 // observer works out one launch's state from its output, its screen and its files, and tells the ledger.
@@ -93,6 +94,12 @@ func (o *observer) hear(output []byte) {
 	}
 }
 
+func (o *observer) takesPastes() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.signals.TakesPastes()
+}
+
 // missed says that some output was lost.
 func (o *observer) missed() {
 	o.mu.Lock()
@@ -129,15 +136,15 @@ func (o *observer) readFirst() {
 
 func (o *observer) readScreenAndFiles() {
 	o.watchFiles()
-	pane, lines, err := o.terminal.Capture(o.ctx, 0)
+	look, err := o.terminal.Look(o.ctx)
 	// What an agent leaves on the screen as it exits is no state.
-	if pane.Dead {
+	if look.Dead {
 		return
 	}
 	o.mu.Lock()
 	if err == nil {
-		o.signals.See(lines)
-		o.signals.SeeTitle(pane.Title)
+		o.signals.See(look.Lines, typing.CursorOf(look))
+		o.signals.SeeTitle(look.Title)
 	} else {
 		o.schedule.by(time.Now().Add(lookRetryDelay))
 	}
@@ -146,7 +153,7 @@ func (o *observer) readScreenAndFiles() {
 	if o.reader == nil {
 		return
 	}
-	seen.Lines = lines
+	seen.Lines = look.Lines
 	account := o.reader.Read(seen)
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -2,17 +2,21 @@ package terminals
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/ledger"
-	"director/internal/system/async"
 	"director/internal/terminals/typing"
 )
 
-// receiptTimeout is how long a sender waits to be told that the text went in.
-const receiptTimeout = 7 * time.Second
+const (
+	// receiptTimeout is how long a sender waits to be told that the text went in.
+	receiptTimeout = 7 * time.Second
+	// holdSettles is how long an obstacle must last to be told. A screen that is half drawn looks like one.
+	holdSettles = 200 * time.Millisecond
+)
 
 // Typist is the way to press keys in a live session.
 func (m *Manager) Typist(s *fleet.Session) (*typing.Typist, error) {
@@ -23,36 +27,82 @@ func (m *Manager) Typist(s *fleet.Session) (*typing.Typist, error) {
 	return t.typist, nil
 }
 
-// AwaitReceipt says what becomes of a prompt that has just been queued, with no other before it.
-func (m *Manager) AwaitReceipt(ctx context.Context, session fleet.SessionID, prompt fleet.PromptID) api.Receipt {
+// receipts says, of each prompt whose sender waits, whether it was seen to go in.
+type receipts struct{ submitted sync.Map }
+
+func (r *receipts) note(prompt fleet.PromptID) { r.submitted.CompareAndSwap(prompt, false, true) }
+
+// Prompt queues text for a session, and says what becomes of it. The sender is empty for the person.
+func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.PromptRequest) (api.Receipt, error) {
+	prompt := ledger.NewID[fleet.PromptID]()
+	m.receipts.submitted.Store(prompt, false)
+	defer m.receipts.submitted.Delete(prompt)
+	var receipt api.Receipt
+	if _, err := m.Ledger.Change(func(f *fleet.Fleet) error {
+		s, err := f.FindSession(req.Session, sender)
+		if err != nil {
+			return err
+		}
+		if err := fleet.CheckPrompt(req.Text); err != nil {
+			return err
+		}
+		receipt = api.Receipt{Session: s.ID}
+		if len(f.Queued(s.ID)) > 0 {
+			receipt.Queued, receipt.Reason = true, "earlier prompts are waiting"
+		}
+		return f.EnqueueFrom(sender, s.ID, prompt, typing.Typeable(req.Text))
+	}); err != nil || receipt.Queued {
+		return receipt, err
+	}
+	state := m.awaitOutcome(ctx, receipt.Session, prompt)
+	submitted, _ := m.receipts.submitted.Load(prompt)
+	switch {
+	case submitted == true:
+		receipt.Submitted = true
+	case state.IsQueued(receipt.Session, prompt):
+		receipt.Queued = true
+		receipt.Reason, _ = state.WhyQueued(receipt.Session)
+	default:
+		receipt.Reason = "it was taken back"
+	}
+	return receipt, nil
+}
+
+// awaitOutcome returns once a session's first prompt has left its queue, or is known to have to wait.
+func (m *Manager) awaitOutcome(ctx context.Context, id fleet.SessionID, prompt fleet.PromptID) *ledger.State {
 	ctx, cancel := context.WithTimeout(ctx, receiptTimeout)
 	defer cancel()
 	for {
 		state := m.Ledger.Now()
-		if !state.IsQueued(session, prompt) {
-			return api.Receipt{Session: session, Submitted: true}
+		if !state.IsQueued(id, prompt) {
+			return state
 		}
-		held := m.obstacleToFirst(ctx, state, session)
-		if held != typing.Starting && held != typing.NotTakenYet || !async.Sleep(ctx, 20*time.Millisecond) {
-			return api.Receipt{Session: session, Queued: true, Reason: string(held)}
+		s, first := state.Sessions[id], state.Queued(id)[0]
+		var settled <-chan time.Time
+		if _, stuck := state.WhyQueued(id); stuck {
+			settled = time.After(holdSettles)
+		} else if !s.AtPrompt() && s.State != fleet.Starting && first.Begun != s.Process.Launch {
+			return state
+		}
+		select {
+		case <-settled:
+			return state
+		case <-ctx.Done():
+			return state
+		case <-state.Outdated():
 		}
 	}
 }
 
-// obstacleToFirst says what keeps a session's first prompt in its queue.
-func (m *Manager) obstacleToFirst(ctx context.Context, state *ledger.State, id fleet.SessionID) typing.Obstacle {
-	s := state.Sessions[id]
-	t := m.trackerOf(s)
-	switch {
-	case t != nil && state.Queued(id)[0].Begun == t.launch.ID && s.State != fleet.Blocked:
-		return typing.NotTakenYet
-	case t == nil || !s.Live():
-		return typing.Ended
+// TakeBack empties a session's queue, and returns the prompts that had not gone in.
+func (m *Manager) TakeBack(ctx context.Context, by fleet.SessionID, s *fleet.Session) (prompts []fleet.Prompt, err error) {
+	_, err = m.Ledger.Change(func(f *fleet.Fleet) error {
+		prompts = f.Queued(s.ID)
+		f.DropPrompts(s.ID, by, prompts, "it was taken back", time.Now())
+		return nil
+	})
+	if t := m.trackerOf(s); err == nil && t != nil && len(prompts) > 0 && !t.typist.Abandon(ctx, prompts[0]) {
+		prompts = prompts[1:]
 	}
-	held, _ := t.typist.Obstacle(context.WithoutCancel(ctx))
-	// What is in the way may be this very prompt, begun meanwhile.
-	if held == "" || m.Ledger.Now().Queues[id] != state.Queues[id] {
-		return typing.NotTakenYet
-	}
-	return held
+	return prompts, err
 }

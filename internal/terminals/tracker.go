@@ -32,6 +32,8 @@ type tracker struct {
 	// group has all of the tracker's goroutines. It is cancelled when the tracker retires, or the daemon stops.
 	group                      *async.Group
 	delivery, tagging, tidying *async.Job
+	// awaitsOutput means that what the screen shows may be holding up a delivery.
+	awaitsOutput atomic.Bool
 	// untidied counts the bytes of output since tmux's memory was last looked at.
 	untidied atomic.Int64
 	// tagMu keeps an older tag from being written over a newer one.
@@ -48,7 +50,10 @@ func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.S
 		launch: shared.Ledger.LaunchOf(s), agent: s.Program.Agent, process: ProcessOf(s),
 	}
 	t.observer = newObserver(t, f, s)
-	t.typist = &typing.Typist{Terminal: terminal, Launch: t.launch, Profile: t.profile, Alive: t.process.Alive, CatchUp: t.observer.look}
+	t.typist = &typing.Typist{
+		Terminal: terminal, Launch: t.launch, Process: t.process, Profile: t.profile,
+		TakesPastes: t.takesPastes, CatchUp: t.observer.look, Submitted: t.receipts.note,
+	}
 	t.delivery, t.tagging, t.tidying = group.Job(t.deliver), group.Job(t.retag), group.Job(t.tidy)
 	return t
 }
@@ -59,6 +64,11 @@ func ProcessOf(s *fleet.Session) proc.Process {
 }
 
 func (t *tracker) profile() *agent.Profile { return t.Settings.Agents().Of(t.agent) }
+
+// takesPastes assumes that an agent on the shared server does, since Director 0.1 kept no note of that.
+func (t *tracker) takesPastes() bool {
+	return t.observer.takesPastes() || t.terminal.IsShared() && t.profile().IsAgent()
+}
 
 // run returns once the tracker has retired or the daemon stops, and all of its goroutines have returned.
 func (t *tracker) run(context.Context) {
@@ -105,6 +115,9 @@ const (
 
 func (t *tracker) hear(output []byte) {
 	t.observer.hear(output)
+	if t.awaitsOutput.Load() {
+		t.delivery.Trigger()
+	}
 	if t.untidied.Add(int64(len(output))) > tidyAfterBytes {
 		t.untidied.Store(0)
 		t.tidying.Trigger()

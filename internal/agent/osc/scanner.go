@@ -2,7 +2,11 @@
 // Protocol (OSC 7501), titles, bells, and that it printed at all.
 package osc
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
 
 // Kind is what a program did.
 type Kind int
@@ -38,7 +42,14 @@ const (
 	esc = 0x1b
 )
 
-const pasteMode = "?2004"
+// TakePastes and RefusePastes are output that causes TookPastes and RefusedPastes.
+const (
+	TakePastes   = "\x1b[?2004h"
+	RefusePastes = "\x1b[?2004l"
+)
+
+// maxModes is room for the modes that one sequence sets.
+const maxModes = 64
 
 type place int
 
@@ -81,10 +92,10 @@ func (s *Scanner) Scan(output []byte) []Event {
 			emit(s.finish(2)...)
 		case s.place == inOSC && b == esc:
 			s.place = inOSCAfterEscape
-		case s.place == inCSI && b == 'h' && string(s.body) == pasteMode:
+		case s.place == inCSI && b == 'h' && s.namesPasteMode():
 			s.place = inText
 			emit(Event{Kind: TookPastes})
-		case s.place == inCSI && b == 'l' && string(s.body) == pasteMode:
+		case s.place == inCSI && b == 'l' && s.namesPasteMode():
 			s.place = inText
 			emit(Event{Kind: RefusedPastes})
 		case b == esc:
@@ -101,6 +112,11 @@ func (s *Scanner) Scan(output []byte) []Event {
 	}
 	emit()
 	return events
+}
+
+func (s *Scanner) namesPasteMode() bool {
+	modes, private := strings.CutPrefix(string(s.body), "?")
+	return private && slices.Contains(strings.Split(modes, ";"), "2004")
 }
 
 func (s *Scanner) advance(b byte) {
@@ -123,7 +139,7 @@ func (s *Scanner) advance(b byte) {
 	case inCSI:
 		if b >= '@' {
 			s.place = inText
-		} else if len(s.body) <= len(pasteMode) {
+		} else if len(s.body) < maxModes {
 			s.body = append(s.body, b)
 		}
 	case inOSC:

@@ -23,8 +23,11 @@ type Reading struct {
 	Text     string   `json:"-"`
 	Options  []Option `json:"options,omitempty"`
 
-	// Input is true when keys would go to the input box, and to nothing else.
+	// Input is true when keys would go to the input box, and be a prompt there.
 	Input bool `json:"input"`
+	// Mode names what else they would be, and Leave is the key that ends that mode in an empty box.
+	Mode  string `json:"mode,omitempty"`
+	Leave string `json:"-"`
 	// Draft is what the input box holds.
 	Draft string `json:"draft,omitempty"`
 }
@@ -43,34 +46,47 @@ func (r Reading) SameDialog(other Reading) bool {
 	return r.State == fleet.Blocked && r.Wording() == other.Wording()
 }
 
-// Read applies the rules to a screen's lines, which may carry colour.
-func (r Rules) Read(raw []string) Reading {
+// Read applies the rules to a screen's lines, which may carry colour. A saved screen has no cursor.
+func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 	lines := parse(raw)
-	regions := map[Region]styled{}
+	var whole styled
 	if slices.ContainsFunc(r.Rules, func(rule Rule) bool { return rule.Region == Whole }) {
-		regions[Whole] = join(lines)
+		whole = join(lines)
 	}
 	lines = r.withoutSidebar(lines)
-	box, hasBox := r.Input.find(lines)
-	if hasBox {
-		regions[Above], regions[Input], regions[Footer] = box.above, box.text, box.footer
-	} else {
-		regions[Dialog] = r.Dialog.find(lines)
+	found, hasBox := r.Input.locate(lines, cursor)
+	// A menu's selected option can look like a box that has no borders.
+	if !found.bordered {
+		reading := r.judge(map[Region]styled{Whole: whole, Dialog: r.Dialog.find(lines)}, false)
+		if !hasBox || reading.State == fleet.Blocked {
+			return reading
+		}
 	}
-	rule := r.winner(regions)
+	regions, focused := r.Input.regions(found), r.Input.hasCursor(found, cursor)
+	regions[Whole] = whole
+	reading := r.judge(regions, focused)
+	if reading.State == fleet.Blocked || reading.State == Unknown {
+		return reading
+	}
+	mode := r.winner(regions, func(rule Rule) bool { return rule.Mode != "" })
+	reading.Mode, reading.Leave, reading.Draft = mode.Mode, mode.Leave, r.Input.draft(found, regions[Input], cursor)
+	reading.Input = reading.Mode == "" && (focused || !r.Input.tellsByCursor(cursor))
+	return reading
+}
+
+// judge gives the state. Focused means that the cursor is known to be in the input box.
+func (r Rules) judge(regions map[Region]styled, focused bool) Reading {
+	rule := r.winner(regions, func(rule Rule) bool { return rule.Mode == "" && (!rule.Unfocused || !focused) })
 	reading := Reading{State: rule.State, Rule: rule.Name, Kind: rule.Kind}
-	switch {
-	case rule.State == fleet.Blocked:
+	if rule.State == fleet.Blocked {
 		r.Dialog.describe(&reading, rule, regions[rule.Region])
-	case hasBox && rule.State != Unknown:
-		reading.Input, reading.Draft = true, r.Input.draft(box.text)
 	}
 	return reading
 }
 
 // ReadTitle applies the rules to a terminal's title.
 func (r Rules) ReadTitle(title string) Reading {
-	rule := r.winner(map[Region]styled{Title: {text: strings.TrimSpace(title)}})
+	rule := r.winner(map[Region]styled{Title: {text: strings.TrimSpace(title)}}, func(rule Rule) bool { return rule.Mode == "" })
 	return Reading{State: rule.State, Rule: rule.Name, Kind: rule.Kind}
 }
 
@@ -79,7 +95,7 @@ func (r Rules) withoutSidebar(lines []styled) []styled {
 		if edges := r.Sidebar.all(last.text); len(edges) > 0 {
 			width := ansi.StringWidth(last.text[:edges[0][0]])
 			for i, line := range lines {
-				lines[i] = line.slice(0, min(len(ansi.Truncate(line.text, width, "")), len(line.text))).trimRight()
+				lines[i] = line.leftOf(width).trimRight()
 			}
 			return trimBottom(lines)
 		}
@@ -87,10 +103,10 @@ func (r Rules) withoutSidebar(lines []styled) []styled {
 	return lines
 }
 
-func (r Rules) winner(regions map[Region]styled) Rule {
+func (r Rules) winner(regions map[Region]styled, competes func(Rule) bool) Rule {
 	best := Rule{State: Unknown}
 	for _, rule := range r.Rules {
-		if best.Name != "" && rule.Priority <= best.Priority {
+		if !competes(rule) || best.Name != "" && rule.Priority <= best.Priority {
 			continue
 		}
 		if region, ok := regions[rule.Region]; ok && rule.applies(region) {

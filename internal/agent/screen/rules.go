@@ -46,7 +46,21 @@ type InputBox struct {
 	Footer int `toml:"footer"`
 	// NotFooter matches a line that cannot follow the box, where old prompts look like it.
 	NotFooter Pattern `toml:"not_footer"`
+	// Cursor, if set, says that the agent keeps the terminal's cursor in the box whenever keys go there.
+	Cursor CursorStyle `toml:"cursor"`
 }
+
+// CursorStyle says how an agent has the terminal's cursor in its input box.
+type CursorStyle string
+
+// An agent that hides the cursor draws one of its own in the same place.
+const (
+	ShownCursor  CursorStyle = "shown"
+	HiddenCursor CursorStyle = "hidden"
+)
+
+// HasBox reports whether the rules describe an input box.
+func (r Rules) HasBox() bool { return r.Input != InputBox{} }
 
 // DialogForm describes what an agent's dialogs have in common.
 type DialogForm struct {
@@ -65,10 +79,11 @@ type DialogForm struct {
 // Region is the part of the terminal that a rule looks at.
 type Region string
 
-// The regions. Above, Input and Footer exist only with an input box, and Dialog only without.
+// The regions. Above, Box, Input and Footer exist only with an input box, and Dialog only without.
 const (
 	Whole  Region = "screen"
 	Above  Region = "above"
+	Box    Region = "box"
 	Input  Region = "input"
 	Footer Region = "footer"
 	Dialog Region = "dialog"
@@ -76,7 +91,7 @@ const (
 )
 
 // Rule gives a state to the screens whose region has every Match and no Unless. Of those that
-// apply, the highest priority wins, and then the first.
+// apply, the highest priority wins, and then the first. A rule with a Mode gives that, and no state.
 type Rule struct {
 	Name     string    `toml:"name"`
 	Priority int       `toml:"priority"`
@@ -87,6 +102,11 @@ type Rule struct {
 	Bold  Pattern      `toml:"bold"`
 	State fleet.State  `toml:"state"`
 	Kind  fleet.Dialog `toml:"kind"`
+	// Unfocused leaves out the screens whose cursor is known to be in the input box.
+	Unfocused bool `toml:"unfocused"`
+	// Mode names a mode in which what is typed into the box is no prompt. Leave is the key that ends it.
+	Mode  string `toml:"mode"`
+	Leave string `toml:"leave"`
 	// Question picks the dialog's gist: its groups, joined by colons. The default is all the text
 	// above the options.
 	Question Pattern `toml:"question"`
@@ -109,7 +129,10 @@ type Button struct {
 // Validate names the first thing that is wrong with the rules.
 func (r Rules) Validate() error {
 	box := r.Input
-	if box != (InputBox{}) && (!box.Top.set() || !box.Bottom.set() || !box.Prompt.set()) {
+	if !slices.Contains([]CursorStyle{"", ShownCursor, HiddenCursor}, box.Cursor) {
+		return errors.New("the input box's cursor must be shown or hidden")
+	}
+	if r.HasBox() && (!box.Top.set() || !box.Bottom.set() || !box.Prompt.set()) {
 		return errors.New("the input box needs top, bottom and prompt")
 	}
 	if err := checkOption(r.Dialog.Option); err != nil {
@@ -128,9 +151,11 @@ func (r Rules) Validate() error {
 
 func (r Rule) validate() error {
 	switch {
-	case !slices.Contains([]Region{Whole, Above, Input, Footer, Dialog, Title}, r.Region):
-		return errors.New("region must be screen, above, input, footer, dialog or title")
-	case !slices.Contains([]fleet.State{fleet.Working, fleet.Waiting, fleet.Blocked, Unknown}, r.State):
+	case !slices.Contains([]Region{Whole, Above, Box, Input, Footer, Dialog, Title}, r.Region):
+		return errors.New("region must be screen, above, box, input, footer, dialog or title")
+	case r.Mode != "" && r.State != "":
+		return errors.New("a rule gives a state or a mode, and not both")
+	case r.Mode == "" && !slices.Contains([]fleet.State{fleet.Working, fleet.Waiting, fleet.Blocked, Unknown}, r.State):
 		return errors.New("state must be working, waiting, blocked or unknown")
 	case !slices.Contains([]fleet.Dialog{"", fleet.Permission, fleet.Question, fleet.Auth}, r.Kind):
 		return errors.New("kind must be permission, question or auth")

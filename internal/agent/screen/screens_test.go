@@ -36,7 +36,7 @@ func linesOf(t testing.TB, path string) []string {
 func read(t testing.TB, name string) screen.Reading {
 	t.Helper()
 	agent, _, _ := strings.Cut(name, "/")
-	return rulesOf(t, agent).Read(linesOf(t, "testdata/"+name+".txt"))
+	return rulesOf(t, agent).Read(linesOf(t, "testdata/"+name+".txt"), nil)
 }
 
 // A capture is named AGENT/STATE-scenario.txt.
@@ -159,7 +159,7 @@ func TestPick(t *testing.T) {
 func TestSameDialog(t *testing.T) {
 	lines := linesOf(t, "testdata/claude/blocked-permission.txt")
 	edited := func(pairs ...string) screen.Reading {
-		return rulesOf(t, "claude").Read(strings.Split(strings.NewReplacer(pairs...).Replace(strings.Join(lines, "\n")), "\n"))
+		return rulesOf(t, "claude").Read(strings.Split(strings.NewReplacer(pairs...).Replace(strings.Join(lines, "\n")), "\n"), nil)
 	}
 	if !edited().SameDialog(edited("❯ 1.", "  1.", "  4.", "❯ 4.")) {
 		t.Error("moving the selection made another dialog")
@@ -181,7 +181,7 @@ func TestUnknownMenuTakesNoTyping(t *testing.T) {
 			menu := []string{rule, marker + " 1. Frobnicate"}
 			menu = append(menu, slices.Repeat([]string{"  2. Leave it"}, 30)...)
 			for _, lines := range [][]string{menu, append(slices.Clone(menu), rule, "  pick one"), nil} {
-				if got := rulesOf(t, agent).Read(lines); got.Input || got.State == fleet.Waiting {
+				if got := rulesOf(t, agent).Read(lines, nil); got.Input || got.State == fleet.Waiting {
 					t.Errorf("%s read a menu marked %s as %+v", agent, marker, got)
 				}
 			}
@@ -199,7 +199,7 @@ func TestFaintTextIsNoDraft(t *testing.T) {
 		"\x1b[7m \x1b[0m":                       "",
 		"\x1b]8;;http://a\x1b\\a\x1b]8;;\x1b\\": "a",
 	} {
-		if got := rulesOf(t, "claude").Read([]string{rule, "❯\u00a0" + typed, rule}); !got.Input || got.Draft != want {
+		if got := rulesOf(t, "claude").Read([]string{rule, "❯\u00a0" + typed, rule}, nil); !got.Input || got.Draft != want {
 			t.Errorf("%q read as %+v", typed, got)
 		}
 	}
@@ -238,7 +238,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("\x1b[48;2m\x1b[\x1b\xff╹\n╹")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, rules := range all {
-			if got := rules.Read(strings.Split(text, "\n")); got.Input && got.State == fleet.Blocked {
+			if got := rules.Read(strings.Split(text, "\n"), nil); got.Input && got.State == fleet.Blocked {
 				t.Errorf("a dialog takes typing: %+v", got)
 			}
 		}
@@ -248,6 +248,6 @@ func FuzzRead(f *testing.F) {
 func BenchmarkRead(b *testing.B) {
 	rules, lines := rulesOf(b, "claude"), linesOf(b, "testdata/claude/waiting-draft.txt")
 	for b.Loop() {
-		rules.Read(lines)
+		rules.Read(lines, nil)
 	}
 }

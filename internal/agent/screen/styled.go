@@ -27,6 +27,10 @@ func (s styled) slice(from, to int) styled { return styled{s.text[from:to], s.st
 
 func (s styled) from(at int) styled { return s.slice(at, len(s.text)) }
 
+func (s styled) leftOf(column int) styled {
+	return s.slice(0, min(len(ansi.Truncate(s.text, column, "")), len(s.text)))
+}
+
 func (s styled) trimRight() styled { return s.slice(0, len(strings.TrimRight(s.text, " "))) }
 
 // faint reports whether all the text is faint, but for a cursor drawn on it.

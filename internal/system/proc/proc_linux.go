@@ -18,22 +18,32 @@ var bootID = sync.OnceValue(func() string {
 
 // The fields of /proc/PID/stat, counted from the one after the command's name.
 const (
-	stateField    = 0
-	parentField   = 1
-	sessionField  = 3
-	threadsField  = 17
-	startField    = 19
-	exitCodeField = 49
+	stateField      = 0
+	parentField     = 1
+	groupField      = 2
+	sessionField    = 3
+	foregroundField = 5
+	threadsField    = 17
+	startField      = 19
+	exitCodeField   = 49
 )
 
-func lookUp(pid int) (entry, error) {
+func statFields(pid int) ([]string, error) {
 	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	if err != nil {
-		return entry{}, err
+		return nil, err
 	}
 	fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 	if len(fields) <= exitCodeField {
-		return entry{}, fmt.Errorf("process %d has no status", pid)
+		return nil, fmt.Errorf("process %d has no status", pid)
+	}
+	return fields, nil
+}
+
+func lookUp(pid int) (entry, error) {
+	fields, err := statFields(pid)
+	if err != nil {
+		return entry{}, err
 	}
 	number := func(field int) int {
 		n, _ := strconv.Atoi(fields[field])

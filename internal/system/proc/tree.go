@@ -99,5 +99,5 @@ func (p Process) Environment() []string {
 var assignment = regexp.MustCompile(`^\w+=`)
 
 func (t Tree) marks(pid int) bool {
-	return slices.ContainsFunc(environment(pid), func(variable string) bool { return slices.Contains(t.Markers, variable) })
+	return len(t.Markers) > 0 && slices.ContainsFunc(environment(pid), func(variable string) bool { return slices.Contains(t.Markers, variable) })
 }

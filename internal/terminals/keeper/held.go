@@ -16,7 +16,9 @@ type held struct {
 	tap     *os.File
 	scanner osc.Scanner
 	heard   []string
-	ended   bool
+	// pasteMode is the last change of that.
+	pasteMode string
+	ended     bool
 }
 
 func (h *held) listen() {
@@ -38,6 +40,12 @@ func (h *held) remember(event osc.Event) {
 		output = event.Report.String()
 	case osc.Rang:
 		output = "\a"
+	case osc.TookPastes:
+		h.pasteMode = osc.TakePastes
+		return
+	case osc.RefusedPastes:
+		h.pasteMode = osc.RefusePastes
+		return
 	default:
 		return
 	}

@@ -104,7 +104,7 @@ func (k keeper) handOver(daemon *net.UnixConn) bool {
 			delete(k.taps, launch)
 			continue
 		}
-		if send(daemon, message{Launch: launch, Heard: []byte(strings.Join(h.heard, "") + h.scanner.Unfinished())}, h.tap) != nil {
+		if send(daemon, message{Launch: launch, Heard: []byte(strings.Join(h.heard, "") + h.pasteMode + h.scanner.Unfinished())}, h.tap) != nil {
 			return false
 		}
 		k.park(launch, h)

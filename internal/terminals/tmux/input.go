@@ -27,6 +27,11 @@ func (t *Terminal) Holds(ctx context.Context, buffer Buffer) (bool, error) {
 	return slices.Contains(names, string(buffer)), err
 }
 
+// Show returns what a buffer holds. For one that is not there, the error is a Refusal.
+func (t *Terminal) Show(ctx context.Context, buffer Buffer) (string, error) {
+	return t.server.call(ctx, command{"show-buffer", "-b", string(buffer)}, "")
+}
+
 // Discard drops buffers, if they are there.
 func (t *Terminal) Discard(ctx context.Context, buffers ...Buffer) {
 	for _, buffer := range buffers {
@@ -46,11 +51,26 @@ func (t *Terminal) Type(ctx context.Context, buffer Buffer) error {
 	return err
 }
 
+// TypeAndNote types keys, and in the same instant puts a note of that into a buffer.
+func (t *Terminal) TypeAndNote(ctx context.Context, keys string, buffer Buffer, note string) error {
+	typed := string(buffer) + "-keys"
+	_, err := t.server.call(ctx, arguments([]command{
+		{"load-buffer", "-b", typed, "-"}, {"paste-buffer", "-d", "-b", typed, "-t", t.target()}, {"set-buffer", "-b", string(buffer), note},
+	}), keys)
+	return err
+}
+
+func (t *Terminal) leaveCopyMode() command { return command{"copy-mode", "-q", "-t", t.target()} }
+
+// LeaveCopyMode scrolls back to the program's own screen.
+func (t *Terminal) LeaveCopyMode(ctx context.Context) error {
+	_, err := t.server.run(ctx, t.leaveCopyMode())
+	return err
+}
+
 // Press sends keys to the program by their tmux names, such as Enter or C-c. It leaves copy mode,
 // which would take them for its own.
 func (t *Terminal) Press(ctx context.Context, keys ...string) error {
-	_, err := t.server.run(ctx,
-		command{"copy-mode", "-q", "-t", t.target()},
-		append(command{"send-keys", "-t", t.target(), "--"}, keys...))
+	_, err := t.server.run(ctx, t.leaveCopyMode(), append(command{"send-keys", "-t", t.target(), "--"}, keys...))
 	return err
 }

@@ -39,7 +39,7 @@ func (t *Terminal) IsShared() bool { return t.server.socket == t.server.home.Tmu
 // Open starts a server with one terminal, which runs the launcher and is tapped. It returns the
 // launcher's process too. The size is a wish, and is never made too small to use.
 //
-// Until the terminal is marked, it and its server end with the launcher. So a daemon that dies
+// Until the terminal is kept, it and its server end with the launcher. So a daemon that dies
 // meanwhile leaves nothing behind.
 func (s *Servers) Open(ctx context.Context, launch fleet.LaunchID, size Size) (*Terminal, proc.Process, error) {
 	t, size := &Terminal{launch, server{home: s.home, socket: s.socketOf(launch)}}, size.usable()
@@ -91,12 +91,17 @@ func (t *Terminal) Tap(ctx context.Context) error {
 	return err
 }
 
-// Mark sets the terminal's tag, and the label that its status line shows. From then on the terminal
-// outlasts its program, with the exit status and the last screen, until it is closed.
+// Keep has the terminal outlast its program, with the exit status, until it is closed.
+func (t *Terminal) Keep(ctx context.Context) error {
+	_, err := t.server.run(ctx, command{"set-option", "-w", "-t", t.target(), "remain-on-exit", "on"})
+	return err
+}
+
+// Mark sets the terminal's tag and the label that its status line shows, and has its last screen saved.
 func (t *Terminal) Mark(ctx context.Context, tag []byte, label string) error {
 	// As a script, since a tag can be longer than a command line.
 	_, err := t.server.call(ctx, arguments([]command{t.describe(), {"source-file", "-"}}), script(
-		command{"set-option", "-w", "-t", t.target(), "remain-on-exit", "on"}, t.disarmOnDeath(), t.restoreSizeOnLeaving(),
+		t.disarmOnDeath(), t.restoreSizeOnLeaving(),
 		command{"set-option", "-t", t.target(), "@tag", base64.StdEncoding.EncodeToString(tag)},
 		command{"set-option", "-t", t.target(), "--", "@label", strings.ReplaceAll(label, "#", "##")})+"\n")
 	return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"director/fleet"
@@ -12,6 +13,7 @@ import (
 	"director/internal/api"
 	"director/internal/ledger"
 	"director/internal/system/async"
+	"director/internal/system/ttyin"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -42,13 +44,19 @@ func (t *Typist) Answer(ctx context.Context, caller fleet.SessionID, req api.Ans
 	}
 	s.settle(ctx)
 	sent := time.Now()
-	if err := t.choose(ctx, s, req.Choice); err != nil {
+	if err := t.choose(ctx, s, req.Choice, req.OwnWords); err != nil {
 		return err
+	}
+	if t.takeBackUnread(ctx, s, dialogTimeout) > 0 && t.stillAsks(ctx, s) {
+		return fmt.Errorf("session %s is not reading its terminal, so the answer was taken back", s.Session)
+	}
+	if s.State != fleet.Blocked && s.reading.State != fleet.Blocked {
+		return nil
 	}
 	closed := t.await(ctx, dialogTimeout, func(now view) bool {
 		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since.After(sent)
 	})
-	if !closed && s.hasBox && t.stillOpen(ctx, s) == nil {
+	if !closed && t.stillOpen(ctx, s) == nil {
 		return fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
 	}
 	t.CatchUp()
@@ -66,11 +74,14 @@ func (s view) settle(ctx context.Context) {
 	}
 }
 
-func (t *Typist) choose(ctx context.Context, s view, choice string) error {
+func (t *Typist) choose(ctx context.Context, s view, choice string, ownWords bool) error {
 	if !s.hasBox && len(s.reading.Options) == 0 {
 		return t.typeAnswer(ctx, s, choice)
 	}
 	option, typed, err := s.reading.Pick(choice)
+	if i := slices.IndexFunc(s.reading.Options, func(o screen.Option) bool { return o.FreeText }); ownWords && i >= 0 {
+		option, typed, err = s.reading.Options[i], true, nil
+	}
 	if err != nil {
 		return err
 	}
@@ -111,30 +122,41 @@ func (t *Typist) pressInDialog(ctx context.Context, asked view, key string) erro
 	return t.Terminal.Press(ctx, key)
 }
 
-func (t *Typist) typeAnswer(ctx context.Context, asked view, answer string) error {
-	buffer := ledger.NewID[tmux.Buffer]()
-	defer t.Terminal.Discard(ctx, buffer)
-	stillAsked := func() error {
-		now, err := t.view(ctx)
-		if err == nil && (now.State != asked.State || now.BlockedOn != asked.BlockedOn || !now.hasBox && now.Detail != asked.Detail) {
-			err = fmt.Errorf("the dialog of session %s closed meanwhile, so the answer was not submitted: look at it again", asked.Session)
-		}
-		return err
+// stillAsks is stillOpen for a dialog that may have changed its looks to take an answer's words.
+func (t *Typist) stillAsks(ctx context.Context, asked view) bool {
+	now, err := t.view(ctx)
+	if err == nil && asked.State != fleet.Blocked && !asked.hasBox {
+		return now.CursorY == asked.CursorY && strings.HasPrefix(now.cursorLine().before, asked.cursorLine().before)
 	}
+	return err == nil && now.State == asked.State && now.BlockedOn == asked.BlockedOn && (now.hasBox || now.Detail == asked.Detail)
+}
+
+func (t *Typist) typeAnswer(ctx context.Context, asked view, answer string) error {
 	answer = text.Line(answer)
+	byLines := asked.Device.Mode().ByLines
+	if byLines && len(answer) > ttyin.MaxLine {
+		return fmt.Errorf("the terminal of session %s takes at most %d bytes in a line: give a shorter answer", asked.Session, ttyin.MaxLine)
+	}
+	closed := fmt.Errorf("the dialog of session %s closed meanwhile, so the answer was not submitted: look at it again", asked.Session)
+	if !t.stillAsks(ctx, asked) {
+		return closed
+	}
 	if answer != "" {
-		if err := cmp.Or(t.Terminal.Load(ctx, buffer, answer), stillAsked()); err != nil {
+		buffer := ledger.NewID[tmux.Buffer]()
+		defer t.Terminal.Discard(ctx, buffer)
+		if err := cmp.Or(t.Terminal.Load(ctx, buffer, answer), t.Terminal.Paste(ctx, buffer)); err != nil {
 			return err
 		}
-		if err := t.Terminal.Paste(ctx, buffer); err != nil {
-			return err
+		if asked.hasBox && !t.await(ctx, dialogTimeout, func(now view) bool { return now.gained(answer, asked) }) {
+			return fmt.Errorf("the dialog of session %s does not show the answer, so it was not submitted: attach to it", asked.Session)
 		}
 		async.Sleep(ctx, pasteDelay)
 	}
-	if err := stillAsked(); err != nil && asked.hasBox {
-		return err
-	} else if err != nil {
-		return nil // The program took the key without waiting for Enter.
+	switch {
+	case byLines && !asked.hasBox || t.stillAsks(ctx, asked):
+		return t.Terminal.Press(ctx, "Enter")
+	case asked.hasBox:
+		return closed
 	}
-	return t.Terminal.Press(ctx, "Enter")
+	return nil // The program took the key without waiting for Enter.
 }

@@ -13,7 +13,7 @@ import (
 	"director/internal/text"
 )
 
-// openDialog looks at a session that must be blocked.
+// openDialog looks at a session that must be asking something.
 func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	t.CatchUp()
 	s, err := t.view(ctx)
@@ -25,12 +25,30 @@ func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	switch {
 	case err != nil || s.reading.State == fleet.Blocked:
 		return s, err
+	case s.State != fleet.Blocked && t.asksOnItsLine(s):
+		return s.askingOnItsLine(), nil
 	case s.State != fleet.Blocked:
 		return s, fmt.Errorf("session %s has no dialog open: it is %s, so use `director session prompt`", s.Session, s.State)
 	case s.hasBox:
 		return s, fmt.Errorf("the dialog of session %s is not one that Director can read: attach to it", s.Session)
 	}
 	return s, nil
+}
+
+func (t *Typist) asksOnItsLine(s view) bool {
+	t.prompting.Lock()
+	defer t.prompting.Unlock()
+	return !s.hasBox && s.Live() && t.lineObstacle(s) == asksQuestion
+}
+
+// askingOnItsLine makes a dialog of the cursor's line. What that approves is unknown, so it is left to the person.
+func (s view) askingOnItsLine() view {
+	line := s.cursorLine()
+	s.reading.Kind, s.reading.Question = fleet.Permission, cmp.Or(text.Line(line.before), line.above)
+	if secret.MatchString(line.before) {
+		s.reading.Kind = fleet.Auth
+	}
+	return s
 }
 
 func (s view) dialog() api.Dialog {
@@ -40,7 +58,7 @@ func (s view) dialog() api.Dialog {
 		d.Kind = kind
 	}
 	for _, o := range s.reading.Options {
-		d.Options = append(d.Options, api.Option{Number: o.Number, Label: text.Line(o.Label), Detail: text.Line(o.Detail)})
+		d.Options = append(d.Options, api.Option{Number: o.Number, Label: text.Line(o.Label), Detail: text.Line(o.Detail), FreeText: o.FreeText})
 		d.FreeText = d.FreeText || o.FreeText
 	}
 	d.ID = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, s.Process.Launch, s.reading.Wording(), d.Kind, strings.Join(strings.Fields(d.Question), ""))))

@@ -2,158 +2,165 @@ package typing
 
 import (
 	"context"
-	"regexp"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"director/fleet"
-	"director/internal/system/async"
+	"director/internal/system/ttyin"
 	"director/internal/terminals/tmux"
 )
 
-const (
-	// pasteDelay is how long a program is given to take a paste in, and to open a dialog over it.
-	pasteDelay = 250 * time.Millisecond
-	// pasteTimeout is how long an agent is given to show a paste. A long one can take many seconds.
-	pasteTimeout = time.Minute
-	// enterTimeout is how long an agent is given to empty its box before Enter is pressed again.
-	enterTimeout = 1500 * time.Millisecond
-)
+// buffers hold in tmux what is left to do for a prompt, so that another daemon can take it up.
+// A prompt that is pasted has words and enter, and one that is typed has progress.
+type buffers struct{ words, enter, progress tmux.Buffer }
 
-// openEnding would make Enter mean something else to an agent: a new line, or a name to complete.
-var openEnding = regexp.MustCompile(`(\\|(^|\s)[@$]\S*)$`)
-
-func (t *Typist) pasteOf(p fleet.Prompt) string {
-	if t.Profile().IsAgent() && openEnding.MatchString(p.Text) {
-		return p.Text + " "
-	}
-	return p.Text
+func buffersOf(p fleet.Prompt) buffers {
+	return buffers{tmux.Buffer(p.ID), tmux.Buffer(p.ID + "-enter"), tmux.Buffer(p.ID + "-typed")}
 }
 
-func buffersOf(p fleet.PromptID) (words, enter tmux.Buffer) {
-	return tmux.Buffer(p), tmux.Buffer(p + "-enter")
-}
-
-// Submit takes a prompt as far as it safely can. It may be cut off anywhere, and called again by
-// another daemon: what is left of the two buffers says how far it got.
+// Submit takes the session's first prompt as far as it safely can. With no obstacle, it has either left
+// the queue or should be tried again at once. It may be cut off anywhere.
 func (t *Typist) Submit(ctx context.Context, p fleet.Prompt) (Obstacle, error) {
-	words, enter := buffersOf(p.ID)
+	t.prompting.Lock()
+	defer t.prompting.Unlock()
+	if !t.isQueued(p) {
+		return "", nil
+	}
+	if t.attempt.prompt != p.ID {
+		t.attempt = attempt{prompt: p.ID}
+	}
 	if p.Begun != t.Launch.ID {
-		if held, err := t.Obstacle(ctx); held != "" {
-			return held, err
-		}
-		if err := t.Terminal.Load(ctx, words, t.pasteOf(p)); err != nil {
-			return "", err
-		}
-		if err := t.Terminal.LoadEnter(ctx, enter); err != nil {
-			return "", err
-		}
-		if _, err := t.Launch.Change(func(f *fleet.Fleet) error {
-			f.BeginPrompt(t.Launch.SessionID, p.ID)
-			return nil
-		}); err != nil {
-			return "", err
-		}
+		return t.begin(ctx, p)
 	}
-	if unpasted, err := t.Terminal.Holds(ctx, words); err != nil {
-		return "", err
-	} else if unpasted {
-		if held, err := t.Obstacle(ctx); held != "" {
-			return held, err
-		}
-		if err := t.Terminal.Paste(ctx, words); err != nil {
-			return "", err
-		}
-		t.await(ctx, pasteTimeout, func(s view) bool {
-			if s.hasBox && s.unsafe() == dialogOpen {
-				t.swallowed = p.ID
-			}
-			return !s.hasBox || s.hasDraft() || t.swallowed == p.ID
-		})
-		async.Sleep(ctx, pasteDelay)
-		// With nobody there to rub it out, the agent has dropped it. It gets one more try.
-		if s, err := t.view(ctx); err == nil && s.hasBox && !s.hasDraft() && s.AtPrompt() && s.pane.Viewers == 0 && t.repasted != p.ID {
-			t.swallowed, t.repasted = p.ID, p.ID
-		}
-	}
-	if held, err := t.enter(ctx, p, enter); held != "" || err != nil {
-		return held, err
-	}
-	if !t.Alive() {
-		return Ended, nil
-	}
-	t.Launch.Ledger.Record(func(f *fleet.Fleet) { f.Dequeue(t.Launch.SessionID, p.ID) })
-	return "", nil
-}
-
-// enter submits a prompt that has been pasted, and returns no obstacle once that is confirmed.
-func (t *Typist) enter(ctx context.Context, p fleet.Prompt, enter tmux.Buffer) (Obstacle, error) {
-	unpressed, err := t.Terminal.Holds(ctx, enter)
-	if err != nil {
-		return "", err
-	}
-	s, err := t.view(ctx)
+	typed, byLines, err := t.progress(ctx, p)
 	switch {
 	case err != nil:
 		return "", err
-	case !t.Launch.Now().IsQueued(t.Launch.SessionID, p.ID):
-		return "", nil
-	case !unpressed && (!s.hasBox || !s.shows(p.Text)):
-		return "", nil
-	case s.unsafe() != "":
-		return s.unsafe(), nil
-	case s.hasBox && !s.hasDraft() && t.swallowed == p.ID:
-		t.swallowed = ""
-		words, _ := buffersOf(p.ID)
-		return NotTakenYet, t.Terminal.Load(ctx, words, t.pasteOf(p))
-	case s.hasBox && !s.hasDraft():
-		// The person has submitted it, or rubbed it out.
-		t.Terminal.Discard(ctx, enter)
-		return "", nil
-	case s.hasBox && !s.shows(p.Text):
-		return halfTyped, nil
-	case !unpressed:
-		if err := t.Terminal.LoadEnter(ctx, enter); err != nil {
-			return "", err
-		}
+	case byLines:
+		return t.typeLines(ctx, p, typed)
 	}
-	if m := t.Launch.Record(func(f *fleet.Fleet) { f.ExpectTurn(t.Launch.SessionID, p.Text, time.Now()) }); !m.IsQueued(t.Launch.SessionID, p.ID) {
-		t.Terminal.Discard(ctx, enter)
-		return "", nil
-	}
-	// Committing took time, in which a dialog may have opened.
-	s, err = t.view(ctx)
-	if err != nil || s.unsafe() != "" {
-		return NotTakenYet, err
-	}
-	if err := t.Terminal.Type(ctx, enter); err != nil {
-		return "", err
-	}
-	if s.hasBox && !t.await(ctx, enterTimeout, func(s view) bool { return !s.shows(p.Text) }) {
-		return NotTakenYet, nil
-	}
-	return "", nil
+	return t.paste(ctx, p)
 }
 
-// CloseQueue deals with a prompt that was being typed when the program ended. One whose Enter went in
-// is done, as it may be the very command that ended it. Any other is kept for a restart.
+func (t *Typist) begin(ctx context.Context, p fleet.Prompt) (Obstacle, error) {
+	s, held, err := t.ready(ctx, false)
+	if held != "" || err != nil {
+		return held, err
+	}
+	if t.canPaste(s, p.Text) {
+		err = errors.Join(t.loadWords(ctx, p), t.Terminal.LoadEnter(ctx, buffersOf(p).enter))
+	} else {
+		err = t.setProgress(ctx, p, 0)
+	}
+	if err == nil {
+		_, err = t.Launch.Change(func(f *fleet.Fleet) error {
+			f.BeginPrompt(t.Launch.SessionID, p.ID)
+			return nil
+		})
+	}
+	if !t.isQueued(p) {
+		t.discard(ctx, p)
+	}
+	return "", err
+}
+
+// canPaste is false where each line of a paste would be submitted by itself, or a long one be cut.
+func (t *Typist) canPaste(s view, prompt string) bool {
+	tooLong := func(line string) bool { return len(line) > ttyin.MaxLine-len("\x1b[200~\x1b[201~") }
+	if s.Device.Mode().ByLines && slices.ContainsFunc(strings.Split(prompt, "\n"), tooLong) {
+		return false
+	}
+	return t.TakesPastes() || s.hasBox && !strings.Contains(prompt, "\n")
+}
+
+func (t *Typist) isQueued(p fleet.Prompt) bool {
+	return t.Launch.Now().IsQueued(t.Launch.SessionID, p.ID)
+}
+
+// expectTurn comes before a prompt's last Enter, and reports whether the prompt is still wanted.
+func (t *Typist) expectTurn(p fleet.Prompt) bool {
+	return t.Launch.Record(func(f *fleet.Fleet) {
+		if f.IsQueued(t.Launch.SessionID, p.ID) {
+			f.ExpectTurn(t.Launch.SessionID, p.Text, time.Now())
+		}
+	}).IsQueued(t.Launch.SessionID, p.ID)
+}
+
+func (t *Typist) finish(ctx context.Context, p fleet.Prompt) {
+	t.attempt.submitted, t.lastLine = true, p.Text[strings.LastIndexByte(p.Text, '\n')+1:]
+	t.Submitted(p.ID)
+	t.Launch.Ledger.Record(func(f *fleet.Fleet) { f.Dequeue(t.Launch.SessionID, p.ID) })
+	t.discard(ctx, p)
+}
+
+func (t *Typist) discard(ctx context.Context, p fleet.Prompt) {
+	b := buffersOf(p)
+	t.Terminal.Discard(ctx, b.words, b.enter, b.progress)
+}
+
+// CloseQueue deals with a prompt that was being typed when the program ended. One of which a line went
+// in is done, as it may be the very command that ended it. Any other is kept for a restart.
 func (t *Typist) CloseQueue(ctx context.Context) {
+	t.prompting.Lock()
+	defer t.prompting.Unlock()
 	queued := t.Launch.Now().Queued(t.Launch.SessionID)
 	if len(queued) == 0 || queued[0].Begun != t.Launch.ID {
 		return
 	}
-	// The buffers went with the terminal, and tell nothing.
-	if _, _, err := t.Terminal.Capture(ctx, 0); err != nil {
-		return
+	p := queued[0]
+	typed, byLines, err := t.progress(ctx, p)
+	entered := strings.Contains((p.Text + "\n")[:typed], "\n")
+	if err == nil && !byLines {
+		var unpressed bool
+		unpressed, err = t.Terminal.Holds(ctx, buffersOf(p).enter)
+		entered = !unpressed && p.Held == ""
 	}
-	words, enter := buffersOf(queued[0].ID)
-	if unpressed, err := t.Terminal.Holds(ctx, enter); err == nil && !unpressed {
-		t.Launch.Ledger.Record(func(f *fleet.Fleet) { f.Dequeue(t.Launch.SessionID, queued[0].ID) })
+	switch {
+	case err != nil: // The buffers went with the terminal, and tell nothing.
+	case entered && byLines && typed <= len(p.Text):
+		t.drop(ctx, p, "the session ended before its last lines")
+	case entered:
+		t.finish(ctx, p)
+	default:
+		t.discard(ctx, p)
 	}
-	t.Terminal.Discard(ctx, words, enter)
 }
 
-// Abandon drops what is left of a prompt that has been taken back.
-func (t *Typist) Abandon(ctx context.Context, p fleet.Prompt) {
-	words, enter := buffersOf(p.ID)
-	t.Terminal.Discard(ctx, words, enter)
+// drop gives up on a prompt that can never be submitted whole and once.
+func (t *Typist) drop(ctx context.Context, p fleet.Prompt, reason string) {
+	t.Launch.Ledger.Record(func(f *fleet.Fleet) { f.DropPrompts(t.Launch.SessionID, "", []fleet.Prompt{p}, reason, time.Now()) })
+	t.discard(ctx, p)
+}
+
+// Abandon removes from the terminal what has been pasted of a prompt that is taken back. It reports
+// false if that came too late.
+func (t *Typist) Abandon(ctx context.Context, p fleet.Prompt) bool {
+	t.prompting.Lock()
+	defer t.prompting.Unlock()
+	defer t.discard(ctx, p)
+	if t.attempt.prompt == p.ID && t.attempt.submitted {
+		return false
+	}
+	unpasted, _ := t.Terminal.Holds(ctx, buffersOf(p).words)
+	s, err := t.view(ctx)
+	if err != nil || unpasted || p.Begun != t.Launch.ID || s.unsafe() != "" {
+		return true
+	}
+	if !s.hasBox && t.attempt.pastes > 0 && s.Viewers == 0 {
+		_ = t.Terminal.Press(ctx, "C-u")
+	}
+	// With nobody there, whatever the box has was made of the paste.
+	if s.shows(p.Text) || s.Viewers == 0 && Obstacle(p.Held) == textChanged && !t.attempt.watched {
+		t.clearBox(ctx, s)
+	}
+	return true
+}
+
+// clearBox empties an input box that has text. In an empty one or during a turn, the same key would do more.
+func (t *Typist) clearBox(ctx context.Context, s view) {
+	if key := s.profile.Screen.Input.Clear; key != "" && s.reading.Draft != "" && s.State != fleet.Working && t.Terminal.Press(ctx, key) == nil {
+		t.await(ctx, keyTimeout, func(now view) bool { return now.reading.Draft == "" })
+	}
 }

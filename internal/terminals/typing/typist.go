@@ -3,7 +3,6 @@
 package typing
 
 import (
-	"context"
 	"strings"
 	"sync"
 	"time"
@@ -11,39 +10,43 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/ledger"
+	"director/internal/system/proc"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
 
-// RecheckInterval is how soon a screen that stood in the way is read again. Leaving copy mode prints nothing.
-const RecheckInterval = 250 * time.Millisecond
-
-// Terminal is the part of a tmux.Terminal that typing uses.
-type Terminal interface {
-	Capture(ctx context.Context, history int) (tmux.Pane, []string, error)
-	Load(ctx context.Context, buffer tmux.Buffer, text string) error
-	LoadEnter(ctx context.Context, buffer tmux.Buffer) error
-	Holds(ctx context.Context, buffer tmux.Buffer) (bool, error)
-	Discard(ctx context.Context, buffers ...tmux.Buffer)
-	Paste(ctx context.Context, buffer tmux.Buffer) error
-	Type(ctx context.Context, buffer tmux.Buffer) error
-	Press(ctx context.Context, keys ...string) error
-}
-
-// Typist types into one launch. Submit must not be called concurrently.
+// Typist types into one launch.
 type Typist struct {
-	Terminal Terminal
+	Terminal *tmux.Terminal
 	Launch   ledger.Launch
-	// Profile gives the session's, as the user's files have it now.
+	Process  proc.Process
+	// Profile gives the one by which the screen is read now.
 	Profile func() *agent.Profile
-	// Alive reports whether the program still runs.
-	Alive func() bool
+	// TakesPastes reports whether the program tells a paste from keys.
+	TakesPastes func() bool
 	// CatchUp returns once the ledger has what the screen shows now.
 	CatchUp func()
+	// Submitted is told of a prompt that was seen to go in, before that leaves its queue.
+	Submitted func(fleet.PromptID)
 
 	answering sync.Mutex
-	// swallowed is a prompt whose paste may have been lost, and repasted one that has had a second.
-	swallowed, repasted fleet.PromptID
+	// prompting guards the fields below.
+	prompting sync.Mutex
+	attempt   attempt
+	// lastLine is the end of the last prompt, which a program may only have echoed.
+	lastLine string
+}
+
+// attempt is what this daemon has tried with one prompt. How far that got is kept in tmux.
+type attempt struct {
+	prompt         fleet.PromptID
+	pastes, enters int
+	// shown is when the input box was first seen with the text. Watched is set once that had a viewer.
+	shown   time.Time
+	watched bool
+	// unread is set once the program has left input unread.
+	unread    bool
+	submitted bool
 }
 
 // Typeable is a prompt without what could end a paste early, or submit it.

@@ -95,7 +95,7 @@ func (s *session) sees(what string, test func(screen.Reading) bool) {
 	s.t.Helper()
 	sandbox.Eventually(s.t, func() error {
 		lines := strings.Split(s.tmux("capture-pane", "-p", "-e"), "\n")
-		if reading := builtIn.Of(s.agent.Name).Screen.Read(lines); !test(reading) {
+		if reading := builtIn.Of(s.agent.Name).Screen.Read(lines, nil); !test(reading) {
 			return fmt.Errorf("the screen does not show %s: %+v\n%s", what, reading, s.describe())
 		}
 		return nil

@@ -1,0 +1,12 @@
+package proc
+
+import "strconv"
+
+// groupsOf gives a process's group, and the foreground group of its terminal.
+func groupsOf(pid int) (group, foreground int) {
+	if fields, err := statFields(pid); err == nil {
+		group, _ = strconv.Atoi(fields[groupField])
+		foreground, _ = strconv.Atoi(fields[foregroundField])
+	}
+	return group, foreground
+}

@@ -1,0 +1,117 @@
+package typing
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/text"
+)
+
+// A program with no input box shows what it wants only on the line of its cursor.
+var (
+	choice = regexp.MustCompile(`(?i)[\[(] *y(es)? *[/,|] *n|[\[(] *no? *[/,|] *y|\[y\]|\by/n\b|\byes/no\b|\b(press|hit) (any key|enter|return)|--more--`)
+	secret = regexp.MustCompile(`(?i)\b(password|passphrase|passcode|username|login|token|pin)\b.*: *$`)
+	// A question mark ends a word. Alone it is git's status in a shell's prompt.
+	question = regexp.MustCompile(`[\pL\pN'"’”)\]]\?[^$#%❯]*$|^\? `)
+
+	// promptSign ends a prompt. So does one word with a colon, or in a debugger's brackets.
+	promptSign = regexp.MustCompile(`([$#>❯›»➜λ→\x{e0b0}]|(^|\D)%|^\.\.\.:?|^(In \[\d+\]|\pL+):|^\(\w+\)) *$`)
+	// Text after the first sign has been typed, though a sign that is only an arrow may come several times.
+	afterSign  = regexp.MustCompile(`([$#❯]|(^|\D)%) +\S|[>›»λ\x{e0b0}] +.*[^>›»λ$#%❯\x{e0b0} ] *$`)
+	arrowFirst = regexp.MustCompile(`^➜ +\S+ ((git|hg):\(\S*\) )?(✗ )?`)
+	// A prompt of several parts can begin with a sign, as in "# user @ host $ ".
+	leadingSign = regexp.MustCompile(`^[#%] .*[$❯] $`)
+)
+
+// cursorLine is the line of the cursor, split there, and the last line above it that has text.
+type cursorLine struct{ above, before, after string }
+
+func (s view) cursorLine() (line cursorLine) {
+	for y, raw := range s.Lines[:min(s.CursorY+1, len(s.Lines))] {
+		plain := strings.TrimRight(strings.ReplaceAll(text.Plain(raw), "\u00a0", " "), " ")
+		if y == s.CursorY {
+			padded := plain + strings.Repeat(" ", s.CursorX)
+			line.before, line.after = ansi.Truncate(padded, s.CursorX, ""), ansi.TruncateLeft(plain, s.CursorX, "")
+		} else if plain != "" {
+			line.above = plain
+		}
+	}
+	return line
+}
+
+func (l cursorLine) blank() bool { return strings.TrimSpace(l.before) == "" }
+
+func (l cursorLine) endsInSign() bool {
+	return promptSign.MatchString(l.before) || arrowFirst.MatchString(l.before)
+}
+
+func (l cursorLine) asks() bool {
+	return choice.MatchString(l.before) || secret.MatchString(l.before) || question.MatchString(l.before) && !afterSign.MatchString(l.before)
+}
+
+func (l cursorLine) hasDraft() bool {
+	// A prompt on the right keeps its distance.
+	if strings.TrimSpace(ansi.Truncate(l.after, 2, "")) != "" {
+		return true
+	}
+	if prompt := arrowFirst.FindString(l.before); prompt != "" {
+		return strings.TrimSpace(l.before[len(prompt):]) != ""
+	}
+	if afterSign.MatchString(l.before) {
+		return !leadingSign.MatchString(l.before)
+	}
+	return !l.blank() && !strings.HasSuffix(l.before, " ") && !promptSign.MatchString(l.before) && !strings.HasSuffix(l.before, ":")
+}
+
+// lineObstacle says why a program with no input box is not known to want a prompt.
+func (t *Typist) lineObstacle(s view) Obstacle {
+	line, mode := s.cursorLine(), s.Device.Mode()
+	isShell := s.profile.Kind == agent.ShellKind
+	// A program that has said that it is at its prompt is believed, unless its line says otherwise.
+	believed := s.saysItsState() && !isShell
+	atShell := isShell && t.Process.InForeground()
+	switch {
+	case t.asks(s, line):
+		return asksQuestion
+	case believed && s.reading.State == fleet.Waiting:
+		return ""
+	case s.FullScreen && !believed && !s.profile.IsAgent() && (isShell || !line.endsInSign()):
+		return fullScreen
+	case isShell && !atShell && line.blank():
+		return runsCommand
+	case line.hasDraft():
+		return halfTyped
+	// A shell that takes pastes is in its line editor, whatever its prompt looks like.
+	case !believed && !line.blank() && !line.endsInSign() &&
+		(!atShell || mode.ByLines && strings.HasSuffix(strings.TrimSpace(line.before), ":")):
+		return asksQuestion
+	case mode.ByLines && (t.attempt.unread || t.attempt.enters > 0 || !believed && line.blank()) && !s.Device.Awaited(t.foreground):
+		return notReading
+	}
+	return ""
+}
+
+// asks reports whether a program with no input box shows a question. One that says its own state may
+// well begin each turn with "What next?".
+func (t *Typist) asks(s view, line cursorLine) bool {
+	switch {
+	case s.saysItsState():
+		return choice.MatchString(line.before) || secret.MatchString(line.before)
+	case !line.blank():
+		return line.asks()
+	}
+	last := strings.TrimSpace(t.lastLine)
+	echoed := last != "" && (strings.HasSuffix(last, line.above) || strings.HasSuffix(line.above, last) && s.profile.Kind == agent.ShellKind)
+	return !echoed && (choice.MatchString(line.above) || strings.HasSuffix(line.above, "?"))
+}
+
+func (t *Typist) foreground() (pids []int) {
+	for _, p := range t.Process.Foreground() {
+		pids = append(pids, p.PID)
+	}
+	return pids
+}
