@@ -31,7 +31,7 @@ type Home struct {
 func Find() (Home, error) {
 	dir := os.Getenv(Variable)
 	if dir == "" {
-		return at(filepath.Join(xdg.ConfigHome, "director"), filepath.Join(xdg.StateHome, "director")), nil
+		return at(defaultFolders(xdg.Home, xdg.ConfigHome, xdg.StateHome)), nil
 	}
 	dir, err := filepath.Abs(dir)
 	return At(dir), err

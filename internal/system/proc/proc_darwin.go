@@ -49,19 +49,3 @@ func environment(pid int) []string {
 	block, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return strings.Split(string(block), "\x00")
 }
-
-// openExit returns a file that becomes readable when the process ends.
-func openExit(pid int) (*os.File, error) {
-	fd, err := unix.Kqueue()
-	if err != nil {
-		return nil, err
-	}
-	unix.CloseOnExec(fd)
-	_ = unix.SetNonblock(fd, true)
-	exit := unix.Kevent_t{Ident: uint64(pid), Filter: unix.EVFILT_PROC, Flags: unix.EV_ADD, Fflags: unix.NOTE_EXIT}
-	if _, err := unix.Kevent(fd, []unix.Kevent_t{exit}, nil, nil); err != nil {
-		_ = unix.Close(fd)
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), "exit"), nil
-}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Pane describes a terminal at one instant.
@@ -37,7 +39,7 @@ func parsePane(line string) Pane {
 		return n
 	}
 	p := Pane{
-		Dead: number(0) != 0, Signal: syscall.Signal(number(2)),
+		Dead: number(0) != 0, Signal: parseSignal(fields[2]),
 		Size: Size{number(3), number(4)}, Viewers: number(5), Scrolled: number(6) != 0,
 		CursorX: number(7), CursorY: number(8), Title: fields[9],
 	}
@@ -45,6 +47,14 @@ func parsePane(line string) Pane {
 		p.Code = &code
 	}
 	return p
+}
+
+// parseSignal takes a number, or a name such as "term", which is what tmux gives on macOS.
+func parseSignal(word string) syscall.Signal {
+	if number, err := strconv.Atoi(word); err == nil {
+		return syscall.Signal(number)
+	}
+	return unix.SignalNum("SIG" + strings.ToUpper(word))
 }
 
 func (t *Terminal) describe() command {
