@@ -2,12 +2,9 @@ package terminals
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"log/slog"
 	"slices"
 
-	"director/internal/agent/letterbox"
 	"director/internal/ledger"
 	"director/internal/system/filewatch"
 	"director/internal/system/limits"
@@ -62,27 +59,4 @@ func warnOfWatchLimit(l *ledger.Ledger, limit error) {
 	if limit != nil {
 		l.Warn(aboutWatching, fmt.Sprintf("Some agents' states may show late, as %v.", limit))
 	}
-}
-
-// openLetterbox serves a session whose sandbox refuses the socket. It fails only at a limit of the system.
-func (t *tracker) openLetterbox() (limit error) {
-	folder := t.observer.reader.Letterbox()
-	if folder == "" {
-		return nil
-	}
-	box, err := letterbox.Open(folder)
-	if err != nil {
-		slog.Warn("no letterbox", "session", t.launch.SessionID, "error", err)
-		return nil
-	}
-	handler := t.SandboxHandler(t.launch.SessionID)
-	collecting := t.group.Job(func(context.Context) { box.Collect(t.group, handler) })
-	watches := fileWatches{watcher: &t.files, changed: collecting.Trigger}
-	limit = watches.keep([]string{folder})
-	collecting.Trigger()
-	context.AfterFunc(t.group.Context(), func() {
-		_ = watches.keep(nil)
-		box.Close()
-	})
-	return limit
 }

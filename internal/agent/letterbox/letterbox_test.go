@@ -23,16 +23,14 @@ var echo = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 })
 
 func serve(t *testing.T, dir string) {
-	box, err := Open(dir)
-	if err != nil {
+	if err := Make(dir); err != nil {
 		t.Fatal(err)
 	}
 	group := async.NewGroup(t.Context())
-	t.Cleanup(box.Close)
 	t.Cleanup(group.Stop)
 	go func() {
 		for ; t.Context().Err() == nil; time.Sleep(time.Millisecond) {
-			box.Collect(group, echo)
+			Collect(dir, group, echo)
 		}
 	}()
 }
@@ -42,7 +40,7 @@ func TestLinkIsNoBox(t *testing.T) {
 	if err := os.Symlink(t.TempDir(), link); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(link); err == nil {
+	if err := Make(link); err == nil {
 		t.Error("opened a link")
 	}
 }

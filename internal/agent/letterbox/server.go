@@ -18,37 +18,46 @@ import (
 
 const maxRequest = 1 << 20
 
-// Box is the server's side of a folder.
-type Box struct{ root *os.Root }
-
-// Open makes the folder if it must, and refuses one that is not this user's own.
-func Open(dir string) (Box, error) {
+// Make makes the folder if it must, and refuses one that is not this user's own.
+func Make(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return Box{}, err
+		return err
 	}
-	root, err := os.OpenRoot(dir)
+	root, err := open(dir)
 	if err != nil {
-		return Box{}, err
+		return err
+	}
+	return root.Close()
+}
+
+// open is for one request at a time. Linux tells a watcher nothing of a folder's removal while it is open.
+func open(dir string) (*os.Root, error) {
+	// The final slash refuses a pipe, which would not open until it had a writer.
+	root, err := os.OpenRoot(dir + "/")
+	if err != nil {
+		return nil, err
 	}
 	named, _ := os.Lstat(dir)
 	opened, _ := root.Stat(".")
 	if !os.SameFile(named, opened) || int(opened.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
-		return Box{}, errors.Join(fmt.Errorf("%s is a link, or another user's", dir), root.Close())
+		return nil, errors.Join(fmt.Errorf("%s is a link, or another user's", dir), root.Close())
 	}
-	return Box{root}, nil
+	return root, nil
 }
 
 // Collect answers the requests that lie in the folder, each in a goroutine of the group. Call it
 // after each change.
-func (b Box) Collect(group *async.Group, handler http.Handler) {
-	names, _ := fs.Glob(b.root.FS(), "*"+requestSuffix)
+func Collect(dir string, group *async.Group, handler http.Handler) {
+	names, _ := fs.Glob(os.DirFS(dir), "*"+requestSuffix)
 	for _, name := range names {
-		group.Go(func(ctx context.Context) { answer(ctx, b.root, strings.TrimSuffix(name, requestSuffix), handler) })
+		group.Go(func(ctx context.Context) {
+			if root, err := open(dir); err == nil {
+				defer root.Close()
+				answer(ctx, root, strings.TrimSuffix(name, requestSuffix), handler)
+			}
+		})
 	}
 }
-
-// Close leaves the folder, for the next daemon to open.
-func (b Box) Close() { _ = b.root.Close() }
 
 func answer(ctx context.Context, root *os.Root, stem string, handler http.Handler) {
 	// Opening a pipe must not hang.
