@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -11,12 +12,15 @@ import (
 	"director/fleet"
 )
 
+// openTimeout is how long a named pipe may be without a writer. Opening it waits for one.
+const openTimeout = 3 * time.Second
+
 // readText reads a file, or standard input for "-", up to just past the size of the largest prompt.
 func readText(path string) (string, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
-		if file, err = os.Open(path); err != nil {
+		if file, err = openInTime(path); err != nil {
 			return "", fmt.Errorf("cannot read the text: %w", err)
 		}
 		defer file.Close()
@@ -26,6 +30,24 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("cannot read the text: %w", err)
 	}
 	return string(data), nil
+}
+
+func openInTime(path string) (*os.File, error) {
+	type result struct {
+		file *os.File
+		err  error
+	}
+	opened := make(chan result, 1)
+	go func() {
+		file, err := os.Open(path)
+		opened <- result{file, err}
+	}()
+	select {
+	case r := <-opened:
+		return r.file, r.err
+	case <-time.After(openTimeout):
+		return nil, fmt.Errorf("%s did not open within %v, as happens to a pipe that nothing writes to", path, openTimeout)
+	}
 }
 
 // textArgument is the argument itself, or standard input for "-".

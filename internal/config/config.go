@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 
 	"director/fleet"
 	"director/internal/config/tomlfile"
@@ -55,7 +54,7 @@ func Default() Config {
 
 // Load reads the file. If there is none, or with an error, it returns the defaults.
 func Load(path string) (Config, error) {
-	data, err := os.ReadFile(path)
+	data, err := tomlfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Default(), nil
 	} else if err != nil {

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"regexp"
+
+	"director/internal/config/tomlfile"
 )
 
 // Keys rebinds the dashboard's actions: each name has its list of keys.
@@ -39,7 +40,7 @@ func (k Keys) checkBack() error {
 
 // PlaceOf names the file, with the line that sets an action's keys.
 func PlaceOf(action, file string) string {
-	settings, _ := os.ReadFile(file)
+	settings, _ := tomlfile.Read(file)
 	setting := regexp.MustCompile(`(?m)^[^#\n]*?\b` + regexp.QuoteMeta(action) + `["']?\s*=\s*\[`)
 	if found := setting.FindIndex(settings); found != nil {
 		file = fmt.Sprintf("%s, line %d", file, 1+bytes.Count(settings[:found[0]], []byte("\n")))

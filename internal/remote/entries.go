@@ -78,7 +78,7 @@ func entriesPath(h home.Home) string { return filepath.Join(h.State, "hosts.toml
 
 func readEntries(h home.Home) ([]entry, error) {
 	path := entriesPath(h)
-	data, err := os.ReadFile(path)
+	data, err := tomlfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {

@@ -5,12 +5,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Invalid is an UnmarshalText method's error about its text, to which Decode can add the line.
@@ -24,8 +23,7 @@ func Invalid(text []byte, err error) error {
 // Decode sets the fields of into that data names, and leaves the rest. An unknown key is an error.
 // Errors begin with the file's name and line.
 func Decode[T any](name string, data []byte, into *T) error {
-	err := toml.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop))).
-		DisallowUnknownFields().Decode(into)
+	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into)
 	var unknown *toml.StrictMissingError
 	var malformed *toml.DecodeError
 	switch {
@@ -33,11 +31,11 @@ func Decode[T any](name string, data []byte, into *T) error {
 		return nil
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%s, line %d: unknown key %q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
+		return fmt.Errorf("%s, line %d: unknown key %.80q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
-		return fmt.Errorf("%s, line %d: %s", name, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+		return fmt.Errorf("%s, line %d: %.300s", name, line, explain(malformed, reflect.TypeFor[T]()))
 	default:
-		return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "toml: "))
+		return fmt.Errorf("%s: %.300s", name, strings.TrimPrefix(err.Error(), "toml: "))
 	}
 }

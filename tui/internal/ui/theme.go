@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"director/assets"
@@ -42,7 +41,7 @@ type Theme struct {
 func LoadTheme(folder, name string) (Theme, error) {
 	path := filepath.Join(folder, name+".toml")
 	builtIn, missing := builtInTheme(name)
-	data, err := os.ReadFile(path)
+	data, err := tomlfile.Read(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && missing != nil:
 		return Theme{}, fmt.Errorf("there is no theme %q: use auto, dark, light or ansi, or write %s", name, path)
