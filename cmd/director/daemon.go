@@ -31,6 +31,8 @@ func daemonCommand(a *app) *cobra.Command {
 		},
 		&cobra.Command{
 			Use: "run", Short: "Run the daemon in the foreground, as a service manager wants it",
+			Long: `Run the daemon in the foreground, as a service manager wants it.
+Under systemd the unit needs KillMode=process, or stopping it ends every session.`,
 			Example: "  director daemon run",
 			Args:    takes(0, 0),
 			RunE: a.runHere(func([]string) error {

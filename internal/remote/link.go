@@ -92,7 +92,8 @@ func (l *link) run(h home.Home, destination string) error {
 	if errors.Is(err, io.EOF) {
 		_ = cmd.Wait()
 		return diagnose(destination, cmd.ProcessState.ExitCode(), string(stderr))
-	} else if err != nil {
+	}
+	if err != nil {
 		l.end(err)
 	} else {
 		slow.Stop()

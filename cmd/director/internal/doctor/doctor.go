@@ -128,6 +128,7 @@ func checkDaemon(ctx context.Context, h home.Home) []Finding {
 	if status.TmuxPID == 0 && status.Sessions > 0 {
 		findings = append(findings, Finding{"daemon", Problem, "the tmux server of its keeper is not running", "See " + h.Log() + "."})
 	}
+	findings = append(findings, checkOrigin(int(status.PID))...)
 	snapshot, _ := api.Fleet.Call(ctx, client, api.None{})
 	for _, warning := range snapshot.Warnings {
 		findings = append(findings, Finding{"daemon", Warning, warning, "Once that is dealt with, `director daemon stop` clears it."})
