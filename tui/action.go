@@ -18,6 +18,8 @@ type action struct {
 	labelNow func(*model) string
 	// whyNot, if set, says why the action cannot be taken now. labelNow and run are called only if it returns "".
 	whyNot func(*model) string
+	// leadsToTyping means that the person may type on without looking whether the action was taken.
+	leadsToTyping bool
 	// run is nil for the keys that tmux or a dialog reads for itself.
 	run handler
 }

@@ -43,7 +43,7 @@ func actionTable() []section {
 func sessionActions() []*action {
 	return []*action{
 		{
-			name: openRow, keys: []string{"enter"}, help: "Work in the session",
+			name: openRow, keys: []string{"enter"}, help: "Work in the session", leadsToTyping: true,
 			whyNot: needsOpenable, run: (*model).openSelected,
 			labelNow: func(m *model) string {
 				if m.outline.selectedSession() != nil {
@@ -61,7 +61,7 @@ func sessionActions() []*action {
 			run: flow((*flows).newSession),
 		},
 		{
-			name: "new_under", keys: []string{"N"}, help: "Start a session under this one", label: "new under",
+			name: "new_under", keys: []string{"N"}, help: "Start a session under this one", label: "new under", leadsToTyping: true,
 			whyNot: needsLive, run: onSession((*flows).newSessionUnder),
 		},
 		{
@@ -69,15 +69,15 @@ func sessionActions() []*action {
 			whyNot: needsSession, run: onSession((*flows).pickRole),
 		},
 		{
-			name: "mission", keys: []string{"m"}, help: "Attach to a mission, or detach", label: "mission",
+			name: "mission", keys: []string{"m"}, help: "Attach to a mission, or detach", label: "mission", leadsToTyping: true,
 			whyNot: needsSession, run: onSession((*flows).pickMission),
 		},
 		{
-			name: "supervisor", keys: []string{"s"}, help: "Change the Supervisor", label: "supervisor",
+			name: "supervisor", keys: []string{"s"}, help: "Change the Supervisor", label: "supervisor", leadsToTyping: true,
 			whyNot: needsSession, run: onSession((*flows).pickSupervisor),
 		},
 		{
-			name: "rename", keys: []string{"e"}, help: "Rename the session or the mission", label: "rename",
+			name: "rename", keys: []string{"e"}, help: "Rename the session or the mission", label: "rename", leadsToTyping: true,
 			whyNot: needsSessionOrMission, run: onSessionOrMission((*flows).renameSession, (*flows).renameMission),
 		},
 		{
@@ -110,7 +110,7 @@ func sessionActions() []*action {
 func talkActions() []*action {
 	return []*action{
 		{
-			name: "reply", keys: []string{"p"}, help: "Send a prompt, or answer a dialog",
+			name: "reply", keys: []string{"p"}, help: "Send a prompt, or answer a dialog", leadsToTyping: true,
 			whyNot: needsLive, run: onSession((*flows).reply),
 			labelNow: func(m *model) string {
 				if m.outline.selectedSession().State == fleet.Blocked {
@@ -196,7 +196,7 @@ func missionActions() []*action {
 			run: flow((*flows).openMissionMenu),
 		},
 		{
-			name: "tasks", keys: []string{"t"}, help: "Add, assign and tick off tasks",
+			name: "tasks", keys: []string{"t"}, help: "Add, assign and tick off tasks", leadsToTyping: true,
 			whyNot: needsMission, run: onMission((*flows).openTasks),
 			labelNow: func(m *model) string {
 				if m.outline.selectedSession() == nil {

@@ -14,6 +14,7 @@ import (
 	"director/internal/config"
 	"director/internal/notify"
 	"director/internal/stage"
+	"director/internal/system/proc"
 )
 
 type alertMsg api.Alert
@@ -25,8 +26,7 @@ type alerts struct {
 	terminal terminal
 	stage    *sessionStage
 	settings config.Notify
-	// term is the TERM of the dashboard's terminal.
-	term string
+	env      environment
 }
 
 // watch follows the alerts of all hosts. While it does, the daemon sends no desktop notifications.
@@ -61,11 +61,26 @@ func (a *alerts) notify(alert api.Alert, previewed fleet.SessionID, terminalFocu
 			viewed := slices.Contains(alert.Viewed, s.ID) && (looking || s.ID != opened)
 			return viewed || looking && focused && s.ID == onScreen
 		})
-		if len(unseen) > 0 {
-			a.write(unseen, viewers)
+		if len(unseen) == 0 {
+			return nil
+		}
+		a.write(unseen, viewers)
+		if a.unheard(viewers) {
+			_, _ = api.Decline.Call(a.runner.ctx, a.client, api.Alert{ID: alert.ID, Sessions: unseen})
 		}
 		return nil
 	}
+}
+
+// unheard reports whether none of the person's terminals can show a notification.
+func (a *alerts) unheard(viewers []stage.Viewer) bool {
+	if len(viewers) == 0 {
+		return notify.Unheard(a.settings.Terminal, a.env.getenv)
+	}
+	return !slices.ContainsFunc(viewers, func(v stage.Viewer) bool {
+		client, _ := proc.Find(v.PID)
+		return !notify.Unheard(a.settings.Terminal, environment{vars: client.Environment()}.getenv)
+	})
 }
 
 func (a *alerts) write(sessions []api.Session, viewers []stage.Viewer) {
@@ -73,7 +88,7 @@ func (a *alerts) write(sessions []api.Session, viewers []stage.Viewer) {
 	if a.settings.Bell {
 		a.terminal.Say("\a")
 	}
-	a.terminal.Say(message.Sequence(a.settings.Terminal, a.term))
+	a.terminal.Say(message.Sequence(a.settings.Terminal, a.env.getenv("TERM")))
 	// tmux would pass the sequence on only with an option set, and only from a visible window.
 	for _, viewer := range viewers {
 		writeToTTY(viewer.TTY, message.Sequence(a.settings.Terminal, viewer.Term))

@@ -69,7 +69,7 @@ func TestTypingAtAnAgentsDialogApprovesNothing(t *testing.T) {
 		t.Fatal("an answer was sent")
 	}
 	r.hit("down", "down", "enter").lacks("Proceed?")
-	open().hit("1").lacks("Proceed?")
+	open().hit("1", "enter").lacks("Proceed?")
 	if len(r.requests.pending) != 2 {
 		t.Error("the arrows and a number should each answer")
 	}

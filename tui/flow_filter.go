@@ -3,9 +3,13 @@ package tui
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/internal/text"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
+
+// maxFilter is more characters than any row could match.
+const maxFilter = 1000
 
 // filterBar is a dialog that filters the outline as the person types. It takes the footer's place.
 type filterBar struct {
@@ -22,6 +26,8 @@ func (f *flows) openFilter() tea.Cmd {
 	return f.open(&filterBar{Widgets: f.Widgets, outline: f.outline, input: f.NewLineInput("", "name, mission, role or state")})
 }
 
+func (b *filterBar) TakesText() bool { return true }
+
 func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch {
 	case b.Keys.Is(msg, ui.Confirm):
@@ -32,7 +38,7 @@ func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 		b.outline.move(-1)
 	default:
 		b.input.Press(msg)
-		b.outline.setFilter(b.input.Value())
+		b.outline.setFilter(text.Clip(b.input.Value(), maxFilter))
 	}
 	return nil, false
 }

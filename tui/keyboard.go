@@ -12,8 +12,7 @@ func (m *model) handleKeys(msg tea.KeyMsg) tea.Cmd {
 		return nil
 	}
 	m.noteInput()
-	if _, bound := m.keymap.find(msg, onRail); msg.Alt && !bound && !m.Keys.Is(msg, ui.NewLine) && !ui.EditsWords(msg) {
-		// Escape and the key after it came in one read.
+	if m.startsWithEscape(msg) {
 		msg.Alt = false
 		return tea.Batch(m.press(tea.KeyMsg{Type: tea.KeyEscape}), m.press(msg))
 	}
@@ -27,12 +26,41 @@ func (m *model) handleKeys(msg tea.KeyMsg) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-func (m *model) press(msg tea.KeyMsg) tea.Cmd {
-	if m.dialogs.Top() != nil {
-		return m.dialogs.Press(msg)
+// startsWithEscape reports whether to read Alt as an Escape before the key, since terminals send the
+// two alike. In a field that would throw the text away, and leave the rest of it to the rail.
+func (m *model) startsWithEscape(msg tea.KeyMsg) bool {
+	_, bound := m.keymap.find(msg, onRail)
+	return msg.Alt && !bound && !m.Keys.Is(msg, ui.NewLine) && !m.dialogs.TakesText()
+}
+
+// handleBurst presses keys until one has opened a field, and pastes the rest there. A field
+// takes time for each key in proportion to its text.
+func (m *model) handleBurst(text []rune) tea.Cmd {
+	var cmds []tea.Cmd
+	for ; len(text) > 0 && !m.dialogs.TakesText(); text = text[1:] {
+		cmds = append(cmds, m.handleKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: text[:1]}))
 	}
+	if len(text) > 0 {
+		cmds = append(cmds, m.handleKeys(tea.KeyMsg{Type: tea.KeyRunes, Runes: text, Paste: true}))
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *model) press(msg tea.KeyMsg) tea.Cmd {
+	if m.dialogs.Top() == nil {
+		return m.guard.filter(msg, m.pressOnRail)
+	}
+	// In a paste that the terminal does not mark, each line ends with Enter.
+	if d, ok := m.dialogs.Top().(replyEditor); ok && m.Keys.Is(msg, ui.Confirm) && d.Value() != "" {
+		m.guard.raise("Only the first line was sent.", pasteGap)
+	}
+	return m.dialogs.Press(msg)
+}
+
+func (m *model) pressOnRail(msg tea.KeyMsg) tea.Cmd {
 	a, found := m.keymap.find(msg, onRail)
-	if !found {
+	// A dialog may have opened while the guard held the key.
+	if !found || m.dialogs.Top() != nil {
 		return nil
 	}
 	return m.perform(a)
@@ -40,9 +68,13 @@ func (m *model) press(msg tea.KeyMsg) tea.Cmd {
 
 // perform runs an action, or says why it cannot.
 func (m *model) perform(a *action) tea.Cmd {
-	if reason := a.refusal(m); reason != "" {
-		m.status.inform(reason)
-		return nil
+	reason := a.refusal(m)
+	if reason == "" {
+		return a.run(m)
 	}
-	return a.run(m)
+	m.status.inform(reason)
+	if a.leadsToTyping {
+		m.guard.raise(reason, guardTime)
+	}
+	return nil
 }

@@ -66,6 +66,9 @@ The list replaces the keys of the action, and takes each key from any action tha
 
 Two kinds of key are fixed: those that edit a field, and the letters that a menu shows beside its choices.
 A session never gets the keys of 'come_back', which must be function keys or have ctrl or alt. Gemini CLI uses F12, and vim 'ctrl+]'.
+
+In a field, 'alt+b' and 'alt+f' move by words, as do the arrows with alt or ctrl. 'ctrl+w' and 'alt+d' delete a word,
+'ctrl+a' and 'ctrl+e' go to the ends of the line, and 'ctrl+u' and 'ctrl+k' delete up to them. Only 'confirm' and 'cancel' leave a field.
 `
 
 func TestKeyReference(t *testing.T) {

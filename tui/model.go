@@ -33,6 +33,7 @@ type model struct {
 	dialogs *ui.Stack
 	status  *status
 	notes   *notes
+	guard   *keyGuard
 
 	requests *requests
 	flows    *flows
@@ -68,12 +69,13 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys}
 	m.dialogs, m.status, m.outline = m.NewStack(), &status{}, newOutline()
 	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
+	m.guard = &keyGuard{runner: runner, status: m.status, now: env.now}
 	m.preview = &preview{runner: runner, requests: m.requests, height: m.previewHeight}
 	m.stage = &sessionStage{
-		runner: runner, status: m.status, now: env.now,
+		runner: runner, status: m.status, guard: m.guard, now: env.now,
 		pane: stage.New(options.Launch), launch: options.Launch, enabled: options.Config.Dashboard.Stage,
 	}
-	m.alerts = &alerts{runner: runner, client: options.Client, stage: m.stage, settings: options.Config.Notify, term: env.getenv("TERM")}
+	m.alerts = &alerts{runner: runner, client: options.Client, stage: m.stage, settings: options.Config.Notify, env: env}
 	m.setMapOpen(options.View == Map)
 	if env.handover != nil {
 		m.takeOver(*env.handover)
@@ -119,6 +121,7 @@ func (m *model) syncStage() tea.Cmd {
 	if pending != nil {
 		return m.openSession(pending)
 	}
+	m.stage.guardIfGone(m.hosts.board)
 	return m.stage.closeIfEnded(m.hosts.board)
 }
 
@@ -126,6 +129,10 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyMsg:
 		return m.handleKeys(msg)
+	case tty.BurstMsg:
+		return m.handleBurst([]rune(msg))
+	case tty.LargePasteMsg:
+		m.status.inform("Nothing was pasted, as a paste may be at most 1 MiB.")
 	case tea.MouseMsg:
 		return m.handleMouse(ui.ReadMouse(msg))
 	case tea.WindowSizeMsg:
@@ -136,6 +143,7 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tea.BlurMsg:
 		m.focus = focusElsewhere
 		m.tooltip.leave()
+		m.stage.noteBlur(m.hosts.board)
 	case tty.BackgroundMsg:
 		m.appearance.setBackground(msg.Light)
 	case snapshotMsg:
@@ -174,4 +182,5 @@ func (m *model) receiveSnapshot(snapshot api.Snapshot) tea.Cmd {
 func (m *model) noteInput() {
 	m.status.clear()
 	m.outline.noteInput()
+	m.stage.noteInput()
 }

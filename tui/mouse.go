@@ -73,6 +73,7 @@ func (m *model) handleMouse(mouse ui.Mouse) tea.Cmd {
 
 func (m *model) handleClick(z zone, onHandle bool) tea.Cmd {
 	m.noteInput()
+	m.guard.lower()
 	if z.action != "" {
 		return m.perform(m.keymap.byName[z.action])
 	}

@@ -2,9 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
-	"os"
-	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -12,8 +9,10 @@ import (
 )
 
 // runProgram shows the model on the terminal, until the person quits or the model's context ends.
+// Bubble Tea runs as one of the commands, so that the terminal is given back even if Update is stuck.
 func runProgram(m *model, t *tty.TTY) error {
-	if err := t.Take(); err != nil {
+	ctx := m.runner.ctx
+	if err := t.Take(ctx); err != nil {
 		return err
 	}
 	defer t.Release()
@@ -21,20 +20,30 @@ func runProgram(m *model, t *tty.TTY) error {
 	// This runs first, so that no command uses the stage or the terminal after they are given up.
 	defer m.runner.stop()
 
-	ctx, keyboard := m.runner.ctx, &tty.Keyboard{File: os.Stdin}
+	keyboard := &tty.Keyboard{Input: t.Input(), Done: ctx.Done()}
 	program := tea.NewProgram(teaModel{m, t}, tea.WithContext(ctx), tea.WithInput(keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	keyboard.Send, m.runner.send = program.Send, program.Send
-	m.stage.terminal, m.alerts.terminal = programTerminal{t, program}, programTerminal{t, program}
+	m.stage.terminal, m.alerts.terminal = t, t
 	if m.appearance.followsBackground && !m.stage.framed {
 		t.AskBackground()
 	}
+	ended := make(chan error, 2)
 	m.runner.start(func() tea.Msg {
-		t.Serve(ctx, program.Send)
+		ended <- t.Serve(ctx, program.Send)
 		return nil
 	})
-	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, syscall.EIO) {
-		return err
+	m.runner.start(func() tea.Msg {
+		_, err := program.Run()
+		ended <- err
+		return nil
+	})
+	select {
+	case err := <-ended:
+		if ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
 	}
 	return nil
 }
@@ -66,27 +75,7 @@ func (t teaModel) View() string {
 type terminal interface {
 	// Say writes a sequence that draws nothing.
 	Say(sequence string)
-	// Lend gives the terminal to another program for as long as use runs.
+	// Lend gives the terminal to another program for as long as use runs. Update goes on, so
+	// that other sessions still notify.
 	Lend(ctx context.Context, use func() error) error
-}
-
-// programTerminal lends the terminal without pausing Update, so that other sessions still notify.
-type programTerminal struct {
-	*tty.TTY
-	program *tea.Program
-}
-
-func (t programTerminal) Lend(ctx context.Context, use func() error) error {
-	if err := t.program.ReleaseTerminal(); err != nil {
-		return err
-	}
-	t.Release()
-	err := use()
-	if ctx.Err() != nil {
-		// The dashboard is quitting. Restoring would start a keyboard reader that nothing stops.
-		return err
-	}
-	err = errors.Join(err, t.Take(), t.program.RestoreTerminal())
-	t.program.Send(t.Size())
-	return err
 }

@@ -2,11 +2,15 @@ package tui
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/internal/system/console"
 	"director/tui/internal/ui"
 )
 
@@ -17,7 +21,8 @@ const (
 )
 
 // stopTimeout limits the wait for work that cannot be cancelled, such as a call to a suspended tmux.
-const stopTimeout = 500 * time.Millisecond
+// It leaves time for a full-screen session to give the terminal back.
+const stopTimeout = console.EndTimeout + 500*time.Millisecond
 
 // runner starts all of the dashboard's goroutines, so that it can cancel them and wait for them.
 // Bubble Tea would run the commands too, but it never waits for them.
@@ -29,6 +34,8 @@ type runner struct {
 	// send gives a message to Update. It blocks, so Update itself must not call it.
 	send    func(tea.Msg)
 	running sync.WaitGroup
+	// panicked is the first panic of a command, with its stack.
+	panicked atomic.Pointer[string]
 }
 
 func newRunner(ctx context.Context) *runner {
@@ -43,6 +50,7 @@ func (r *runner) start(cmd tea.Cmd) {
 		return
 	}
 	r.running.Go(func() {
+		defer r.catchPanic()
 		switch msg := cmd().(type) {
 		case nil:
 		case tea.BatchMsg:
@@ -55,7 +63,16 @@ func (r *runner) start(cmd tea.Cmd) {
 	})
 }
 
-// stop cancels every command, and waits until they have returned.
+// catchPanic ends the dashboard in good order. A panic in a goroutine would leave the terminal raw.
+func (r *runner) catchPanic() {
+	if value := recover(); value != nil {
+		report := fmt.Sprintf("%v\n\n%s", value, debug.Stack())
+		r.panicked.CompareAndSwap(nil, &report)
+		r.cancel()
+	}
+}
+
+// stop cancels every command, and waits until they have returned. If one panicked, so does stop.
 func (r *runner) stop() {
 	r.cancel()
 	stopped := make(chan struct{})
@@ -66,6 +83,9 @@ func (r *runner) stop() {
 	select {
 	case <-stopped:
 	case <-time.After(stopTimeout):
+	}
+	if report := r.panicked.Load(); report != nil {
+		panic(*report)
 	}
 }
 

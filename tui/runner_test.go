@@ -2,6 +2,7 @@ package tui
 
 import (
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -61,4 +62,17 @@ func TestStoppingGivesUpOnWorkThatCannotBeCancelled(t *testing.T) {
 			t.Errorf("stopping took %v", took)
 		}
 	})
+}
+
+// The terminal is given back by deferred calls, which a panic in another goroutine would skip.
+func TestACommandsPanicComesOutOfStop(t *testing.T) {
+	r := newRunner(t.Context())
+	r.start(func() tea.Msg { panic("a fault") })
+	<-r.ctx.Done()
+	defer func() {
+		if report, _ := recover().(string); !strings.Contains(report, "a fault") || !strings.Contains(report, "runner_test.go") {
+			t.Errorf("got %q", report)
+		}
+	}()
+	r.stop()
 }

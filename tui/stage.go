@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -16,6 +15,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/stage"
+	"director/internal/system/console"
 	"director/tui/internal/ui"
 )
 
@@ -32,6 +32,7 @@ const (
 type sessionStage struct {
 	runner   *runner
 	status   *status
+	guard    *keyGuard
 	terminal terminal
 	pane     *stage.Stage
 	launch   stage.Launch
@@ -41,6 +42,8 @@ type sessionStage struct {
 
 	// showing is the session on the stage, and fullScreen the one that has the dashboard's terminal.
 	showing, fullScreen fleet.SessionID
+	// typedInto is the session, as it then was, that had the keyboard last. It is nil once the rail has had a key.
+	typedInto *session
 	// opening blocks a second request while one is under way.
 	opening bool
 	// askedAt is when the person last asked to open a session.
@@ -52,8 +55,43 @@ type sessionStage struct {
 }
 
 // ignoresKeys reports whether what is typed now was meant for a session that is about to open.
+// If that takes long, the guard lets single keys through.
 func (st *sessionStage) ignoresKeys() bool {
-	return (st.opening && st.fullScreen == "" || st.pending != "") && st.now().Sub(st.askedAt) < openingTimeout
+	if opening := st.opening && st.fullScreen == "" || st.pending != ""; !opening {
+		return false
+	}
+	st.guard.raise("The session is not open yet.", guardTime)
+	return st.now().Sub(st.askedAt) < openingTimeout
+}
+
+func (st *sessionStage) noteInput() { st.typedInto = nil }
+
+// noteBlur takes the keyboard to have gone to the stage, if there is one.
+func (st *sessionStage) noteBlur(b board) {
+	if st.showing != "" {
+		st.typedInto = b.byID[st.showing]
+	}
+}
+
+// guardIfGone notices that the program which has the keyboard has ended or been restarted. The daemon
+// says so before it closes the terminal, and so before the keys fall to the rail.
+func (st *sessionStage) guardIfGone(b board) {
+	was := st.typedInto
+	if was == nil {
+		return
+	}
+	if s := b.byID[was.ID]; s == nil || !s.live() {
+		st.loseKeyboard("has ended")
+	} else if s.PID != was.PID {
+		st.loseKeyboard("was restarted")
+	}
+}
+
+func (st *sessionStage) loseKeyboard(why string) {
+	if st.typedInto != nil {
+		st.guard.raise(st.typedInto.Name+" "+why+".", guardTime)
+		st.typedInto = nil
+	}
 }
 
 // opened is the session that the person has open, on the stage or full-screen.
@@ -67,6 +105,7 @@ func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
 	// Waiting for this host would keep every other session from being opened.
 	if !s.host.isLocal() && s.host.linkErr != nil {
 		st.status.inform(s.Name + " can be opened once " + s.host.Name + " is back.")
+		st.guard.raise(st.status.message, guardTime)
 		return nil
 	}
 	st.opening, st.askedAt = true, st.now()
@@ -86,14 +125,16 @@ func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
 			st.opening = false
 			switch {
 			case err == nil:
-				st.showing = s.ID
+				st.showing, st.typedInto = s.ID, s
+				st.guard.lower()
 			case errors.Is(err, stage.ErrNoTmux) && screenWidth >= minFrameWidth && !st.framed:
 				st.wantsFrame, st.pending = true, s.ID
 				return tea.Quit
 			case errors.Is(err, stage.ErrNoTmux), errors.Is(err, stage.ErrNoRoom):
-				return st.openFullScreen(s.ID, args)
+				return st.openFullScreen(s, args)
 			default:
 				st.status.fail(err)
+				st.guard.raise(s.Name+" could not be opened.", guardTime)
 			}
 			return nil
 		})
@@ -105,11 +146,22 @@ func railWidthBesideStage(screenWidth int) int {
 	return ui.Clamp(screenWidth-81, 28, railWidth(screenWidth))
 }
 
-func (st *sessionStage) openFullScreen(id fleet.SessionID, args []string) tea.Cmd {
-	st.opening, st.fullScreen = true, id
+func (st *sessionStage) openFullScreen(s *session, args []string) tea.Cmd {
+	st.opening, st.fullScreen, st.typedInto = true, s.ID, s
+	st.guard.lower()
 	return func() tea.Msg {
 		ctx := st.runner.ctx
-		err := st.terminal.Lend(ctx, func() error { return runDirector(ctx, st.launch, args) })
+		err := st.terminal.Lend(ctx, func() error {
+			err := runDirector(ctx, st.launch, args)
+			if err != nil {
+				// This must come before the first key that the dashboard reads.
+				st.runner.send(ui.Callback(func() tea.Cmd {
+					st.loseKeyboard("is no longer shown")
+					return nil
+				}))
+			}
+			return err
+		})
 		return ui.Callback(func() tea.Cmd {
 			st.opening, st.fullScreen = false, ""
 			if err != nil {
@@ -122,11 +174,14 @@ func (st *sessionStage) openFullScreen(id fleet.SessionID, args []string) tea.Cm
 
 func runDirector(ctx context.Context, launch stage.Launch, args []string) error {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, launch.Executable, args...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGHUP) }
-	cmd.Env = append(os.Environ(), launch.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &stderr
-	err := cmd.Run()
+	err := console.Run(ctx, func() *exec.Cmd {
+		stderr.Reset()
+		cmd := exec.Command(launch.Executable, args...)
+		cmd.Env = append(os.Environ(), launch.Env...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, &stderr
+		cmd.WaitDelay = console.EndTimeout
+		return cmd
+	})
 	if err != nil && stderr.Len() > 0 {
 		return errors.New(strings.TrimSpace(stderr.String()))
 	}
@@ -175,6 +230,7 @@ func (st *sessionStage) checkPane() tea.Cmd {
 		}
 		return ui.Callback(func() tea.Cmd {
 			if st.showing == showing {
+				st.loseKeyboard("is no longer shown")
 				st.showing = ""
 			}
 			return nil

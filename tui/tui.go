@@ -13,13 +13,12 @@ package tui
 
 import (
 	"context"
-	"os/signal"
-	"syscall"
 
 	"director/internal/api"
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/stage"
+	"director/internal/system/console"
 	_ "director/tui/internal/noquery" // Its init must run before Bubble Tea's.
 	"director/tui/internal/tty"
 )
@@ -54,7 +53,7 @@ type Options struct {
 
 // Run shows the dashboard on the terminal until the person quits or the context ends.
 func Run(ctx context.Context, options Options) (err error) {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	env := currentEnvironment()
 	if env.handover != nil {
@@ -75,7 +74,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	if err := runProgram(m, terminal); err != nil {
 		return err
 	}
-	if !m.stage.wantsFrame {
+	if ctx.Err() != nil || !m.stage.wantsFrame {
 		return nil
 	}
 	return runInFrame(ctx, m.options, m.handover())

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"director/cmd/director/internal/demo"
 	"director/internal/home"
+	"director/internal/system/console"
 	"director/tui"
 )
 
@@ -36,7 +35,7 @@ func runDemo(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	play, err := demo.Begin(ctx, os.Environ())
 	if err != nil {

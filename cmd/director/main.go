@@ -18,6 +18,8 @@ import (
 const (
 	exitFailed = 1
 	exitUsage  = 2
+	// exitSignalled has the number of the signal added to it.
+	exitSignalled = 128
 )
 
 func main() {

@@ -1,13 +1,19 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"director/internal/api"
+	"director/internal/config"
+	"director/internal/home"
+	"director/internal/system/console"
 	"director/internal/terminals/tmux"
 	"director/internal/text"
 )
@@ -28,12 +34,35 @@ func attachCommand(a *app) *cobra.Command {
 			if a.host != "" {
 				return a.attachOnHost(ref)
 			}
-			if err := inForeground(tmux.Viewer(terminal.Socket, terminal.Target)); err != nil {
+			if err := a.view(tmux.Viewer(terminal.Socket, terminal.Target, showsTrueColor())); err != nil {
 				return fmt.Errorf("tmux could not show the session: %w", err)
 			}
 			return nil
 		}),
 	}
+}
+
+// view runs a program that shows a session. After a signal it gives the terminal back, and exits as
+// a shell would say that the signal had made it.
+func (a *app) view(viewer *exec.Cmd) error {
+	ctx, stop := console.UntilSignal(a.ctx)
+	defer stop()
+	err := console.Run(ctx, func() *exec.Cmd {
+		return &exec.Cmd{Path: viewer.Path, Args: viewer.Args, Env: viewer.Env, Err: viewer.Err, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
+	})
+	if ended := (console.Ended{}); errors.As(context.Cause(ctx), &ended) {
+		os.Exit(exitSignalled + int(ended.Signal)) //nolint:gocritic // Nothing is left to stop.
+	}
+	return err
+}
+
+func showsTrueColor() bool {
+	if h, err := home.Find(); err == nil {
+		if settings, _ := config.Load(h.ConfigFile()); settings.Dashboard.Colors.Word != config.Auto {
+			return settings.Dashboard.Colors.Word == "truecolor"
+		}
+	}
+	return !console.LacksTrueColor(os.Getenv)
 }
 
 func bufferCommand(a *app) *cobra.Command {

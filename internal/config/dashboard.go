@@ -9,7 +9,7 @@ import (
 // Dashboard is how the dashboard looks and behaves.
 type Dashboard struct {
 	Theme  string `toml:"theme" doc:"dark, light, ansi, or the name of a file in the themes folder, without .toml. auto follows the terminal's background."`
-	Colors Colors `toml:"colors" doc:"What the terminal can show: truecolor, 256, 16 or none. auto reads TERM, COLORTERM and NO_COLOR."`
+	Colors Colors `toml:"colors" doc:"What the terminal can show: truecolor, 256, 16 or none. auto reads TERM, COLORTERM and NO_COLOR. It holds for an open session too."`
 	Glyphs Glyphs `toml:"glyphs" doc:"unicode or ascii. auto is ascii on the Linux console and in a locale that is not UTF-8."`
 	Mouse  bool   `toml:"mouse" doc:"Click, scroll and hover. Off leaves the mouse to the terminal, for selecting text."`
 	Stage  bool   `toml:"stage" doc:"Open a session beside the rail where there is room. Off always opens it full-screen."`
@@ -18,7 +18,7 @@ type Dashboard struct {
 // Notify says how the person hears that a session turned red.
 type Notify struct {
 	Bell     bool           `toml:"bell" doc:"Ring the bell of each open dashboard."`
-	Terminal TerminalNotice `toml:"terminal" doc:"The notification that a dashboard asks its terminal for: osc9, osc777 or off. auto chooses by the terminal's name."`
+	Terminal TerminalNotice `toml:"terminal" doc:"The notification that a dashboard asks its terminal for: osc9, osc777 or off. auto chooses by the terminal's name, and for one that is known to have neither, notifies as if no dashboard were open."`
 	Title    bool           `toml:"title" doc:"Keep the count of red sessions in the window's title."`
 	Desktop  bool           `toml:"desktop" doc:"With no dashboard open and no command set, show a desktop notification."`
 	Command  []string       `toml:"command" doc:"A program and its arguments, run when no dashboard is open. It gets DIRECTOR_TITLE and DIRECTOR_BODY, and the sessions as JSON on standard input."`

@@ -4,6 +4,7 @@ package notify
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"director/fleet"
@@ -49,6 +50,19 @@ func (m Message) Sequence(how config.TerminalNotice, term string) string {
 		// OSC 9 that begins with a number is a command to some terminals.
 		return "\x1b]9;Director: " + m.Title + ": " + m.Body + "\x1b\\"
 	}
+}
+
+// Unheard reports whether a terminal with this environment is known to ignore what Sequence would
+// send it. Then the person must be told as if no dashboard were open.
+func Unheard(how config.TerminalNotice, getenv func(string) string) bool {
+	if how.Word != config.Auto {
+		return false
+	}
+	if program := getenv("TERM_PROGRAM"); program != "" {
+		return program == "Apple_Terminal" || program == "vscode"
+	}
+	return slices.Contains([]string{"alacritty", "linux"}, getenv("TERM")) ||
+		cmp.Or(getenv("ALACRITTY_WINDOW_ID"), getenv("VTE_VERSION"), getenv("XTERM_VERSION")) != ""
 }
 
 // Tracker finds the sessions that turn red. Its zero value has seen nothing.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"director/fleet"
+	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/config"
 )
@@ -71,6 +72,19 @@ func TestTheDesktopGetsTheTextAsArguments(t *testing.T) {
 	for system, want := range map[string][]string{"linux": {"--", "-t", "&lt;b&gt;"}, "darwin": {"--", "-t", "<b>"}} {
 		if argv := desktopCommand(system, Message{"-t", "<b>"}); !slices.Equal(argv[len(argv)-3:], want) {
 			t.Errorf("%s: %q", system, argv)
+		}
+	}
+}
+
+func TestWhichTerminalsShowNoNotification(t *testing.T) {
+	auto := config.TerminalNotice{Word: config.Auto}
+	for variables, want := range map[string]bool{
+		"TERM_PROGRAM=Apple_Terminal": true, "TERM_PROGRAM=vscode": true, "TERM=alacritty": true, "VTE_VERSION=7600": true,
+		"TERM=xterm-256color": false, "TERM_PROGRAM=iTerm.app": false, "TERM_PROGRAM=WezTerm VTE_VERSION=7600": false,
+	} {
+		getenv := agent.Env(strings.Fields(variables)).Get
+		if Unheard(auto, getenv) != want || Unheard(config.TerminalNotice{Word: "osc9"}, getenv) {
+			t.Errorf("%s: want %v, unless the settings choose", variables, want)
 		}
 	}
 }

@@ -7,12 +7,12 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
+
+	"director/internal/system/console"
 )
 
 // frameOptions make tmux invisible: it draws one rule, and passes every key on.
 var frameOptions = [][2]string{
-	{"default-terminal", "tmux-256color"},
 	{"escape-time", "10"},
 	{"extended-keys", "on"},
 	{"focus-events", "on"},
@@ -30,7 +30,7 @@ var frameOptions = [][2]string{
 // tmux can have a stage. That tmux ends with the dashboard, or when the terminal hangs up.
 func Frame(ctx context.Context, launch Launch, socket string, trueColor bool) error {
 	defer os.Remove(socket)
-	var commands [][]string
+	commands := [][]string{{"set-option", "-g", "default-terminal", console.TermInTmux()}}
 	for _, option := range frameOptions {
 		commands = append(commands, []string{"set-option", "-g", option[0], option[1]})
 	}
@@ -42,12 +42,15 @@ func Frame(ctx context.Context, launch Launch, socket string, trueColor bool) er
 	if trueColor {
 		features += ",RGB"
 	}
-	cmd := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-T", features, "-S", socket, "-f", os.DevNull}, script(commands...)...)...)
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TMUX=") })
-	// tmux draws on its standard input. On standard output it would only say "[exited]".
-	cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
-	if err := cmd.Run(); err != nil && ctx.Err() == nil {
+	err := console.Run(ctx, func() *exec.Cmd {
+		_ = os.Remove(socket) // After a suspension, the last frame may still be ending.
+		cmd := exec.Command("tmux", append([]string{"-u", "-T", features, "-S", socket, "-f", os.DevNull}, script(commands...)...)...)
+		cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "TMUX=") })
+		// tmux draws on its standard input. On standard output it would only say "[exited]".
+		cmd.Stdin, cmd.Stderr = os.Stdin, os.Stderr
+		return cmd
+	})
+	if err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the tmux around the dashboard failed, and every session goes on: %w", err)
 	}
 	return nil

@@ -165,6 +165,8 @@ func (s *Stage) close() {
 type Viewer struct {
 	// TTY is empty for a terminal that drives tmux in control mode, and so reads the panes itself.
 	TTY, Term string
+	// PID is that of the tmux client, which has the terminal's environment.
+	PID int
 	// Looking means that it shows the dashboard's window.
 	Looking bool
 }
@@ -174,11 +176,12 @@ func (s *Stage) Viewers() ([]Viewer, error) {
 	if _, _, err := s.window(); err != nil {
 		return nil, err
 	}
-	out, err := tmux([]string{"list-clients", "-t", s.rail, "-F", "#{?client_control_mode,,#{client_tty}},#{client_termname},#{P:#{pane_id} }."})
+	out, err := tmux([]string{"list-clients", "-t", s.rail, "-F", "#{?client_control_mode,,#{client_tty}},#{client_termname},#{client_pid},#{P:#{pane_id} }."})
 	var viewers []Viewer
 	for line := range strings.SplitSeq(out, "\n") {
-		if f := strings.Split(line, ","); len(f) == 3 {
-			viewers = append(viewers, Viewer{f[0], f[1], slices.Contains(strings.Fields(f[2]), s.rail)})
+		if f := strings.Split(line, ","); len(f) == 4 {
+			pid, _ := strconv.Atoi(f[2])
+			viewers = append(viewers, Viewer{f[0], f[1], pid, slices.Contains(strings.Fields(f[3]), s.rail)})
 		}
 	}
 	return viewers, err

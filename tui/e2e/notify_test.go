@@ -135,3 +135,22 @@ func TestADashboardInADetachedTmuxLeavesItToTheCommand(t *testing.T) {
 		return string(got)
 	})
 }
+
+func TestATerminalThatShowsNoNotificationsLeavesItToTheCommand(t *testing.T) {
+	f := newFleet(t)
+	log := filepath.Join(f.Dir, "notified")
+	f.Configure(`notify.command = ["sh", "-c", 'echo "$DIRECTOR_TITLE" >> "$0"', "` + log + `"]`)
+	echo(f, "open")
+	p := f.Puppet("other")
+	term := termtest.Open(f, 120, 30, "env", "TERM_PROGRAM=Apple_Terminal", "director").Await("2 other")
+	for round := range 2 {
+		p.Become(fleet.Working)
+		p.Become(fleet.Waiting)
+		awaitEqual(t, "what the command got", strings.Repeat("other needs you\n", round+1), func() string {
+			got, _ := os.ReadFile(log)
+			return string(got)
+		})
+		// The second time, the dashboard is in a frame.
+		term.Press("Enter").Await("F12 back")
+	}
+}

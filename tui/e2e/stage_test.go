@@ -172,3 +172,10 @@ func TestTheStageWithAnAwkwardHome(t *testing.T) {
 	echo(f, "one")
 	cockpit(f).Await("1 one").Press("Enter").Await("F12 back").Type("hello\r").Await("one heard hello")
 }
+
+func TestTrueColourReachesOnlyATerminalThatCanShowIt(t *testing.T) {
+	f := newFleet(t)
+	f.Spawn("--name", "paint", "--", "sh", "-c", `printf '\033[38;2;1;2;200mblue\n'; cat`)
+	termtest.Open(f, 80, 24, "env", "COLORTERM=", "director", "session", "attach", "paint").AwaitOutput("38;2;1;2;200m")
+	termtest.Open(f, 80, 24, "env", "COLORTERM=", "TERM_PROGRAM=Apple_Terminal", "director", "session", "attach", "paint").AwaitOutput("38;5;20m")
+}

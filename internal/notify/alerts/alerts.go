@@ -132,7 +132,7 @@ func (a *Alerts) Follow(ctx context.Context, req api.AlertRequest, send func(api
 	}
 }
 
-// Decline takes an alert back from a dashboard that nobody can see.
+// Decline takes an alert back from a dashboard that nobody can see, or whose terminal shows no notifications.
 func (a *Alerts) Decline(alert api.Alert) {
 	if a.dashboards.decline(alert.ID) {
 		a.tellDesktop(alert)

@@ -24,6 +24,7 @@ import (
 	"director/assets"
 	"director/fleet"
 	"director/internal/home"
+	"director/internal/system/console"
 	"director/internal/system/proc"
 	"director/internal/system/sock"
 )
@@ -102,6 +103,7 @@ func (s *Servers) prepare() (conf string, err error) {
 	}
 	conf = filepath.Join(s.home.State, "tmux.conf")
 	want, err := assets.Files.ReadFile("tmux.conf")
+	want = fmt.Appendf(want, "set -g default-terminal %s\n", console.TermInTmux())
 	if have, _ := os.ReadFile(conf); err != nil || bytes.Equal(have, want) {
 		return conf, err
 	}

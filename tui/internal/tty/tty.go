@@ -16,6 +16,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
+
+	"director/internal/system/console"
 )
 
 const (
@@ -42,11 +44,19 @@ type Frame struct {
 type TTY struct {
 	mouse  bool
 	frames chan Frame
+	input  chan []byte
+	// taken and hungUp wake Serve.
+	taken, hungUp chan struct{}
+	// jobControl has the signals that suspend and continue the process, while the terminal is ours.
+	jobControl chan os.Signal
+	// lending is held while the terminal is lent.
+	lending sync.Mutex
 
 	mu sync.Mutex
 	// cooked is what Release restores, and nil while the terminal is not ours.
-	cooked *term.State
-	shown  Frame
+	cooked      *term.State
+	stopReading func()
+	shown       Frame
 }
 
 // New returns the terminal, without taking it yet.
@@ -54,15 +64,34 @@ func New(mouse bool) (*TTY, error) {
 	if !term.IsTerminal(os.Stdin.Fd()) || !term.IsTerminal(os.Stdout.Fd()) {
 		return nil, errors.New("the dashboard needs a terminal: over SSH use `ssh -t`, and in a script `director session list`")
 	}
-	return &TTY{mouse: mouse, frames: make(chan Frame, 1)}, nil
+	return &TTY{
+		mouse: mouse, frames: make(chan Frame, 1), input: make(chan []byte),
+		taken: make(chan struct{}, 1), hungUp: make(chan struct{}, 1), jobControl: make(chan os.Signal, 1),
+	}, nil
 }
 
-// Take switches to the dashboard's screen and modes.
-func (t *TTY) Take() (err error) {
+// Input brings what is typed while the terminal is ours.
+func (t *TTY) Input() <-chan []byte { return t.input }
+
+// Take switches to the dashboard's screen and modes, once the process is in the foreground.
+func (t *TTY) Take(ctx context.Context) (err error) {
+	if err := console.AwaitForeground(ctx); err != nil {
+		return err
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if ctx.Err() != nil {
+		return context.Cause(ctx) // The last Release may have been.
+	}
+	t.stopReading, err = readInput(t.input, func() { wake(t.hungUp) })
+	if err != nil {
+		return err
+	}
+	console.NotifyStop(t.jobControl)
+	signal.Notify(t.jobControl, syscall.SIGCONT)
 	t.cooked, err = term.MakeRaw(os.Stdin.Fd())
 	if err != nil {
+		t.stopReading()
 		return err
 	}
 	t.shown = Frame{}
@@ -70,7 +99,15 @@ func (t *TTY) Take() (err error) {
 	if t.mouse {
 		write(mouseOn)
 	}
+	wake(t.taken)
 	return nil
+}
+
+func wake(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }
 
 // Release leaves the terminal as Take found it. Frames are dropped until the next Take.
@@ -80,9 +117,22 @@ func (t *TTY) Release() {
 	if t.cooked == nil {
 		return
 	}
+	t.stopReading()
 	write(mouseOff + leave)
-	_ = term.Restore(os.Stdin.Fd(), t.cooked) // It fails only if the terminal is gone.
+	// In the background the modes are the shell's.
+	if !console.InBackground() {
+		_ = term.Restore(os.Stdin.Fd(), t.cooked) // It fails only if the terminal is gone.
+	}
+	signal.Stop(t.jobControl)
 	t.cooked = nil
+}
+
+// Lend gives the terminal up for as long as use runs.
+func (t *TTY) Lend(ctx context.Context, use func() error) error {
+	t.lending.Lock()
+	defer t.lending.Unlock()
+	t.Release()
+	return errors.Join(use(), t.Take(ctx))
 }
 
 // Size is the terminal's size, or 80 by 24 if it claims to have none.
@@ -111,23 +161,37 @@ func (t *TTY) Say(sequence string) {
 	write(sequence)
 }
 
-// Serve draws frames and reports changes of size, until the context ends.
-func (t *TTY) Serve(ctx context.Context, send func(tea.Msg)) {
+// Serve draws frames, reports changes of size and suspends the process when it is told to. It
+// returns when the context ends or the terminal is gone.
+func (t *TTY) Serve(ctx context.Context, send func(tea.Msg)) error {
 	resized := make(chan os.Signal, 1)
 	signal.Notify(resized, syscall.SIGWINCH)
 	defer signal.Stop(resized)
-	send(t.Size())
 	for {
 		select {
 		case <-ctx.Done():
-			return
+			return nil
+		case <-t.hungUp:
+			return nil
 		case frame := <-t.frames:
 			t.draw(frame)
+		case <-t.taken:
+			send(t.Size())
 		case <-resized:
 			t.mu.Lock()
 			t.shown.Rows = nil
 			t.mu.Unlock()
 			send(t.Size())
+		case s := <-t.jobControl:
+			err := t.Lend(ctx, func() error {
+				if s == syscall.SIGCONT {
+					return nil // After SIGSTOP, which cannot be caught, the shell has reset the modes.
+				}
+				return console.Suspend(ctx)
+			})
+			if err != nil {
+				return err
+			}
 		}
 	}
 }

@@ -23,6 +23,9 @@ type Dialog interface {
 // Canceller is a dialog that has something to undo when it is cancelled.
 type Canceller interface{ Cancel() }
 
+// TextTaker is a dialog into which the person may be typing.
+type TextTaker interface{ TakesText() bool }
+
 // mouseHandler is a dialog that takes the mouse.
 type mouseHandler interface {
 	handleMouse(Mouse) (cmd tea.Cmd, done bool)
@@ -37,6 +40,7 @@ type draft interface {
 var (
 	_ = []mouseHandler{(*Picker)(nil), (*Form)(nil), (*Pager)(nil)}
 	_ = []draft{(*Picker)(nil), (*Form)(nil), (*Editor)(nil)}
+	_ = []TextTaker{(*Picker)(nil), (*Form)(nil), (*Editor)(nil)}
 )
 
 // Stack holds the open dialogs. Only the top one is drawn and gets input.
@@ -57,8 +61,28 @@ func (s *Stack) Top() Dialog {
 	return s.dialogs[len(s.dialogs)-1]
 }
 
-// Push opens a dialog on top of the others.
-func (s *Stack) Push(d Dialog) { s.dialogs = append(s.dialogs, d) }
+// TakesText reports whether the person may be typing into the dialog on top.
+func (s *Stack) TakesText() bool {
+	d, ok := s.Top().(TextTaker)
+	return ok && d.TakesText()
+}
+
+// Push opens a dialog on top of the one whose key asked for it. One that comes later, with an answer
+// of the daemon's, waits under any field that has been opened since.
+func (s *Stack) Push(d Dialog) {
+	if s.pressed == nil && s.TakesText() {
+		s.dialogs = slices.Insert(s.dialogs, 0, d)
+	} else {
+		s.dialogs = append(s.dialogs, d)
+	}
+}
+
+// Replace puts one dialog in the place of another, if that is still open.
+func (s *Stack) Replace(old, d Dialog) {
+	if i := slices.Index(s.dialogs, old); i >= 0 {
+		s.dialogs[i] = d
+	}
+}
 
 // Close removes a dialog, wherever it is in the stack.
 func (s *Stack) Close(d Dialog) {
@@ -77,7 +101,7 @@ func (s *Stack) Reopen(d Dialog) {
 	}
 }
 
-// Pressed returns the dialog that is handling a key at this moment, or nil.
+// Pressed returns the dialog that is handling a key or a click at this moment, or nil.
 func (s *Stack) Pressed() Dialog { return s.pressed }
 
 // Press gives a key to the top dialog, and closes that if it is done or cancelled.
@@ -106,7 +130,9 @@ func (s *Stack) HandleMouse(mouse Mouse) tea.Cmd {
 	if !ok {
 		return nil
 	}
+	s.pressed = d
 	cmd, done := handler.handleMouse(mouse)
+	s.pressed = nil
 	if done {
 		s.Close(d)
 	}

@@ -50,6 +50,9 @@ func (e *Editor) Value() string { return e.input.Value() }
 
 func (e *Editor) restoreText() bool { return true }
 
+// TakesText implements TextTaker.
+func (e *Editor) TakesText() bool { return true }
+
 // Press implements Dialog.
 func (e *Editor) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if e.keys.Is(msg, Confirm) {

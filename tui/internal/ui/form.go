@@ -38,7 +38,8 @@ type Form struct {
 	title, verb string
 	fields      func() []Field
 	submit      func() tea.Cmd
-	focus       int
+	// focused is not an index, since an answer of the daemon's can add fields above it.
+	focused Control
 
 	// Layout sets these.
 	panel    panel
@@ -57,22 +58,32 @@ func (w Widgets) NewForm(title, verb string, fields func() []Field, submit func(
 	return &Form{theme: w.Theme, keys: w.Keys, title: title, verb: verb, fields: fields, submit: submit}
 }
 
+// current returns the fields, and the index of the one with the focus.
+func (f *Form) current() (fields []Field, focus int) {
+	fields = f.fields()
+	focus = max(slices.IndexFunc(fields, func(field Field) bool { return field.Control == f.focused }), 0)
+	f.focused = fields[focus].Control
+	return fields, focus
+}
+
 func (f *Form) restoreText() bool { return true }
+
+// TakesText implements TextTaker.
+func (f *Form) TakesText() bool { return true }
 
 // Press implements Dialog.
 func (f *Form) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if f.keys.Is(msg, Confirm) {
 		return f.submit(), true
 	}
-	fields := f.fields()
-	f.focus = min(f.focus, len(fields)-1)
-	cmd, used := fields[f.focus].Control.pressInForm(msg)
+	fields, focus := f.current()
+	cmd, used := f.focused.pressInForm(msg)
 	switch {
 	case used:
 	case f.keys.Is(msg, NextField, NextChoice):
-		f.focus = (f.focus + 1) % len(fields)
+		f.focused = fields[(focus+1)%len(fields)].Control
 	case f.keys.Is(msg, PreviousField, PreviousChoice):
-		f.focus = (f.focus + len(fields) - 1) % len(fields)
+		f.focused = fields[(focus+len(fields)-1)%len(fields)].Control
 	}
 	return cmd, false
 }
@@ -85,38 +96,37 @@ func (k Keys) leavesField(msg tea.KeyMsg) bool {
 func (f *Form) handleMouse(mouse Mouse) (tea.Cmd, bool) {
 	i := slices.IndexFunc(f.placed, func(field placedField) bool { return mouse.At.In(field.area.Visible()) })
 	if mouse.Click && i >= 0 {
-		f.focus = i
+		f.focused = f.placed[i].Control
 	}
 	return nil, false
 }
 
 // Layout implements Dialog. It scrolls to the focused field.
 func (f *Form) Layout(area grid.Grid) {
-	fields := f.fields()
-	f.focus = min(f.focus, len(fields)-1)
+	fields, focus := f.current()
 	tops := []int{0}
 	for i, field := range fields {
-		tops = append(tops, tops[i]+field.Control.height(i == f.focus))
+		tops = append(tops, tops[i]+field.Control.height(i == focus))
 	}
 	total := tops[len(fields)]
 	f.panel = placePanel(area, formWidth, total)
 	g := f.panel.inside
-	f.firstRow = ScrollTo(f.firstRow, tops[f.focus], min(tops[f.focus+1], tops[f.focus]+g.Height())-1, g.Height(), total)
+	f.firstRow = ScrollTo(f.firstRow, tops[focus], min(tops[focus+1], tops[focus]+g.Height())-1, g.Height(), total)
 	labelWidth := min(maxLabelWidth, g.Width()*2/7)
 	f.placed = make([]placedField, len(fields))
 	for i, field := range fields {
 		part := g.Part(0, tops[i]-f.firstRow, g.Width()-1, min(tops[i+1]-tops[i], g.Height()))
 		f.placed[i] = placedField{field, part, part.Part(1, 0, labelWidth-1, 1)}
-		field.Control.Layout(part.After(labelWidth+1), i == f.focus)
+		field.Control.Layout(part.After(labelWidth+1), i == focus)
 	}
 }
 
 // Draw implements Dialog.
 func (f *Form) Draw() {
 	f.panel.draw(f.theme, f.title)
-	for i, field := range f.placed {
+	for _, field := range f.placed {
 		ink := f.theme.Muted
-		if i == f.focus {
+		if field.Control == f.focused {
 			ink = f.theme.Text.Bold()
 			field.area.Put(0, 0, f.theme.Accent.Style, "▌")
 		}
@@ -128,7 +138,7 @@ func (f *Form) Draw() {
 // Hints implements Dialog.
 func (f *Form) Hints() []Hint {
 	hints := []Hint{f.keys.Hint(Confirm, f.verb), f.keys.Hint(NextField, "next")}
-	switch fields := f.fields(); fields[min(f.focus, len(fields)-1)].Control.(type) {
+	switch f.focused.(type) {
 	case *Selector:
 		hints = append(hints, key.NewBinding(key.WithKeys("left", "right"), key.WithHelp("← →", "change, or type to search")))
 	case *FolderInput:

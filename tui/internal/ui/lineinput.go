@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"strings"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/bubbles/cursor"
@@ -13,9 +14,10 @@ import (
 
 // LineInput is one line of text. Its cursor does not blink, so that it needs no timer.
 type LineInput struct {
-	model textinput.Model
-	keys  Keys
-	area  grid.Grid
+	model  textinput.Model
+	keys   Keys
+	pastes pastes
+	area   grid.Grid
 }
 
 // NewLineInput returns an input that shows the placeholder while it is empty.
@@ -29,17 +31,31 @@ func (w Widgets) NewLineInput(value, placeholder string) *LineInput {
 }
 
 // Value returns the text.
-func (in *LineInput) Value() string { return in.model.Value() }
+func (in *LineInput) Value() string {
+	return strings.ReplaceAll(in.pastes.expand(in.model.Value()), "\n", " ")
+}
 
 func (in *LineInput) setValue(value string) {
-	in.model.SetValue(value)
+	in.model.SetValue(in.shorten(value))
 	in.model.CursorEnd()
+}
+
+func (in *LineInput) shorten(text string) string {
+	if len(text) > largePaste {
+		return in.pastes.tokenFor(text)
+	}
+	return text
 }
 
 // Press edits the text.
 func (in *LineInput) Press(msg tea.KeyMsg) {
-	onLastCharacter := in.model.Position() == utf8.RuneCountInString(in.Value())-1
-	if onLastCharacter && key.Matches(msg, in.model.KeyMap.DeleteWordForward) {
+	onLastCharacter := in.model.Position() == utf8.RuneCountInString(in.model.Value())-1
+	switch {
+	case msg.Paste:
+		msg.Runes = []rune(in.shorten(lineEnds.Replace(string(msg.Runes))))
+	case msg.Alt && !editsWords(msg):
+		return
+	case onLastCharacter && key.Matches(msg, in.model.KeyMap.DeleteWordForward):
 		// Bubbles 1.0.0 panics when it deletes a word from here.
 		msg = tea.KeyMsg{Type: tea.KeyDelete}
 	}
@@ -78,8 +94,8 @@ func (in *LineInput) pressInForm(msg tea.KeyMsg) (tea.Cmd, bool) {
 	return nil, true
 }
 
-// EditsWords reports whether a key moves over a word or deletes one, in a line of text.
-func EditsWords(msg tea.KeyMsg) bool {
+// editsWords reports whether a key moves over a word or deletes one. Bubbles would type the letter of any other key with Alt.
+func editsWords(msg tea.KeyMsg) bool {
 	keys := textinput.DefaultKeyMap
 	return key.Matches(msg, keys.WordForward, keys.WordBackward, keys.DeleteWordForward, keys.DeleteWordBackward)
 }

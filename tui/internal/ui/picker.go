@@ -91,6 +91,9 @@ func (p *Picker) matches() []Choice {
 	return append(exact, others...)
 }
 
+// TakesText implements TextTaker.
+func (p *Picker) TakesText() bool { return !p.isMenu() }
+
 // Press implements Dialog.
 func (p *Picker) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch i := p.IndexOfKey(msg); {

@@ -1,26 +1,22 @@
 package ui
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/key"
 	"github.com/charmbracelet/bubbles/textarea"
+	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/text/grid"
 )
 
-// largePaste is the number of bytes above which a paste is shown as a token.
-const largePaste = 1000
-
 // TextInput is any number of lines of text.
 type TextInput struct {
-	model textarea.Model
-	keys  Keys
-	// pastes holds pairs: a token that is in the text, and the paste that it stands for. Bubbles'
-	// text area would be slow with large pastes, drop their tabs and cut them short.
-	pastes []string
+	model  textarea.Model
+	keys   Keys
+	pastes pastes
 
 	// Layout sets these.
 	area grid.Grid
@@ -34,15 +30,14 @@ func (w Widgets) NewTextInput(value, placeholder string) *TextInput {
 	m.FocusedStyle = textarea.Style{Placeholder: w.Faint.lipgloss()}
 	m.BlurredStyle = m.FocusedStyle
 	m.KeyMap.Paste.SetEnabled(false)
+	m.KeyMap.WordForward, m.KeyMap.WordBackward = textinput.DefaultKeyMap.WordForward, textinput.DefaultKeyMap.WordBackward
 	m.Cursor.SetMode(cursor.CursorStatic)
 	m.SetValue(value)
 	return &TextInput{model: m, keys: w.Keys}
 }
 
 // Value returns the text, with each paste in place of its token.
-func (in *TextInput) Value() string {
-	return strings.NewReplacer(in.pastes...).Replace(in.model.Value())
-}
+func (in *TextInput) Value() string { return in.pastes.expand(in.model.Value()) }
 
 // Press edits the text.
 func (in *TextInput) Press(msg tea.KeyMsg) {
@@ -50,16 +45,25 @@ func (in *TextInput) Press(msg tea.KeyMsg) {
 	case in.keys.Is(msg, NewLine):
 		msg = tea.KeyMsg{Type: tea.KeyEnter}
 	case msg.Paste:
-		pasted := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(msg.Runes))
+		pasted := lineEnds.Replace(string(msg.Runes))
 		if len(pasted) > largePaste || strings.Contains(pasted, "\t") {
-			token := fmt.Sprintf("[paste %d: %s]", len(in.pastes)/2+1, Plural(strings.Count(strings.TrimSpace(pasted), "\n")+1, "line"))
-			in.pastes = append(in.pastes, token, pasted)
-			pasted = token
+			pasted = in.pastes.tokenFor(pasted)
 		}
 		msg.Runes = []rune(pasted)
+	case key.Matches(msg, in.model.KeyMap.WordBackward) && strings.TrimSpace(in.beforeCursor()) == "":
+		// Bubbles 1.0.0 would look for a word for ever.
+		msg = tea.KeyMsg{Type: tea.KeyCtrlHome}
+	case msg.Alt && !editsWords(msg):
+		return
 	}
 	in.model.Focus()
 	in.model, _ = in.model.Update(msg)
+}
+
+func (in *TextInput) beforeCursor() string {
+	lines, row, place := strings.Split(in.model.Value(), "\n"), in.model.Line(), in.model.LineInfo()
+	line := []rune(lines[row])
+	return strings.Join(lines[:row], "") + string(line[:Clamp(place.StartColumn+place.ColumnOffset, 0, len(line))])
 }
 
 // Layout places the input, and scrolls it to its cursor. It shows that only while it is focused.

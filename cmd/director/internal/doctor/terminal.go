@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 
+	"director/internal/system/console"
 	"director/internal/terminals/tmux"
 )
 
@@ -22,9 +23,9 @@ func checkTerminal(backKeys []string) []Finding {
 			"Install your terminal's terminfo here, or set TERM=xterm-256color.",
 		}
 	}
-	if noInfocmp == nil && output("infocmp", "tmux-256color") == "" {
+	if inner := console.TermInTmux(); noInfocmp == nil && output("infocmp", inner) == "" {
 		findings = append(findings, Finding{
-			"terminal", Warning, "this machine has no description of tmux-256color, which is every session's TERM", "Install a current ncurses (ncurses-term).",
+			"terminal", Warning, "this machine has no description of " + inner + ", which is every session's TERM", "Install a current ncurses (ncurses-term).",
 		})
 	}
 	if locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG"))); !strings.Contains(strings.ReplaceAll(locale, "-", ""), "utf8") {

@@ -1,0 +1,87 @@
+package tui
+
+import (
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"director/internal/api"
+	"director/tui/internal/ui"
+)
+
+// answerMenu shows the options of an agent's dialog. A person may mistake it for a prompt and keep
+// typing, which must approve nothing. So no option starts out selected, a number answers only if a
+// pause or the confirm key follows it, and once they have typed text, only the arrows choose.
+type answerMenu struct {
+	*ui.Picker
+	flows   *flows
+	options []api.Option
+
+	// number is the key that has selected an option and waits for its pause, or nil.
+	number    *tea.KeyMsg
+	typedText bool
+}
+
+func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
+	p := f.NewMenu("Answer " + s.Name)
+	p.Cursor, p.Notes = -1, []ui.Span{f.Text.Bold().Span(dialog.Question)}
+	if !strings.Contains(dialog.Question, s.Detail) {
+		p.Notes = append(p.Notes, f.Text.Span(s.Detail))
+	}
+	write := func() tea.Cmd { return f.writeAnswer(s, dialog) }
+	for _, o := range dialog.Options {
+		number := strconv.Itoa(o.Number)
+		pick := func() tea.Cmd { return f.sendAnswer(s, api.AnswerRequest{Dialog: dialog.ID, Choice: number}) }
+		if o.FreeText {
+			pick = write
+		}
+		p.Add(ui.Choice{Key: number, Label: o.Label, Remark: f.Faint.Span(o.Detail), Pick: pick})
+	}
+	if dialog.FreeText {
+		p.Add(ui.Choice{Key: "w", Label: "Write an answer", Pick: write})
+	}
+	menu := &answerMenu{Picker: p, flows: f, options: dialog.Options}
+	if typed != "" {
+		menu.rejectText()
+	}
+	return menu
+}
+
+func (a *answerMenu) keepsPreviewVisible() {}
+
+func (a *answerMenu) TakesText() bool { return true }
+
+func (a *answerMenu) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	keys, i, numbered := a.flows.Keys, a.IndexOfKey(msg), a.number != nil
+	a.number = nil
+	switch {
+	case keys.Is(msg, ui.Confirm, ui.NextChoice, ui.PreviousChoice):
+	case msg.Type == tea.KeyBackspace:
+		a.Cursor = -1
+	case a.typedText, numbered, isText(msg) && i < 0:
+		a.rejectText()
+		return nil, false
+	case i >= 0 && i < len(a.options) && !a.options[i].FreeText:
+		return a.pickAfterPause(&msg, i), false
+	}
+	return a.Picker.Press(msg)
+}
+
+func (a *answerMenu) pickAfterPause(number *tea.KeyMsg, i int) tea.Cmd {
+	a.Cursor, a.number = i, number
+	return a.flows.requests.runner.after(typingPause, func() tea.Cmd {
+		if a.number != number || a.Cursor != i || a.flows.dialogs.Top() != a {
+			return nil
+		}
+		a.flows.dialogs.Close(a)
+		return a.Choices[i].Pick()
+	})
+}
+
+func (a *answerMenu) rejectText() {
+	if f := a.flows; !a.typedText {
+		a.Notes = append(a.Notes, f.Warning.Span("This is a dialog, and takes no text. Choose with "+f.Keys.Label(ui.NextChoice)+" and "+f.Keys.Label(ui.Confirm)+"."))
+	}
+	a.typedText, a.Cursor = true, -1
+}
