@@ -64,7 +64,7 @@ func (a *app) attachOnHost(ref api.SessionRef) error {
 	if err != nil {
 		return err
 	}
-	if err := inForeground(viewer); err != nil {
+	if err := a.view(viewer); err != nil {
 		return fmt.Errorf("ssh could not go on showing the session (%w): see `director host list`", err)
 	}
 	return nil

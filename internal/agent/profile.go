@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,7 +69,7 @@ func Load(configDir string) Catalog {
 	builtIn, _ := fs.Sub(assets.Files, "agents")
 	c.read(builtIn, "")
 	dir := filepath.Join(configDir, "agents")
-	c.read(os.DirFS(dir), dir)
+	c.read(tomlfile.Dir(dir), dir)
 	return c
 }
 
@@ -92,7 +91,7 @@ func (c Catalog) read(files fs.FS, dir string) {
 func (p *Profile) read(files fs.FS, file, path string) error {
 	data, err := fs.ReadFile(files, file)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	}
 	builtIn := p.Screen.Rules
 	p.Screen.Rules = nil

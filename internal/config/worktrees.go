@@ -2,9 +2,7 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"director/internal/config/tomlfile"
@@ -28,13 +26,10 @@ func LoadRepository(root string) (Worktrees, error) {
 		Worktrees Worktrees `toml:"worktrees"`
 	}
 	path := filepath.Join(root, RepositoryFile)
-	// Anyone may have written the repository, and made this a link to a device.
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	data, err := tomlfile.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return Worktrees{}, nil
-	} else if err == nil && !info.Mode().IsRegular() {
-		return Worktrees{}, fmt.Errorf("%s is not a file", path)
 	}
-	data, err := os.ReadFile(path)
 	if err == nil {
 		err = tomlfile.Decode(path, data, &file)
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -87,7 +86,7 @@ func Load(configDir string) Catalog {
 	c := read(builtIn, "")
 	lender := c[reviewed]
 	dir := filepath.Join(configDir, "workflows")
-	maps.Copy(c, read(os.DirFS(dir), dir))
+	maps.Copy(c, read(tomlfile.Dir(dir), dir))
 	for _, w := range c {
 		w.complete(lender)
 	}
