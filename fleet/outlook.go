@@ -22,7 +22,7 @@ func (f *Fleet) Outlook(r *Run) string {
 	case Stalled:
 		return fmt.Sprintf("%s, and `director workflow submit %s` starts another", f.stall(r), r.ID)
 	case Undecided:
-		return fmt.Sprintf("its rounds of review are used up, so the person decides with `director workflow approve %s`, `reject` or `cancel`", r.ID)
+		return fmt.Sprintf("its rounds of review are used up, so the person decides with `director workflow approve %s --commit %s`, `reject` or `cancel`", r.ID, last.Commit.Short())
 	case Approved:
 		if r.Trouble != "" {
 			return fmt.Sprintf("%s is approved, but did not land (%s)", last.Commit.Short(), r.Trouble)

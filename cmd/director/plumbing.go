@@ -15,6 +15,7 @@ import (
 	"director/internal/daemon"
 	"director/internal/home"
 	"director/internal/remote"
+	"director/internal/runs/worktree"
 	"director/internal/terminals/keeper"
 	"director/internal/terminals/pane"
 )
@@ -23,6 +24,7 @@ import (
 var plumbing = map[string]func(args []string) error{
 	autostart.DaemonCommand: func([]string) error { return runDaemon(releaseStarter) },
 	remote.BridgeCommand:    taking(0, runBridge),
+	worktree.LandCommand:    taking(0, runLanding),
 	"_await":                taking(1, awaitRing),
 	"_keep":                 taking(1, runKeeper),
 	"_launch":               taking(2, func(args []string) error { return pane.Launch(args[0], fleet.LaunchID(args[1])) }),
@@ -51,6 +53,12 @@ func runDaemon(ready func()) error {
 func runKeeper(args []string) error {
 	keepHeapSmall()
 	return keeper.Run(args[0])
+}
+
+func runLanding([]string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	defer stop()
+	return worktree.ServeLanding(ctx, os.Stdin, os.Stdout)
 }
 
 func runBridge([]string) error {

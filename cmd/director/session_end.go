@@ -55,15 +55,15 @@ func removeCommand(a *app) *cobra.Command {
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
 			req.Session = ref.Session
-			return relay(a, api.Remove, req, func(s api.Session) string {
+			return relay(a, api.Remove, req, func(s api.RemovedSession) string {
 				if s.Worktree != "" && !req.KeepWorktree {
-					return "Removed " + label(s) + " and its worktree."
+					return "Removed " + label(s.Session) + " and its worktree." + removalWords(s.Removal)
 				}
-				return "Removed " + label(s) + "."
+				return "Removed " + label(s.Session) + "."
 			})
 		}),
 	}
-	cmd.Flags().BoolVar(&req.Force, "force", false, "delete its worktree whatever is in it, though not a branch that is unmerged")
+	cmd.Flags().BoolVar(&req.Force, "force", false, "give up what is uncommitted in its worktree, and keep its commits under refs")
 	cmd.Flags().BoolVar(&req.KeepWorktree, "keep-worktree", false, "leave its worktree as it is")
 	cmd.MarkFlagsMutuallyExclusive("force", "keep-worktree")
 	return cmd

@@ -14,7 +14,7 @@ import (
 
 func worktreeCommand(a *app) *cobra.Command {
 	cmd := group("worktree", "List and remove the git worktrees that Director made, and trust a repository",
-		listWorktreesCommand(a), removeWorktreeCommand(a), trustCommand(a))
+		listWorktreesCommand(a), showWorktreeCommand(a), removeWorktreeCommand(a), trustCommand(a))
 	cmd.Long = "`director session spawn --worktree` makes a worktree, and `director session remove` removes it with its session."
 	return cmd
 }
@@ -56,22 +56,67 @@ func listWorktreesCommand(a *app) *cobra.Command {
 	}
 }
 
+func showWorktreeCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "show WORKTREE", Short: "Say what would be lost with a worktree",
+		Long:    "Say what would be lost with a worktree, and change nothing. WORKTREE is its id, full path, branch or session.",
+		Example: "  director worktree show 4",
+		Args:    takes(1, 1), ValidArgsFunction: a.completing(worktreeChoices),
+		RunE: a.run(func(args []string) error {
+			return relay(a, api.ShowWorktree, api.WorktreeRef{Worktree: args[0]}, func(w api.WorktreeDetail) string {
+				words := "Nothing would be lost with " + w.Path + "."
+				if len(w.Losses) > 0 {
+					words = w.Path + " has:" + lossLines(w.Losses)
+				}
+				if len(w.Ignored) > 0 {
+					words += "\nIgnored files would go with it: " + text.Line(strings.Join(w.Ignored, ", "))
+				}
+				return words
+			})
+		}),
+	}
+}
+
 func removeWorktreeCommand(a *app) *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use: "remove WORKTREE", Aliases: []string{"rm"}, Short: "Delete a worktree that is clean, merged and unused",
 		Long: `Delete a worktree that is clean, merged and unused. WORKTREE is its id, full path, branch or session.
-Its branch is deleted only if Director made it and it is merged, even with --force.`,
+Its branch is deleted only if Director made it and it is merged. No commit is lost, even with --force.`,
 		Example: "  director worktree remove director/docs-k3f9x2ab",
 		Args:    takes(1, 1), ValidArgsFunction: a.completing(worktreeChoices),
 		RunE: a.run(func(args []string) error {
-			return relay(a, api.RemoveWorktree, api.WorktreeRemoval{Worktree: args[0], Force: force}, func(w api.Worktree) string {
-				return "Removed " + w.Path + "."
+			return relay(a, api.RemoveWorktree, api.WorktreeRemoval{Worktree: args[0], Force: force}, func(w api.RemovedWorktree) string {
+				return "Removed " + w.Path + "." + removalWords(w.Removal)
 			})
 		}),
 	}
-	cmd.Flags().BoolVar(&force, "force", false, "delete it whatever is in it")
+	cmd.Flags().BoolVar(&force, "force", false, "give up what is uncommitted in it, and keep its commits under refs")
 	return cmd
+}
+
+func lossLines(losses []api.Loss) (lines string) {
+	for _, loss := range losses {
+		lines += "\n  " + loss.Text
+	}
+	return lines
+}
+
+// removalWords says what was given up and what was kept, on lines of their own.
+func removalWords(r api.Removal) (words string) {
+	if len(r.GivenUp) > 0 {
+		words = "\nGiven up:" + lossLines(r.GivenUp)
+	}
+	if len(r.Kept) > 0 {
+		words += "\nKept:"
+	}
+	for _, kept := range r.Kept {
+		words += fmt.Sprintf("\n  the %s %s", kept.Kind, text.Line(kept.Name))
+		if kept.Kind == api.KeptRef {
+			words += ", in " + kept.Repository
+		}
+	}
+	return words
 }
 
 func trustCommand(a *app) *cobra.Command {

@@ -39,7 +39,7 @@ var (
 	Fallout = route[SessionRef, []Session]("/v1/session/fallout", Rules{Callers: anySession, ReadOnly: true})
 	Stop    = route[StopRequest, Session]("/v1/session/stop", Rules{Callers: anySession})
 	Restart = route[RestartRequest, Session]("/v1/session/restart", Rules{Callers: anySession})
-	Remove  = route[RemoveRequest, Session]("/v1/session/remove", Rules{Callers: anySession})
+	Remove  = route[RemoveRequest, RemovedSession]("/v1/session/remove", Rules{Callers: anySession})
 )
 
 // Sessions' terminals.
@@ -77,7 +77,8 @@ var (
 var (
 	ShowChanges    = route[ChangesRequest, Changes]("/v1/session/diff", Rules{Callers: anySession, ReadOnly: true})
 	ListWorktrees  = route[None, []Worktree]("/v1/worktree/list", Rules{Callers: anySession, ReadOnly: true})
-	RemoveWorktree = route[WorktreeRemoval, Worktree]("/v1/worktree/remove", Rules{Callers: anySession})
+	ShowWorktree   = route[WorktreeRef, WorktreeDetail]("/v1/worktree/show", Rules{Callers: anySession, ReadOnly: true})
+	RemoveWorktree = route[WorktreeRemoval, RemovedWorktree]("/v1/worktree/remove", Rules{Callers: anySession})
 	// Trust is open to sessions so that they can revoke. The fleet lets only the person grant.
 	Trust = route[TrustRequest, RepositoryTrust]("/v1/worktree/trust", Rules{Callers: Sessions, Deed: "trusts a repository"})
 )

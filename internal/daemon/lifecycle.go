@@ -56,11 +56,3 @@ func (d *daemon) restartSession(c call, req api.RestartRequest) (api.Session, er
 func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) error) error {
 	return d.terminals.Restore(c, req.Env, send)
 }
-
-func (d *daemon) removeSession(c call, req api.RemoveRequest) (api.Session, error) {
-	state, s, err := d.find(c, req.Session)
-	if err != nil {
-		return api.Session{}, err
-	}
-	return state.SessionView(s.ID), d.runs.RemoveSession(s, req)
-}

@@ -55,6 +55,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 
 	answer(r, api.ShowChanges, d.showChanges)
 	answer(r, api.ListWorktrees, d.listWorktrees)
+	answer(r, api.ShowWorktree, d.showWorktree)
 	answer(r, api.RemoveWorktree, d.removeWorktree)
 	answer(r, api.Trust, d.trust)
 

@@ -18,14 +18,31 @@ func (d *daemon) listWorktrees(call, api.None) ([]api.Worktree, error) {
 	return views, nil
 }
 
-func (d *daemon) removeWorktree(c call, req api.WorktreeRemoval) (api.Worktree, error) {
+func (d *daemon) showWorktree(c call, req api.WorktreeRef) (api.WorktreeDetail, error) {
+	w, err := d.ledger.Now().FindWorktree(req.Worktree, c.caller)
+	if err != nil {
+		return api.WorktreeDetail{}, err
+	}
+	return d.runs.Survey(c, w), nil
+}
+
+func (d *daemon) removeWorktree(c call, req api.WorktreeRemoval) (api.RemovedWorktree, error) {
 	state := d.ledger.Now()
 	w, err := state.FindWorktree(req.Worktree, c.caller)
 	if err != nil {
-		return api.Worktree{}, err
+		return api.RemovedWorktree{}, err
 	}
-	_, err = d.runs.RemoveWorktree(w, req.Force)
-	return api.WorktreeOf(state.Fleet, w), err
+	removal, err := d.runs.RemoveWorktree(w, req.Force)
+	return api.RemovedWorktree{Worktree: api.WorktreeOf(state.Fleet, w), Removal: removal}, err
+}
+
+func (d *daemon) removeSession(c call, req api.RemoveRequest) (api.RemovedSession, error) {
+	state, s, err := d.find(c, req.Session)
+	if err != nil {
+		return api.RemovedSession{}, err
+	}
+	removal, err := d.runs.RemoveSession(s, req)
+	return api.RemovedSession{Session: state.SessionView(s.ID), Removal: removal}, err
 }
 
 func (d *daemon) trust(c call, req api.TrustRequest) (api.RepositoryTrust, error) {

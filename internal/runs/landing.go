@@ -80,7 +80,7 @@ func (r *Runs) land(ctx context.Context, git worktree.Git, landing worktree.Land
 	for _, w := range r.ledger.Now().Worktrees {
 		landing.Checkouts = append(landing.Checkouts, w.Origin)
 	}
-	return git.Land(ctx, landing)
+	return git.LandApart(ctx, r.home.Executable(), landing)
 }
 
 // resumeLanding finishes a landing that the last daemon began. If the target has the commit

@@ -48,12 +48,7 @@ func (r *Runs) RemoveWorktree(w *fleet.Worktree, force bool) (api.Removal, error
 }
 
 // RemoveSession drops an ended session, and with it the worktree that was made for it.
-func (r *Runs) RemoveSession(s *fleet.Session, req api.RemoveRequest) error {
-	_, err := r.removeSession(s, req)
-	return err
-}
-
-func (r *Runs) removeSession(s *fleet.Session, req api.RemoveRequest) (api.Removal, error) {
+func (r *Runs) RemoveSession(s *fleet.Session, req api.RemoveRequest) (api.Removal, error) {
 	w := r.ledger.Now().Worktrees[s.Worktree]
 	if w == nil || s.Live() || req.KeepWorktree {
 		return api.NewRemoval(), r.dropSession(s.ID)
