@@ -20,6 +20,8 @@ type Prompt struct {
 	// From is the session that sent it, or empty for the person. Told means that it has heard of a delay.
 	From SessionID `json:"from,omitempty"`
 	Told bool      `json:"told,omitempty"`
+	// Guest is the agent that it is meant for, in a shell or behind a command.
+	Guest AgentName `json:"guest,omitempty"`
 	// Held is what in the terminal has kept it out since HeldSince.
 	Held      string    `json:"held,omitempty"`
 	HeldSince time.Time `json:"held_since,omitzero"`
@@ -74,7 +76,7 @@ func (f *Fleet) EnqueueFrom(sender, id SessionID, prompt PromptID, text string) 
 	case len(queued) >= maxQueued || bytes > maxQueuedBytes:
 		return fmt.Errorf("session %s is at its limit of %d queued prompts or 8 MiB: wait for it, or drop them with --cancel", s, maxQueued)
 	}
-	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text, From: sender}))
+	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text, From: sender, Guest: s.Process.Guest}))
 	return nil
 }
 

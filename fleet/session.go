@@ -54,6 +54,12 @@ type Program struct {
 	Dir   string    `json:"dir"`
 	// Conversation is the agent's own id for what it would resume.
 	Conversation string `json:"conversation,omitempty"`
+	// Unused means that the conversation has had no turn, so that nothing is lost without it.
+	Unused bool `json:"unused,omitempty"`
+	// Guest is the agent whose conversation that is, if a shell or a command started it.
+	Guest AgentName `json:"guest,omitempty"`
+	// Folders are the variables that say where the agent keeps its files, each as NAME=value.
+	Folders []string `json:"folders,omitempty"`
 }
 
 // LaunchID tells one run of a session's program from the next.
@@ -70,6 +76,8 @@ type Process struct {
 	TmuxBirth string `json:"tmux_birth,omitempty"`
 	// Reported restates what the program has said of its state, since it will not say it again.
 	Reported string `json:"reported,omitempty"`
+	// Guest is the agent that has the terminal of a shell or a command now.
+	Guest AgentName `json:"guest,omitempty"`
 }
 
 // Live reports whether the session's process has not ended.

@@ -1,6 +1,9 @@
 package fleet
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Turn is where a session stands in its round of prompt and answer. The tags are the stored format.
 type Turn struct {
@@ -41,7 +44,7 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 		if !was.InTurn && was.State != Starting {
 			s.endSnooze()
 		}
-		s.HadTurn, s.InTurn, s.TurnDue = true, true, time.Time{}
+		s.HadTurn, s.InTurn, s.TurnDue, s.Program.Unused = true, true, time.Time{}, false
 	case Blocked:
 		s.TurnDue = time.Time{}
 		f.notify(s, now)
@@ -75,6 +78,10 @@ func (f *Fleet) Overhear(id SessionID, lastWords string) {
 func (f *Fleet) Remember(id SessionID, reported, conversation string) {
 	if was := f.Sessions[id]; was.Live() && (was.Process.Reported != reported || was.Program.Conversation != conversation) {
 		s := edit(f.Sessions, id)
+		// One that replaces another between turns is new, as after /clear.
+		if old := was.Program.Conversation; old != "" && !strings.HasPrefix(conversation, old) && !was.InTurn {
+			s.Program.Unused = true
+		}
 		s.Process.Reported, s.Program.Conversation = reported, conversation
 	}
 }

@@ -5,25 +5,46 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/internal/text"
 	"director/tui/internal/ui"
 )
 
-// restart asks first only if the session is live.
+// restart asks first only if the session is live, or if its conversation cannot be resumed.
 func (f *flows) restart(s *session) tea.Cmd {
-	restart := func() tea.Cmd {
-		request := api.RestartRequest{Session: string(s.ID), Size: f.sessionSize(), Env: s.host.sessionEnv(f.env)}
-		return call(f.requests, s.host, "Restarting "+s.Name, api.Restart, request, nil)
-	}
 	if !s.live() {
-		return restart()
+		return f.relaunch(s, false)
 	}
-	p := f.NewMenu("Restart "+s.Name+"?", ui.Choice{Key: "y", Label: "Restart", Pick: restart}, cancelChoice)
+	p := f.NewMenu("Restart "+s.Name+"?", ui.Choice{Key: "y", Label: "Restart", Pick: func() tea.Cmd { return f.relaunch(s, false) }}, f.afreshChoice(s), cancelChoice)
 	p.Notes = []ui.Span{f.Muted.Span("Its processes end, and its conversation is resumed. It keeps its role, its team and its mission.")}
 	return f.open(p)
+}
+
+func (f *flows) afreshChoice(s *session) ui.Choice {
+	return ui.Choice{Key: "f", Label: "Restart with a new conversation", Pick: func() tea.Cmd { return f.relaunch(s, true) }}
+}
+
+func (f *flows) relaunch(s *session, fresh bool) tea.Cmd {
+	request := api.RestartRequest{Session: string(s.ID), Size: f.sessionSize(), Fresh: fresh, Env: s.host.sessionEnv(f.env)}
+	var refusal *api.Error
+	return f.requests.start("Restarting "+s.Name, func(ctx context.Context) error {
+		if _, err := api.Restart.Call(ctx, s.host.Client, request); !errors.As(err, &refusal) || !refusal.CannotResume {
+			return err
+		}
+		return nil
+	}, func() tea.Cmd {
+		if refusal == nil {
+			return nil
+		}
+		p := f.NewMenu("Restart "+s.Name+" afresh?", cancelChoice, f.afreshChoice(s))
+		cause, _, _ := strings.Cut(refusal.Message, ": `")
+		p.Notes = []ui.Span{f.Warning.Span(capitalize(text.Line(cause)) + ".")}
+		return f.open(p)
+	})
 }
 
 func lostSessionsText(n int) string {

@@ -12,18 +12,22 @@ import (
 )
 
 func restartCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var fresh bool
+	cmd := &cobra.Command{
 		Use: "restart [SESSION]", Short: "Launch a session again, and resume its conversation",
 		Long: `Launch a session again in your present environment, and resume its conversation.
-It keeps its id, edges, declaration, mission, mail and queued prompts. A live one is stopped first.`,
+It keeps its id, edges, declaration, mission, mail and queued prompts. A live one is stopped first.
+If the conversation cannot be resumed, nothing happens unless --fresh is given.`,
 		Example: "  director session restart 4",
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			return relay(a, api.Restart, api.RestartRequest{Session: ref.Session, Env: os.Environ()}, func(s api.Session) string {
+			return relay(a, api.Restart, api.RestartRequest{Session: ref.Session, Fresh: fresh, Env: os.Environ()}, func(s api.Session) string {
 				return fmt.Sprintf("Restarted %s. %s.", label(s), s.Explanation)
 			})
 		}),
 	}
+	cmd.Flags().BoolVar(&fresh, "fresh", false, "start a new conversation")
+	return cmd
 }
 
 func restoreCommand(a *app) *cobra.Command {

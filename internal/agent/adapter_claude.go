@@ -50,13 +50,26 @@ func (claude) equip(e *equipment) error {
 		Permissions struct {
 			Allow []string `json:"allow"`
 		} `json:"permissions"`
+		Sandbox struct {
+			Filesystem struct {
+				AllowWrite []string `json:"allowWrite"`
+			} `json:"filesystem"`
+		} `json:"sandbox"`
 	}
+	// This turns no sandbox on. One that the user has refuses sockets.
+	e.useLetterbox()
+	e.env, settings.Sandbox.Filesystem.AllowWrite = e.env.With(LetterboxVariable+"="+e.letterbox), []string{e.letterbox}
 	settings.Hooks = map[string][]group{}
 	for _, event := range []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse", "StopFailure"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note}}}
 	}
 	for _, event := range []string{"SessionStart", "Stop"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
+	}
+	// A conversation that is resumed keeps its old system prompt, and hears what a hook prints as it starts.
+	if e.resumed != "" && e.guide != "" {
+		guide := claudeHook{Type: "command", Command: "exec cat " + shellWord(e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
+		settings.Hooks["SessionStart"] = append(settings.Hooks["SessionStart"], group{[]claudeHook{guide}})
 	}
 	for _, free := range api.UnaskedCommands() {
 		settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+free+" *)")
@@ -67,6 +80,8 @@ func (claude) equip(e *equipment) error {
 	}
 	return nil
 }
+
+const newerGuide = "This replaces what you were told of Director before.\n\n"
 
 func shellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
@@ -112,8 +127,11 @@ func (c *claudeFollower) read(seen Seen) Account {
 		account.State = fleet.Working
 	case "waiting":
 		account.State, account.Kind = fleet.Blocked, fleet.Permission
-		if status.WaitingFor == "input needed" {
+		switch status.WaitingFor {
+		case "input needed":
 			account.Kind = fleet.Question
+		case "dialog open": // One of its own menus, which only the screen tells apart.
+			account.Kind = ""
 		}
 		if hooks.Kind == account.Kind {
 			account.Detail = hooks.Detail

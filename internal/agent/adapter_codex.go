@@ -29,26 +29,39 @@ func (codex) folder(env Env) string {
 	return cmp.Or(env.Get("CODEX_HOME"), filepath.Join(env.Get("HOME"), ".codex"))
 }
 
-func (codex) equip(e *equipment) error {
-	// A -c replaces the user's own value, so that goes into ours.
-	var own struct {
-		Instructions string `toml:"developer_instructions"`
-		Shell        struct {
-			Set struct {
-				Path string `toml:"PATH"`
-			} `toml:"set"`
-		} `toml:"shell_environment_policy"`
+// codexSettings are those of the user's that a -c of Director's would replace, and so takes in.
+type codexSettings struct {
+	Instructions string `toml:"developer_instructions"`
+	Shell        struct {
+		Set struct {
+			Path string `toml:"PATH"`
+		} `toml:"set"`
+	} `toml:"shell_environment_policy"`
+}
+
+var codexProfileFlag = regexp.MustCompile(`\x00(?:-p|--profile)[=\x00]?([^\x00]+)`)
+
+func codexSettingsOf(e *equipment) (own codexSettings) {
+	files := []string{"config.toml"}
+	if profile := codexProfileFlag.FindStringSubmatch("\x00" + strings.Join(e.own, "\x00")); profile != nil {
+		files = append(files, profile[1]+".config.toml")
 	}
-	if data, err := os.ReadFile(filepath.Join(e.folder, "config.toml")); err == nil {
+	for _, file := range files {
+		data, _ := os.ReadFile(filepath.Join(e.folder, file))
 		_ = toml.Unmarshal(data, &own)
 	}
+	return own
+}
+
+func (codex) equip(e *equipment) error {
+	own := codexSettingsOf(e)
 	path := e.env.Get("PATH")
 	if own.Shell.Set.Path != "" {
 		path = e.home.Bin() + string(filepath.ListSeparator) + own.Shell.Set.Path
 	}
 	// The sandbox may write to the temporary folder as it is. Adding a folder would widen it, and
 	// makes Codex exit where it is read-only.
-	e.letterbox = filepath.Join(cmp.Or(e.env.Get("TMPDIR"), "/tmp"), "director-"+filepath.Base(string(e.desk)))
+	e.useLetterbox()
 	e.args = []string{"-c", `tui.terminal_title=["activity","thread-id"]`}
 	// Its shell is a login shell, which resets PATH, and it may be set to inherit nothing else.
 	for _, variable := range append(e.home.Variables(), "PATH="+path, LetterboxVariable+"="+e.letterbox, SessionVariable+"="+e.env.Get(SessionVariable)) {

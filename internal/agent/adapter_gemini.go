@@ -33,7 +33,36 @@ func (g gemini) equip(e *equipment) error {
 		e.prompt += "\n\n---\n" + e.guide
 	}
 	e.args = g.policy(e)
+	trusted, decided := g.trusts(e, e.dir)
+	if !decided && e.origin != "" {
+		// It trusts by path, and a worktree is outside the folder of its repository.
+		if trusted, _ = g.trusts(e, e.origin); trusted {
+			e.args = append(e.args, "--skip-trust")
+		}
+	}
+	// After a question of trust or a sign-in it starts itself again, and then refuses the id that it has used.
+	settings, _ := os.ReadFile(filepath.Join(e.folder, "settings.json"))
+	e.choosesOwnID = !trusted || !bytes.Contains(settings, []byte("selectedType"))
 	return nil
+}
+
+// trusts reads the user's list of trusted folders, in which the longest entry that has a folder decides.
+func (gemini) trusts(e *equipment, dir string) (trusted, decided bool) {
+	var levels map[string]string
+	readJSON(cmp.Or(e.env.Get("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(e.folder, "trustedFolders.json")), &levels)
+	dir, _ = filepath.EvalSymlinks(dir)
+	longest := 0
+	for entry, level := range levels {
+		folder := entry
+		if level == "TRUST_PARENT" {
+			folder = filepath.Dir(entry)
+		}
+		folder, _ = filepath.EvalSymlinks(folder)
+		if inside, err := filepath.Rel(folder, dir); err == nil && filepath.IsLocal(inside) && len(entry) > longest {
+			trusted, longest = level != "DO_NOT_TRUST", len(entry)
+		}
+	}
+	return trusted, longest > 0
 }
 
 // policy is given only where the user's own can be given too, since --policy takes their place.
@@ -82,7 +111,9 @@ type geminiFollower struct {
 func (gemini) follow(l launched) follower { return &geminiFollower{launched: l, loading: l.Resumed} }
 
 func (g *geminiFollower) read(seen Seen) Account {
-	if !seen.Idle {
+	if !seen.Idle && seen.Conversation == "" {
+		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.logOnScreen(seen)).Conversation}}
+	} else if !seen.Idle {
 		return Account{}
 	}
 	if g.log.path == "" && seen.Conversation != "" {

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"cmp"
+	"path/filepath"
 	"time"
 
 	"director/internal/agent/desk"
@@ -13,7 +15,11 @@ type equipment struct {
 	desk   desk.Desk
 	folder string
 	dir    string
-	guide  string
+	// origin is the checkout that dir is a worktree of, if it is one.
+	origin string
+	// own are the arguments that the user gave.
+	own   []string
+	guide string
 	// resumed is the conversation that the launch continues, if any.
 	resumed string
 
@@ -23,12 +29,19 @@ type equipment struct {
 	env       Env
 	files     map[string]string
 	letterbox string
+	// choosesOwnID keeps Director from choosing the id of a new conversation.
+	choosesOwnID bool
 }
 
 // file puts a file on the desk, and returns its path.
 func (e *equipment) file(name, text string) string {
 	e.files[name] = text
 	return e.desk.Path(name)
+}
+
+// useLetterbox is for an agent whose sandbox refuses sockets.
+func (e *equipment) useLetterbox() {
+	e.letterbox = filepath.Join(cmp.Or(e.env.Get("TMPDIR"), "/tmp"), "director-"+filepath.Base(string(e.desk)))
 }
 
 // makeDesk is called once the launch is known to be possible.

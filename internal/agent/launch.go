@@ -30,6 +30,8 @@ type LaunchForm struct {
 	// Prompt gives the first {prompt}. Without it, that is typed like any other.
 	Prompt []string          `toml:"prompt"`
 	Env    map[string]string `toml:"env"`
+	// Folders are the variables that say where it keeps its files. They are stored, so none may hold a secret.
+	Folders []string `toml:"folders"`
 }
 
 // maxPromptArgument stays under the 128 KiB that Linux allows for one argument.
@@ -42,6 +44,8 @@ type Request struct {
 	Prompt  string
 	// Guide tells an agent about Director's commands, and about its own place in the fleet.
 	Guide string
+	// Origin is the checkout that the session's worktree was made from, if it is in one.
+	Origin string
 	// Env is the caller's.
 	Env Env
 }
@@ -50,6 +54,8 @@ type Request struct {
 type Plan struct {
 	Program      pane.Program
 	Conversation string
+	// Folders are the variables that say where the agent will keep its files.
+	Folders Env
 	// Prompted is false if the prompt is still to be typed.
 	Prompted bool
 }
@@ -68,7 +74,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, conversation := Plan{Conversation: e.resumed}, p.Launch.Resume
+	plan, conversation := Plan{Conversation: e.resumed, Folders: p.folders(e.env)}, p.Launch.Resume
 	if e.resumed == "" {
 		conversation = p.Launch.Fresh
 		if strings.Contains(strings.Join(conversation, " "), "{conversation}") {
@@ -77,27 +83,20 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		plan.Prompted = e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
 	}
 	// An agent that is told what to continue refuses to be told a new id too.
-	if e.resumed == "" && slices.ContainsFunc(program.Args, p.Launch.choosesConversation) {
+	if e.resumed == "" && (e.choosesOwnID || slices.ContainsFunc(program.Args, p.Launch.choosesConversation)) {
 		conversation, plan.Conversation = nil, ""
 	}
 	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", p.notForShell(e.prompt), "{guide}", req.Guide, "{director}", h.Executable())
-	filled := func(words []string) []string {
-		words = slices.Clone(words)
-		for i, word := range words {
-			words[i] = fill.Replace(word)
-		}
-		return words
-	}
 	own := program.Args
 	if e.resumed != "" {
-		own = p.Launch.withoutChoice(own)
+		own = c.ownArguments(p, program)
 	}
-	args := slices.Concat(p.command(req.Env), filled(conversation), e.args, filled(p.Launch.Args), own)
+	args := slices.Concat(p.command(req.Env), filled(conversation, fill), e.args, filled(p.Launch.Args, fill), own)
 	if len(args) == 0 {
 		return Plan{}, errors.New("there is no command to run: give one after --")
 	}
 	if plan.Prompted {
-		args = append(args, filled(p.Launch.Prompt)...)
+		args = append(args, filled(p.Launch.Prompt, fill)...)
 	}
 	for name, value := range p.Launch.Env {
 		e.env = e.env.With(name + "=" + fill.Replace(value))
@@ -110,51 +109,32 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	return plan, err
 }
 
+func filled(words []string, fill *strings.Replacer) []string {
+	words = slices.Clone(words)
+	for i, word := range words {
+		words[i] = fill.Replace(word)
+	}
+	return words
+}
+
 func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error) {
+	resumed, err := c.resume(p, req.Session, c.environment(h, req))
+	if err != nil {
+		return nil, err
+	}
 	e := &equipment{
-		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir,
-		guide: req.Guide, prompt: req.Prompt, env: c.environment(h, req), files: map[string]string{},
+		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args,
+		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, env: resumed.env, files: map[string]string{},
 	}
-	if p.Launch.Resume != nil {
-		e.resumed = req.Session.Program.Conversation
+	if a := adapters[p.Adapter]; a != nil {
+		e.folder = p.folder(e.env, e.dir)
+		err = a.equip(e)
 	}
-	a := adapters[p.Adapter]
-	if a == nil {
-		return e, nil
-	}
-	// A profile may point the agent at another account.
-	withOwn := e.env
-	for name, value := range p.Launch.Env {
-		withOwn = withOwn.With(name + "=" + value)
-	}
-	e.folder = a.folder(withOwn)
-	if e.resumed != "" && !a.resumable(e.folder, e.resumed) {
-		e.resumed = ""
-	}
-	return e, a.equip(e)
-}
-
-func (f LaunchForm) choosesConversation(arg string) bool {
-	name, _, _ := strings.Cut(arg, "=")
-	return slices.Contains(f.Choosers, name)
-}
-
-// withoutChoice drops the arguments that chose the first conversation, with their values.
-func (f LaunchForm) withoutChoice(args []string) (rest []string) {
-	for i, arg := range args {
-		isValue := i > 0 && slices.Contains(f.Choosers, args[i-1]) && !strings.HasPrefix(arg, "-")
-		if !isValue && !f.choosesConversation(arg) {
-			rest = append(rest, arg)
-		}
-	}
-	return rest
+	return e, err
 }
 
 func (c Catalog) environment(h home.Home, req Request) Env {
-	env := req.Env.Outside()
-	for _, p := range c.profiles {
-		env = env.Without(p.Markers...)
-	}
+	env := c.WithoutMarkers(req.Env.Outside())
 	if socket := env.Get("SSH_AUTH_SOCK"); socket != "" {
 		env = env.With("SSH_AUTH_SOCK=" + h.LastingSSHAgent(socket))
 	}

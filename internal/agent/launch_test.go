@@ -166,7 +166,7 @@ func TestClaudeStatusFileIsThisLaunchs(t *testing.T) {
 	}
 	// Behind a wrapper script, the agent has another process id.
 	status(44, "ours", "shell", time.Now())
-	reader.follower.(*claudeFollower).searched = time.Time{}
+	reader.follower().(*claudeFollower).searched = time.Time{}
 	if got := reader.Read(Seen{Conversation: "ours"}); got.State != ready {
 		t.Errorf("got %+v", got)
 	}

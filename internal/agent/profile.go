@@ -44,9 +44,13 @@ type Profile struct {
 	// Preference picks the default among the agents that are installed: the highest above 0.
 	Preference int `toml:"preference"`
 	// Markers are the variables by which the agent tells its children that they run inside it.
-	Markers []string     `toml:"markers"`
-	Launch  LaunchForm   `toml:"launch"`
-	Screen  screen.Rules `toml:"screen"`
+	Markers []string `toml:"markers"`
+	// ShellEnv are the variables that it sets for its shell commands: NAME, PREFIX* or NAME=value.
+	ShellEnv []string `toml:"shell_env"`
+	// ModifiedEnter says that it understands Shift+Enter and Ctrl+Enter as kitty's protocol has them.
+	ModifiedEnter bool         `toml:"modified_enter"`
+	Launch        LaunchForm   `toml:"launch"`
+	Screen        screen.Rules `toml:"screen"`
 }
 
 // IsAgent is false for a shell or a command, which would run what is typed into it.
@@ -64,6 +68,7 @@ type Catalog struct {
 
 // Load reads the built-in profiles, and over them the user's. A file with a built-in's name changes
 // only the keys that it has, and its screen rules go before the others, or replace those of their names.
+// One that names an adapter starts from that agent's in the same way.
 func Load(configDir string) Catalog {
 	c := Catalog{map[fleet.AgentName]*Profile{}, map[fleet.AgentName]error{}}
 	builtIn, _ := fs.Sub(assets.Files, "agents")
@@ -80,12 +85,25 @@ func (c Catalog) read(files fs.FS, dir string) {
 		if base := c.profiles[p.Name]; base != nil {
 			p = *base
 		}
-		if err := p.read(files, file, filepath.Join(dir, file)); err != nil {
+		err := p.read(files, file, filepath.Join(dir, file))
+		if err == nil && c.profiles[p.Name] == nil && string(p.Adapter) != string(p.Name) && p.Adapter != "" {
+			p = variantOf(p.Adapter, p.Name)
+			err = p.read(files, file, filepath.Join(dir, file))
+		}
+		if err != nil {
 			c.broken[p.Name] = err
 		} else {
 			c.profiles[p.Name] = &p
 		}
 	}
+}
+
+// variantOf is a built-in agent's profile under another name, for a wrapper or a second account.
+func variantOf(adapter AdapterName, name fleet.AgentName) Profile {
+	p, file := Profile{Name: name}, "agents/"+string(adapter)+".toml"
+	_ = p.read(assets.Files, file, file)
+	p.Title, p.Aliases, p.Preference = "", nil, 0
+	return p
 }
 
 func (p *Profile) read(files fs.FS, file, path string) error {

@@ -5,14 +5,17 @@ import (
 	"strings"
 )
 
-// openEnding would make Enter mean something else to an agent: a new line, or a name, an emoji or a
-// path to complete.
-var openEnding = regexp.MustCompile(`(\\|(^|\s)[@$:#]\S*|^[^/\s]\S*/\S*|^/\S*/\S*)$`)
+// These endings would make Enter mean something else: a new line, or a name to complete.
+// The built-in agents complete emoji, channels and paths too.
+var (
+	openEnding        = regexp.MustCompile(`(\\|(^|\s)[@$]\S*)$`)
+	builtInOpenEnding = regexp.MustCompile(`((^|\s)[:#]\S*|^\S+/\S*)$`)
+)
 
 // AsPrompt adds the spaces without which an agent would take text for something else than a prompt.
 // Its own commands, which begin with a slash, stay commands.
 func (p *Profile) AsPrompt(text string) string {
-	if p.IsAgent() && openEnding.MatchString(text) {
+	if p.IsAgent() && openEnding.MatchString(text) || p.Adapter != "" && builtInOpenEnding.MatchString(text) {
 		text += " "
 	}
 	return p.notForShell(text)

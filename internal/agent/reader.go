@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"os"
 	"sync/atomic"
 
 	"director/fleet"
@@ -9,53 +10,66 @@ import (
 	"director/internal/home"
 )
 
-// Reader follows one launch through its adapter. A nil one stands for a program that has none.
-// Read and Paths must not be called concurrently.
+// Reader follows one launch through its agent's adapter. With no adapter it finds nothing.
+// Read, Paths, Follow and Unfollow must not be called concurrently.
 type Reader struct {
+	// launched is as Director started it.
 	launched launched
-	follower follower
+	current  atomic.Pointer[follower]
 	// cannotWake is set once the agent's channel has failed.
 	cannotWake atomic.Bool
 }
 
-// NewReader returns nil for a profile with no adapter.
+// NewReader follows the agent that Director launched, if it did.
 func NewReader(h home.Home, p *Profile, process fleet.Process) *Reader {
-	a, l := adapters[p.Adapter], launched{desk: desk.Of(h, process.Launch), pid: process.PID}
-	if a == nil || !readJSON(l.desk.Path(launchRecordName), &l.launchRecord) {
-		return nil
+	r := &Reader{launched: launched{desk: desk.Of(h, process.Launch), pid: process.PID}}
+	if a := adapters[p.Adapter]; a != nil && readJSON(r.launched.desk.Path(launchRecordName), &r.launched.launchRecord) {
+		r.set(a.follow(r.launched))
+	} else {
+		r.Unfollow()
 	}
-	return &Reader{launched: l, follower: a.follow(l)}
+	return r
 }
 
-// Read gives what the files say now.
-func (r *Reader) Read(seen Seen) Account {
-	if r == nil {
-		return Account{}
+func (r *Reader) set(f follower) { r.current.Store(&f) }
+
+func (r *Reader) follower() follower { return *r.current.Load() }
+
+// Follow turns to the agent's own process and folder, which a wrapper may have made others than planned.
+func (r *Reader) Follow(running Running, dir string) {
+	l := r.launched
+	l.pid, l.Folder = running.Process.PID, running.Profile.folder(Env{"HOME=" + os.Getenv("HOME")}.With(running.Process.Environment()...), dir)
+	if l != r.launched {
+		r.set(adapters[running.Profile.Adapter].follow(l))
 	}
-	return r.follower.read(seen)
 }
+
+// Unfollow is for a guest that has left.
+func (r *Reader) Unfollow() { r.set(noFollower{}) }
+
+type noFollower struct{ launched }
+
+func (noFollower) read(Seen) Account { return Account{} }
+
+// Read gives what the files say now.
+func (r *Reader) Read(seen Seen) Account { return r.follower().read(seen) }
 
 // Paths are the folders and files that can change with no output. Some may not exist yet, and a
 // Read may find others.
 func (r *Reader) Paths() []string {
-	if r == nil {
-		return nil
+	if r.launched.Launched.IsZero() {
+		return r.follower().files()
 	}
-	return append(r.follower.files(), string(r.launched.desk))
+	return append(r.follower().files(), string(r.launched.desk))
 }
 
 // Letterbox is the folder in which a sandboxed agent leaves its requests, if it has one.
-func (r *Reader) Letterbox() string {
-	if r == nil {
-		return ""
-	}
-	return r.launched.Letterbox
-}
+func (r *Reader) Letterbox() string { return r.launched.Letterbox }
 
 // Wake starts a turn through the agent's own channel, which leaves a draft alone. It reports false
 // if the agent has none open.
 func (r *Reader) Wake(ctx context.Context, conversation, message string) bool {
-	return r != nil && !r.cannotWake.Load() && r.follower.wake(ctx, conversation, message)
+	return !r.cannotWake.Load() && r.follower().wake(ctx, conversation, message)
 }
 
 // GiveUpWaking is for a channel that takes messages and starts no turn.

@@ -70,6 +70,18 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 	return signals
 }
 
+// Succeed gives the signals for the same terminal, once a guest has come or gone. What one that
+// has gone reported no longer counts.
+func (s *Signals) Succeed(p *Profile, session fleet.Session, now time.Time) *Signals {
+	session.Status, session.Since, session.Process.Reported = fleet.Status{State: fleet.Starting}, now, s.Reported()
+	if !p.IsAgent() {
+		session.State, session.Process.Reported = fleet.Waiting, ""
+	}
+	next := Listen(p, &session, nil, now)
+	next.takesPastes = s.takesPastes
+	return next
+}
+
 // Hear takes in something that the program did.
 func (s *Signals) Hear(event osc.Event, now time.Time) {
 	s.note(event)

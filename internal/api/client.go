@@ -66,6 +66,8 @@ type Error struct {
 	Usage bool `json:"usage,omitempty"`
 	// Unreachable marks a request for a host whose link is down.
 	Unreachable bool `json:"unreachable,omitempty"`
+	// CannotResume marks a restart that would work with a new conversation.
+	CannotResume bool `json:"cannot_resume,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }

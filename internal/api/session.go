@@ -120,9 +120,11 @@ type StopRequest struct {
 
 // RestartRequest launches a session's program again, in the caller's environment.
 type RestartRequest struct {
-	Session string   `json:"session"`
-	Size    Size     `json:"size,omitzero"`
-	Env     []string `json:"env"`
+	Session string `json:"session"`
+	Size    Size   `json:"size,omitzero"`
+	// Fresh starts a new conversation.
+	Fresh bool     `json:"fresh,omitempty"`
+	Env   []string `json:"env"`
 }
 
 // BufferRequest asks for a session's screen, with up to History lines of scrollback above it.

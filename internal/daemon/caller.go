@@ -4,7 +4,9 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"os"
 	"slices"
+	"strings"
 
 	"director/fleet"
 	"director/internal/agent"
@@ -32,15 +34,29 @@ func isStranger(f *fleet.Fleet, r *http.Request) bool {
 	if r.Header.Get(api.CallerHeader) != "" {
 		return true
 	}
-	pid, _ := r.Context().Value(peerKey{}).(int)
-	if peer, err := proc.Find(pid); err == nil && agent.Env(peer.Environment()).Get(agent.LaunchVariable) != "" {
+	line := proc.Ancestors(peerOf(r))
+	if len(line) > 0 && agent.Env(line[0].Environment()).Get(agent.LaunchVariable) != "" {
 		return true
 	}
-	lineage := proc.Lineage(pid)
-	for _, s := range f.Sessions {
-		if s.Live() && slices.Contains(lineage, s.Process.PID) {
-			return true
-		}
+	leaders := map[int]bool{}
+	for _, ancestor := range line {
+		leaders[ancestor.Leader()] = true
 	}
-	return false
+	return slices.ContainsFunc(f.Roster(), func(s *fleet.Session) bool { return s.Live() && leaders[s.Process.PID] })
+}
+
+// peerOf is the process that makes a request, or 0.
+func peerOf(r *http.Request) int {
+	pid, _ := r.Context().Value(peerKey{}).(int)
+	return pid
+}
+
+// dropShellSettings keeps what an agent has set for its shell out of a daemon that was started from there.
+func dropShellSettings(agents agent.Catalog) {
+	env := agents.WithoutShellSettings(os.Environ(), os.Getppid())
+	os.Clearenv()
+	for _, variable := range agents.WithoutMarkers(env) {
+		name, value, _ := strings.Cut(variable, "=")
+		_ = os.Setenv(name, value)
+	}
 }

@@ -65,6 +65,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	if err := d.wire(ctx); err != nil {
 		return err
 	}
+	dropShellSettings(d.settings.Agents())
 	listener, err := sock.Listen(h.Socket())
 	if err != nil {
 		return err

@@ -50,7 +50,7 @@ func (d *daemon) restartSession(c call, req api.RestartRequest) (api.Session, er
 	if err != nil {
 		return api.Session{}, err
 	}
-	return d.terminals.Restart(c, s, req.Env, req.Size)
+	return d.terminals.Restart(c, s, req)
 }
 
 func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) error) error {

@@ -13,6 +13,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/ledger"
+	"director/internal/settings"
 	"director/internal/system/build"
 )
 
@@ -28,9 +29,10 @@ type call struct {
 
 // router checks who may call a route, and hands the request to its handler or to another host.
 type router struct {
-	local  *http.ServeMux
-	hosts  http.Handler
-	ledger *ledger.Ledger
+	local    *http.ServeMux
+	hosts    http.Handler
+	ledger   *ledger.Ledger
+	settings *settings.Settings
 	// refresh comes before each handler.
 	refresh func()
 	// stopping ends the streams.
@@ -102,6 +104,9 @@ func accept[Request any](rt *router, path api.Path, handle func(call, Request, h
 			return
 		}
 		rt.refresh()
+		if carrier, ok := any(&request).(api.WithEnv); ok {
+			*carrier.CallersEnv() = rt.settings.Agents().WithoutShellSettings(*carrier.CallersEnv(), peerOf(r))
+		}
 		caller, _ := r.Context().Value(callerKey{}).(fleet.SessionID)
 		if err := handle(call{r.Context(), caller}, request, w); err != nil {
 			refuse(w, err)

@@ -9,7 +9,7 @@ import (
 )
 
 func (d *daemon) routes(stopping context.Context) *router {
-	r := &router{local: http.NewServeMux(), hosts: d.hosts, ledger: d.ledger, refresh: d.refresh, stopping: stopping}
+	r := &router{local: http.NewServeMux(), hosts: d.hosts, ledger: d.ledger, settings: d.settings, refresh: d.refresh, stopping: stopping}
 	answer(r, api.Status, d.status)
 	answer(r, api.Fleet, d.fleet)
 	accept(r, api.Listing, (&listing{ledger: d.ledger}).serve)

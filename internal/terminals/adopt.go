@@ -86,6 +86,7 @@ func (m *Manager) catchUp(trackers []*tracker, kept map[fleet.LaunchID]keeper.Ke
 // resume takes up a launch with what the keeper has of it, if anything.
 func (t *tracker) resume(k keeper.Kept) {
 	// Nothing is told before the first look, or the lesser signals would make up a turn.
+	t.findAgent()
 	t.observer.readFirst()
 	t.observer.hear(k.Heard)
 	warnOfWatchLimit(t.Ledger, t.openLetterbox())
@@ -105,6 +106,7 @@ func (t *tracker) resume(k keeper.Kept) {
 	case k.Tap == nil:
 		t.group.Go(t.retap)
 	}
+	t.following.Trigger()
 	// Director 0.1 did not guard its terminals against the crashes that marking now prevents.
 	if t.terminal.IsShared() {
 		t.tagging.Trigger()

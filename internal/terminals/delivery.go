@@ -41,6 +41,10 @@ func (t *tracker) deliver(ctx context.Context) {
 }
 
 func (t *tracker) deliverNext(ctx context.Context, queued []fleet.Prompt) (typing.Obstacle, error) {
+	// An agent can have the terminal before it says so, and be gone before that is noticed.
+	if !t.ownProfile().IsAgent() && (len(queued) == 0 || queued[0].Begun != t.launch.ID || queued[0].Guest != "") {
+		t.findAgent()
+	}
 	if len(queued) == 0 {
 		return t.wakeForMail(ctx)
 	}

@@ -97,7 +97,11 @@ func (m *Manager) plan(trial *fleet.Fleet, req launchRequest) (agent.Plan, error
 	if err != nil {
 		return agent.Plan{}, err
 	}
-	plan, err := agents.Plan(m.Home, agent.Request{Session: s, Prompt: req.prompt, Guide: words, Env: req.env})
+	request := agent.Request{Session: s, Prompt: req.prompt, Guide: words, Env: req.env}
+	if w := trial.Worktrees[s.Worktree]; w != nil {
+		request.Origin = w.Origin
+	}
+	plan, err := agents.Plan(m.Home, request)
 	if w := dueSetup(trial, s); w != nil && err == nil {
 		plan.Program = setup.Before(w, plan.Program)
 	}
@@ -119,6 +123,9 @@ func (m *Manager) commit(ctx context.Context, req launchRequest, t *tracker, pla
 			return err
 		}
 		f.Remember(req.session, "", plan.Conversation)
+		if len(plan.Folders) > 0 {
+			f.KeepFolders(req.session, plan.Folders)
+		}
 		if plan.Prompted {
 			f.ExpectTurn(req.session, req.prompt, time.Now())
 		} else if req.prompt != "" {

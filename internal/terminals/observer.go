@@ -21,10 +21,9 @@ type observer struct {
 	ctx      context.Context
 	launch   ledger.Launch
 	terminal *tmux.Terminal
-	// reader is nil for a program that has no files of its own to read.
-	reader *agent.Reader
-	// watched is true for a program whose screen or files are read.
-	watched bool
+	reader   *agent.Reader
+	// pasteModeChanged is called when the program starts or stops taking pastes.
+	pasteModeChanged func()
 	// printed fires on any output.
 	printed async.Event
 
@@ -33,9 +32,11 @@ type observer struct {
 	watches fileWatches
 
 	// mu orders all that is learnt, and is held while that is committed.
-	mu       sync.Mutex
-	scanner  osc.Scanner
-	signals  *agent.Signals
+	mu      sync.Mutex
+	scanner osc.Scanner
+	signals *agent.Signals
+	// watched is true for a program whose screen or files are read. It changes only under both locks.
+	watched  bool
 	schedule lookSchedule
 	// settingUp is the session's worktree for as long as its terminal runs the set-up of that.
 	settingUp *fleet.Worktree
@@ -52,7 +53,7 @@ func newObserver(t *tracker, f *fleet.Fleet, s *fleet.Session) *observer {
 	profile := t.profile()
 	o := &observer{
 		ctx: t.group.Context(), launch: t.launch, terminal: t.terminal,
-		reader: agent.NewReader(t.Home, profile, s.Process), watched: profile.Watched(),
+		reader: agent.NewReader(t.Home, profile, s.Process), watched: profile.Watched(), pasteModeChanged: t.following.Trigger,
 		settingUp: dueSetup(f, s), told: observation{s.Status, s.Process.Reported, s.Program.Conversation},
 	}
 	o.signals = agent.Listen(profile, s, o.reader, time.Now())
@@ -75,6 +76,7 @@ func (o *observer) hear(output []byte) {
 	defer o.mu.Unlock()
 	now := time.Now()
 	var course []fleet.Status
+	tookPastes := o.signals.TakesPastes()
 	// More of a spinner's text changes nothing, and is nearly all that a working agent prints.
 	onlySpins := o.watched && len(output) > 0 && o.signals.SteadilyWorking()
 	for _, event := range o.scanner.Scan(o.afterSetup(output, now)) {
@@ -89,8 +91,35 @@ func (o *observer) hear(output []byte) {
 	if !onlySpins {
 		o.tell(now, course...)
 	}
+	if o.signals.TakesPastes() != tookPastes {
+		o.pasteModeChanged()
+	}
 	if o.watched && len(output) > 0 {
 		o.schedule.afterOutput(now, o.signals.SteadilyWorking())
+	}
+}
+
+// follow reads the files of the agent that runs, or of none.
+func (o *observer) follow(running agent.Running, dir string) {
+	o.looking.Lock()
+	defer o.looking.Unlock()
+	if running.Profile == nil {
+		o.reader.Unfollow()
+		_ = o.watches.keep(nil)
+	} else {
+		o.reader.Follow(running, dir)
+	}
+}
+
+// startOver records that a guest has come or gone, and reads the terminal by another profile from then on.
+func (o *observer) startOver(profile *agent.Profile, record func(*fleet.Fleet)) {
+	defer o.look()
+	o.looking.Lock()
+	defer o.looking.Unlock()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if s := o.launch.In(o.launch.Record(record).Fleet); s != nil {
+		o.signals, o.watched = o.signals.Succeed(profile, *s, time.Now()), profile.Watched()
 	}
 }
 
@@ -150,9 +179,6 @@ func (o *observer) readScreenAndFiles() {
 	}
 	seen := o.signals.Seen()
 	o.mu.Unlock()
-	if o.reader == nil {
-		return
-	}
 	seen.Lines = look.Lines
 	account := o.reader.Read(seen)
 	o.mu.Lock()

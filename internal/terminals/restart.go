@@ -12,16 +12,20 @@ import (
 )
 
 // Restart launches a session's program again, in a new terminal.
-func (m *Manager) Restart(ctx context.Context, s *fleet.Session, env []string, size api.Size) (api.Session, error) {
+func (m *Manager) Restart(ctx context.Context, s *fleet.Session, req api.RestartRequest) (api.Session, error) {
 	old, folder := m.Ledger.LaunchOf(s), findFolder(m.Ledger.Now().Fleet, s.Program.Dir)
 	var replaced *tracker
 	state, err := m.launch(ctx, launchRequest{
-		session: s.ID, prompt: undeliveredPrompt(m.Ledger.Now().Fleet, s), env: env, size: size,
+		session: s.ID, prompt: undeliveredPrompt(m.Ledger.Now().Fleet, s), env: req.Env, size: req.Size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			if err := folder.check(f); err != nil {
 				return err
 			}
-			return f.Restart(s.ID, old.ID, process, time.Now())
+			err := f.Restart(s.ID, old.ID, process, time.Now())
+			if err == nil && req.Fresh {
+				f.StartAfresh(s.ID)
+			}
+			return err
 		},
 		// The old process goes unwatched, so that its end is no event.
 		makeWay: func(ctx context.Context) error {
@@ -84,7 +88,7 @@ func (m *Manager) Restore(ctx context.Context, env []string, send func(api.Resto
 		for _, s := range rank {
 			slots <- struct{}{}
 			launching.Go(func() {
-				restarted, err := m.Restart(ctx, s, env, api.Size{})
+				restarted, err := m.Restart(ctx, s, api.RestartRequest{Env: env})
 				<-slots
 				step := api.Restored{Session: restarted, Total: len(lost)}
 				if err != nil {

@@ -34,7 +34,7 @@ func (t *tracker) tag(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.terminal.Mark(ctx, encoded, text.Line(s.Name))
+	return t.terminal.Mark(ctx, encoded, text.Line(s.Name), t.profile().ModifiedEnter)
 }
 
 func (t *tracker) retag(ctx context.Context) {

@@ -30,12 +30,15 @@ type tracker struct {
 	observer *observer
 	typist   *typing.Typist
 	// group has all of the tracker's goroutines. It is cancelled when the tracker retires, or the daemon stops.
-	group                      *async.Group
-	delivery, tagging, tidying *async.Job
+	group                                 *async.Group
+	delivery, tagging, tidying, following *async.Job
 	// awaitsOutput means that what the screen shows may be holding up a delivery.
 	awaitsOutput atomic.Bool
 	// untidied counts the bytes of output since tmux's memory was last looked at.
 	untidied atomic.Int64
+	// finding guards running, which is the agent's own process as last found.
+	finding sync.Mutex
+	running proc.Process
 	// tagMu keeps an older tag from being written over a newer one.
 	tagMu sync.Mutex
 
@@ -49,6 +52,7 @@ func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.S
 		services: shared, group: group, terminal: terminal,
 		launch: shared.Ledger.LaunchOf(s), agent: s.Program.Agent, process: ProcessOf(s),
 	}
+	t.following = group.Job(t.followForeground)
 	t.observer = newObserver(t, f, s)
 	t.typist = &typing.Typist{
 		Terminal: terminal, Launch: t.launch, Process: t.process, Profile: t.profile,
@@ -63,7 +67,13 @@ func ProcessOf(s *fleet.Session) proc.Process {
 	return proc.Process{PID: s.Process.PID, Birth: s.Process.Birth}
 }
 
-func (t *tracker) profile() *agent.Profile { return t.Settings.Agents().Of(t.agent) }
+// profile is the one by which the terminal is read now.
+func (t *tracker) profile() *agent.Profile {
+	if s := t.launch.Session(); s != nil && s.Process.Guest != "" {
+		return t.Settings.Agents().Of(s.Process.Guest)
+	}
+	return t.ownProfile()
+}
 
 // takesPastes assumes that an agent on the shared server does, since Director 0.1 kept no note of that.
 func (t *tracker) takesPastes() bool {

@@ -17,6 +17,9 @@ const wakeTimeout = 18 * time.Second
 
 // wakeForMail tells an agent at its prompt that it has mail: by its own channel, or else by typing.
 func (t *tracker) wakeForMail(ctx context.Context) (typing.Obstacle, error) {
+	if !t.profile().IsAgent() {
+		return "", nil
+	}
 	id, state := t.launch.SessionID, t.Ledger.Now()
 	s := t.launch.In(state.Fleet)
 	if s != nil && state.Clone().MayWake(id) && t.wakeByChannel(ctx, s) {

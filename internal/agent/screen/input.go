@@ -84,11 +84,15 @@ func (b InputBox) around(lines []styled, row int) (box, bool) {
 
 func (b InputBox) endingAt(lines []styled, bottom int, isTop func(string) bool) (box, bool) {
 	found := box{lines: lines, end: bottom, bottom: bottom}
-	for b.Caption && found.end > 0 {
-		found.end--
-		if line := lines[found.end].text; b.Margin.end(line) == len(line) {
-			break
+	if b.Caption {
+		empty := func(line styled) bool { return b.Margin.end(line.text) == len(line.text) }
+		for found.end > 0 && empty(lines[found.end-1]) {
+			found.end--
 		}
+		for found.end > 0 && !empty(lines[found.end-1]) {
+			found.end--
+		}
+		found.end--
 	}
 	// The top can look like an empty line of text, so the box reaches as high as it can.
 	for row := found.end - 1; row > 0; row-- {

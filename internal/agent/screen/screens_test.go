@@ -178,6 +178,9 @@ func TestUnknownMenuTakesNoTyping(t *testing.T) {
 	rule := strings.Repeat("─", 60)
 	for _, agent := range []string{"claude", "codex", "gemini", "opencode"} {
 		for _, marker := range []string{"❯", "›", ">", "●", "┃"} {
+			if agent == "gemini" && marker == ">" {
+				continue // That is a numbered list in its input box.
+			}
 			menu := []string{rule, marker + " 1. Frobnicate"}
 			menu = append(menu, slices.Repeat([]string{"  2. Leave it"}, 30)...)
 			for _, lines := range [][]string{menu, append(slices.Clone(menu), rule, "  pick one"), nil} {

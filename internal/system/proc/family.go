@@ -2,20 +2,29 @@ package proc
 
 import "slices"
 
-// Lineage lists a process, its ancestors and the leaders of their sessions, by their ids.
-func Lineage(pid int) (pids []int) {
-	for pid > 1 && len(pids) < maxLineage {
+// maxAncestors ends a walk that reused ids have turned into a circle.
+const maxAncestors = 128
+
+// Ancestors lists a process, its parent, and so on, without the system's first.
+func Ancestors(pid int) (line []Process) {
+	for pid > 1 && len(line) < maxAncestors {
 		e, err := lookUp(pid)
 		if err != nil {
 			break
 		}
-		pids, pid = append(pids, e.PID, e.session), e.parent
+		line, pid = append(line, e.Process), e.parent
 	}
-	return pids
+	return line
 }
 
-// maxLineage ends a walk that reused ids have turned into a circle.
-const maxLineage = 256
+// Leader is the id of the process that leads this one's session.
+func (p Process) Leader() int {
+	e, _ := p.entry()
+	return e.session
+}
+
+// Arguments are those that the process was started with, unless it has changed them.
+func (p Process) Arguments() []string { return arguments(p.PID) }
 
 // InForeground reports whether the process's group is the one that its terminal gives keys to.
 // For a shell, that means that it runs no command.
@@ -27,8 +36,7 @@ func (p Process) InForeground() bool {
 // Foreground lists the processes that the terminal of a session's leader gives keys to, parents first.
 func (p Process) Foreground() []Process {
 	members, _ := Tree{Root: p}.members(nil)
-	return slices.DeleteFunc(members, func(member Process) bool {
-		e, _ := member.entry()
-		return e.session != p.PID || !member.InForeground()
-	})
+	members = slices.DeleteFunc(members, func(member Process) bool { return member.Leader() != p.PID || !member.InForeground() })
+	slices.SortStableFunc(members, func(a, b Process) int { return len(Ancestors(a.PID)) - len(Ancestors(b.PID)) })
+	return members
 }

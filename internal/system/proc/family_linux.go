@@ -1,6 +1,10 @@
 package proc
 
-import "strconv"
+import (
+	"os"
+	"strconv"
+	"strings"
+)
 
 // groupsOf gives a process's group, and the foreground group of its terminal.
 func groupsOf(pid int) (group, foreground int) {
@@ -9,4 +13,9 @@ func groupsOf(pid int) (group, foreground int) {
 		foreground, _ = strconv.Atoi(fields[foregroundField])
 	}
 	return group, foreground
+}
+
+func arguments(pid int) []string {
+	block, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return strings.FieldsFunc(string(block), func(r rune) bool { return r == 0 })
 }

@@ -98,13 +98,25 @@ func (t *Terminal) Keep(ctx context.Context) error {
 }
 
 // Mark sets the terminal's tag and the label that its status line shows, and has its last screen saved.
-func (t *Terminal) Mark(ctx context.Context, tag []byte, label string) error {
+func (t *Terminal) Mark(ctx context.Context, tag []byte, label string, modifiedEnter bool) error {
 	// As a script, since a tag can be longer than a command line.
 	_, err := t.server.call(ctx, arguments([]command{t.describe(), {"source-file", "-"}}), script(
 		t.disarmOnDeath(), t.restoreSizeOnLeaving(),
 		command{"set-option", "-t", t.target(), "@tag", base64.StdEncoding.EncodeToString(tag)},
-		command{"set-option", "-t", t.target(), "--", "@label", strings.ReplaceAll(label, "#", "##")})+"\n")
+		command{"set-option", "-t", t.target(), "--", "@label", strings.ReplaceAll(label, "#", "##")})+"\n"+t.bindEnters(modifiedEnter))
 	return err
+}
+
+// bindEnters gives the lines that pass Shift+Enter and Ctrl+Enter on, or that stop doing so. Agents ask
+// for those by kitty's protocol, which tmux does not speak. On the shared server they would reach every program.
+func (t *Terminal) bindEnters(pass bool) string {
+	switch {
+	case t.IsShared():
+		return ""
+	case pass:
+		return `bind -n S-Enter send-keys -l "\e[13;2u"` + "\n" + `bind -n C-Enter send-keys -l "\e[13;5u"` + "\n"
+	}
+	return "unbind -qn S-Enter\nunbind -qn C-Enter\n"
 }
 
 // Tag returns what Mark has set, or nothing.

@@ -20,6 +20,7 @@ const (
 	noInputBox   Obstacle = "its input box is not on screen"
 	inMode       Obstacle = "it is in "
 
+	guestGone    Obstacle = "the agent that it was meant for is not running there"
 	asksQuestion Obstacle = "it asks a question"
 	runsCommand  Obstacle = "a command is running in it"
 	fullScreen   Obstacle = "a full-screen program is open in it"

@@ -31,6 +31,9 @@ func (t *Typist) Submit(ctx context.Context, p fleet.Prompt) (Obstacle, error) {
 	if t.attempt.prompt != p.ID {
 		t.attempt = attempt{prompt: p.ID}
 	}
+	if p.Guest != "" && p.Guest != t.Profile().Name {
+		return guestGone, nil
+	}
 	if p.Begun != t.Launch.ID {
 		return t.begin(ctx, p)
 	}
