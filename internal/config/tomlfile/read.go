@@ -12,7 +12,6 @@ import (
 	"director/internal/system/smallfile"
 )
 
-// maxBytes keeps the decoder quick. Its time grows with the square of the number of keys.
 const maxBytes = 64 << 10
 
 // Read returns a file's text in UTF-8, with plain line ends. A carriage return would stay in a

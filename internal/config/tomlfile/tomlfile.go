@@ -23,6 +23,9 @@ func Invalid(text []byte, err error) error {
 // Decode sets the fields of into that data names, and leaves the rest. An unknown key is an error.
 // Errors begin with the file's name and line.
 func Decode[T any](name string, data []byte, into *T) error {
+	if countKeys(data) > maxKeys {
+		return fmt.Errorf("%s has too many keys: the limit is %d", name, maxKeys)
+	}
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(into)
 	var unknown *toml.StrictMissingError
 	var malformed *toml.DecodeError

@@ -52,10 +52,12 @@ func TestAMistakeIsWordedForThePerson(t *testing.T) {
 		"keys.new = [1]":              "keys.new must be a list in square brackets, each item text in quotes",
 		"[[rule]]\nrank = 1979-05-27": "rule.rank must be a whole number",
 
-		"#" + strings.Repeat("x", maxBytes):        "the limit is 64 KiB",
-		strings.Repeat("a.", 9000) + "a = 1":       "unknown key",
-		"script = " + strings.Repeat("[", 30000):   "line 1",
-		"script = " + strings.Repeat("{a=", 20000): "line 1",
+		"#" + strings.Repeat("x", maxBytes):               "the limit is 64 KiB",
+		strings.Repeat("[[a]]\n", maxKeys+1):              "too many keys: the limit is 1000",
+		"a = [" + strings.Repeat("{b=1},", maxKeys) + "]": "too many keys",
+		strings.Repeat("a.", 9000) + "a = 1":              "unknown key",
+		"script = " + strings.Repeat("[", 30000):          "line 1",
+		"script = " + strings.Repeat("{a=", 20000):        "line 1",
 	} {
 		if _, err := load(t, content); err == nil || !strings.Contains(err.Error(), want) || len(err.Error()) > 400 {
 			t.Errorf("%.30q: got %.500v, want %q", content, err, want)
