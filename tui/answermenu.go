@@ -75,6 +75,8 @@ func (a *answerMenu) pickAfterPause(number *tea.KeyMsg, i int) tea.Cmd {
 			return nil
 		}
 		a.flows.dialogs.Close(a)
+		// The pause may have been one for thought.
+		a.flows.guard.raise("Option "+a.Choices[i].Key+" was chosen.", 2*typingPause)
 		return a.Choices[i].Pick()
 	})
 }

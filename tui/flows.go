@@ -18,6 +18,7 @@ type flows struct {
 	dialogs  *ui.Stack
 	requests *requests
 	status   *status
+	guard    *keyGuard
 	hosts    *hostSet
 	outline  *outline
 	env      environment

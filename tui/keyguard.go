@@ -14,7 +14,7 @@ const (
 	// guardTime is how long the rail is guarded, from the cause and from each key that was dropped.
 	guardTime = 3 * time.Second
 	// pasteGap is too short for a person's next key, so what comes within it was pasted.
-	pasteGap = 10 * time.Millisecond
+	pasteGap = 30 * time.Millisecond
 )
 
 // keyGuard keeps text off the rail, where each letter is a command, when the place that it is

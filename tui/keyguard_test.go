@@ -123,6 +123,13 @@ func TestANumberAnswersOnlyIfItStandsAlone(t *testing.T) {
 	}
 }
 
+func TestTextAfterANumberHasAnsweredIsDropped(t *testing.T) {
+	timed(t, func(r *timedRig) {
+		r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), api.Dialog{Options: []api.Option{{Number: 1, Label: "Yes"}}}, ""))
+		r.types("1").pause(time.Second).types(" more").sees("Option 1 was chosen", "is ignored").lacks("Mission of")
+	})
+}
+
 func TestTheOptionForOnesOwnWordsOpensAField(t *testing.T) {
 	r := billing(t)
 	asked := api.Dialog{Question: "Colour?", Options: []api.Option{{Number: 1, Label: "Red"}, {Number: 2, Label: "Type something", FreeText: true}}}
@@ -158,7 +165,7 @@ func TestWordKeysAtTheStartOfAField(t *testing.T) {
 	}
 }
 
-func TestMuchTextInALineIsKeptWhole(t *testing.T) {
+func TestABurstOfTextBecomesOnePaste(t *testing.T) {
 	text := strings.Repeat("x", 100_000)
 	if got := billing(t).deliver(tty.BurstMsg("p" + text)).sees("[paste 1: 1 line]").dialogs.Top().(replyEditor).Value(); got != text {
 		t.Errorf("got %d bytes", len(got))

@@ -83,7 +83,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.hosts = newHostSet(options.Client, m.options.Host, env.now)
 	m.notes = &notes{Widgets: m.Widgets, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
 	m.flows = &flows{
-		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status,
+		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
 		hosts: m.hosts, outline: m.outline, env: env, sessionSize: m.newSessionSize,
 	}
 	return m, nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -52,8 +53,12 @@ func openInTime(path string) (*os.File, error) {
 
 // textArgument is the argument itself, or standard input for "-".
 func textArgument(arg string) (string, error) {
-	if arg == "-" {
-		return readText(arg)
+	if arg != "-" {
+		return arg, nil
 	}
-	return arg, nil
+	text, err := readText(arg)
+	if len(text) > fleet.MaxPromptBytes {
+		return "", errors.New("standard input is too large: a prompt may be at most 1 MiB, and any other text at most 64 KiB")
+	}
+	return text, err
 }

@@ -32,7 +32,7 @@ func (w Widgets) NewTextInput(value, placeholder string) *TextInput {
 	m.KeyMap.Paste.SetEnabled(false)
 	m.KeyMap.WordForward, m.KeyMap.WordBackward = textinput.DefaultKeyMap.WordForward, textinput.DefaultKeyMap.WordBackward
 	m.Cursor.SetMode(cursor.CursorStatic)
-	m.SetValue(value)
+	m.SetValue(lineEnds.Replace(value))
 	return &TextInput{model: m, keys: w.Keys}
 }
 
