@@ -58,12 +58,14 @@ const (
 	// KeptRef was made for commits that nothing else leads to.
 	KeptRef      KeptKind = "ref"
 	KeptCheckout KeptKind = "checkout"
+	// KeptFolder has files that could not be deleted, such as another user's.
+	KeptFolder KeptKind = "folder"
 )
 
 // Kept is something that has outlasted a worktree.
 type Kept struct {
 	Kind KeptKind `json:"kind"`
-	// Name is the branch, the ref or the checkout's path.
+	// Name is the branch, the ref or a path.
 	Name string `json:"name"`
 	// Repository is the git folder that has a branch or a ref.
 	Repository string `json:"repository"`

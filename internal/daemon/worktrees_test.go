@@ -198,10 +198,19 @@ func TestTheWaysOutOfARefusedRemoval(t *testing.T) {
 	equal(t, fmt.Sprint(onDisk(s.Dir), len(worktrees(f))), "false 0")
 }
 
+// holding is shell lines that say they have been reached, and wait for the file "go".
+const holding = "echo >$HOME/reached\nuntil [ -e $HOME/go ] || [ ! -e $HOME ]; do sleep 0.05; done\n"
+
+// inBackground starts Director, and returns the way to wait for it.
+func inBackground(f *sandbox.Fleet, args ...string) func() sandbox.Result {
+	done := make(chan sandbox.Result, 1)
+	go func() { done <- f.Try(args...) }()
+	return func() sandbox.Result { return <-done }
+}
+
 // holdAt makes a git hook that says it has been reached, and waits for the file "go".
 func holdAt(f *sandbox.Fleet, repo, hook, condition string) (reached, release func()) {
-	f.Write(filepath.Join(repo, ".git", "hooks", hook),
-		"#!/bin/sh\n"+condition+" || exit 0\necho >$HOME/reached\nuntil [ -e $HOME/go ] || [ ! -e $HOME ]; do sleep 0.05; done\n")
+	f.Write(filepath.Join(repo, ".git", "hooks", hook), "#!/bin/sh\n"+condition+" || exit 0\n"+holding)
 	return func() { awaitFile(f, "reached") }, func() { f.Write("go", "") }
 }
 

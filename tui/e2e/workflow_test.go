@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/internal/testkit/sandbox"
 	"director/internal/testkit/termtest"
@@ -29,7 +30,7 @@ func TestAWorktreeFromTheFormToItsRemoval(t *testing.T) {
 
 	worktree := f.Session("fix").Worktree
 	term.Type("xy").Await("exited").Type("xy").Await("--force", "1 fix")
-	term.Type("xf").Await("Discard the work of fix?").Type("y").Await("No sessions yet")
+	term.Type("xf").Await("Discard the work of fix?", "untracked files (new.txt)").Type("y").Await("No sessions yet")
 	if _, err := os.Stat(worktree); err == nil {
 		t.Error("the worktree is still there")
 	}
@@ -54,5 +55,22 @@ func TestAWorkflowFromTheFormToItsLanding(t *testing.T) {
 	term.Type("w").Await("Approve it yourself").Type("a").Await(" approved", "w land").Type("wl").Await("has landed on main")
 	if got, _ := os.ReadFile(filepath.Join(repo, "hello.txt")); string(got) != "hello\n" {
 		t.Errorf("main has %q", got)
+	}
+}
+
+func TestAVerdictIsOnTheCommitWhoseDiffWasRead(t *testing.T) {
+	f := newFleet(t)
+	term, repo := inRepository(f)
+	f.Run("workflow", "run", "standalone-with-review", repo, "--name", "greet", "--prompt", "true")
+	dir := f.Session("greet").Worktree
+	read := f.Commit(dir, "hello.txt", "hullo\n")
+	f.Run("workflow", "submit", "greet")
+	unread := f.Commit(dir, "hello.txt", "goodbye\n")
+
+	term.Await("review: greet").Type("w").Await("See the diff of " + read[:10]).Type("d").Await("+hullo")
+	f.Run("workflow", "submit", "greet")
+	term.Type("q").Await("Approve it yourself").Type("a").Await(unread[:10])
+	if run := sandbox.JSON[api.Run](f, "workflow", "runs", "greet"); run.State != fleet.Reviewing {
+		t.Errorf("the run is %s", run.State)
 	}
 }

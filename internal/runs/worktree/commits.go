@@ -37,7 +37,7 @@ type logEntry struct {
 }
 
 func (r runner) reflog(ctx context.Context, of string) (log []logEntry, err error) {
-	printed, err := r.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--format=%H %gD %gs", of, "--")
+	printed, err := r.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%H %gD %gs", of, "--")
 	for _, line := range lines(printed) {
 		if fields := strings.SplitN(line, " ", 3); len(fields) == 3 {
 			name, _, _ := strings.Cut(fields[1], "@{")
@@ -47,16 +47,33 @@ func (r runner) reflog(ctx context.Context, of string) (log []logEntry, err erro
 	return log, err
 }
 
-var objectName = regexp.MustCompile(`\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b`)
+func loggedCommits(log []logEntry) (commits []fleet.Commit) {
+	for _, entry := range log {
+		commits = append(commits, entry.commit)
+	}
+	return commits
+}
 
-// namedInFiles is the commits that a checkout remembers outside its refs. HEAD's log is among the
-// files, as git will not show that on a branch with no commit.
+// formerHeads is where a checkout has been. On a branch with no commit git will not show HEAD's log
+// alone, so every log is taken.
+func (r runner) formerHeads(ctx context.Context) (commits []fleet.Commit) {
+	if log, err := r.reflog(ctx, "HEAD"); err == nil {
+		return loggedCommits(log)
+	}
+	printed, _ := r.run(ctx, "rev-list", "--no-walk", "--single-worktree", "--reflog")
+	for _, commit := range lines(printed) {
+		commits = append(commits, fleet.Commit(commit))
+	}
+	return commits
+}
+
+// namedInFiles is the commits that a checkout remembers outside its refs and their logs.
 func namedInFiles(gitDir string) (commits []fleet.Commit) {
 	for _, name := range []string{
-		"logs/HEAD", "ORIG_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_AUTOSTASH",
+		"ORIG_HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REBASE_HEAD", "MERGE_AUTOSTASH",
 		"rebase-merge/autostash", "rebase-merge/orig-head", "rebase-apply/autostash", "rebase-apply/orig-head",
 	} {
-		for _, commit := range objectName.FindAllString(readSmall(filepath.Join(gitDir, name)), -1) {
+		for _, commit := range lines(readSmall(filepath.Join(gitDir, name))) {
 			commits = append(commits, fleet.Commit(commit))
 		}
 	}

@@ -22,7 +22,11 @@ import (
 )
 
 // Git runs git in a caller's environment, or if that is empty in this process's.
-type Git struct{ Env []string }
+type Git struct {
+	Env []string
+	// turn, during a landing, has the repository's lock. Each git shares it, and so keeps it if this process is killed.
+	turn *os.File
+}
 
 // misleading is the variables that would point git at another repository, or change what a path matches.
 var misleading = []string{
@@ -77,6 +81,9 @@ func (r runner) command(ctx context.Context, args ...string) *exec.Cmd {
 	args = slices.Concat([]string{"-C", r.dir, "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"}, r.options, args)
 	cmd := program(ctx, "git", args...)
 	cmd.Env = slices.Concat(r.git.environment(), []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"}, r.variables)
+	if r.git.turn != nil {
+		cmd.ExtraFiles = []*os.File{r.git.turn}
+	}
 	return cmd
 }
 

@@ -15,7 +15,7 @@ import (
 // Landing moves a worktree's target from one commit to a later one.
 type Landing struct {
 	Worktree *fleet.Worktree
-	// To is empty if there is nothing to do.
+	// Prepare leaves To empty if the target has the work already.
 	From, To fleet.Commit
 	// Checkouts are folders that may be the repository's main checkout. Git does not record where that
 	// is, if it has a separate git folder.
@@ -53,31 +53,27 @@ var errChanged = errors.New("the target's checkout keeps changing: land again")
 // Land moves the target to exactly To, if it is still at From, and the files of its checkout with it.
 // With an error, neither has moved.
 func (g Git) Land(ctx context.Context, l Landing) error {
-	release, err := g.takeLandingTurn(ctx, l.Worktree.GitDir)
-	if err != nil || l.To == "" {
-		release()
-		return err
-	}
 	var root string
-	for range landingTries {
-		if root, err = g.advance(ctx, l); !errors.Is(err, errChanged) {
-			break
+	err := g.inLandingTurn(ctx, l.Worktree.GitDir, func(g Git) (err error) {
+		for range landingTries {
+			if root, err = g.advance(ctx, l); !errors.Is(err, errChanged) {
+				break
+			}
 		}
-	}
-	// Git can fail after the target has moved, as when one of its hooks runs out of time.
-	if err != nil && !g.landed(context.WithoutCancel(ctx), l) {
-		release()
-		return err
-	}
-	if root != "" {
-		g.cloneNewSubmodules(ctx, l, root)
-	}
-	g.shareSubmodules(ctx, l, root)
-	release()
-	if root != "" {
+		// Git can fail after the target has moved, as when one of its hooks runs out of time.
+		if err != nil && !g.landed(context.WithoutCancel(ctx), l) {
+			return err
+		}
+		if root != "" {
+			g.cloneNewSubmodules(ctx, l, root)
+		}
+		g.shareSubmodules(ctx, l, root)
+		return nil
+	})
+	if err == nil && root != "" {
 		_ = g.runHook(ctx, root, "post-merge", "0")
 	}
-	return nil
+	return err
 }
 
 // landed reports whether the target has what a landing was to bring.
@@ -85,30 +81,32 @@ func (g Git) landed(ctx context.Context, l Landing) bool {
 	return g.repository(l.Worktree.GitDir).contains(ctx, l.Worktree.Base, l.To)
 }
 
-// takeLandingTurn waits for any other process that lands in a repository, and clears up after one that was killed.
-func (g Git) takeLandingTurn(ctx context.Context, gitDir string) (release func(), err error) {
-	dir, err := os.Open(gitDir)
-	release = func() { _ = dir.Close() }
-	if err != nil {
-		return release, err
+// inLandingTurn waits for any other process that lands in a repository, clears up after one that
+// was killed, and then does some work.
+func (g Git) inLandingTurn(ctx context.Context, gitDir string, work func(Git) error) (err error) {
+	if g.turn, err = os.Open(gitDir); err != nil {
+		return err
 	}
+	defer g.turn.Close()
 	// Where a folder cannot be locked, as on NFS, the daemon's own turns have to do.
-	for errors.Is(unix.Flock(int(dir.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+	for errors.Is(unix.Flock(int(g.turn.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
 		if !async.Sleep(ctx, lockPollInterval) {
-			return release, errors.New("another landing has not finished")
+			return errors.New("another landing has not finished")
 		}
 	}
+	// Closing is not enough, as whatever a hook leaves running shares the lock.
+	defer func() { _ = unix.Flock(int(g.turn.Fd()), unix.LOCK_UN) }()
 	for _, entry := range append(linkedEntries(gitDir), gitDir) {
-		err = errors.Join(err, g.settleLeftover(ctx, entry))
+		if err := g.settleLeftover(ctx, entry); err != nil {
+			return err
+		}
 	}
-	return release, err
+	return work(g)
 }
 
 // Settle returns once no landing is under way in a repository. One that was cut off is then whole or absent.
 func (g Git) Settle(ctx context.Context, gitDir string) error {
-	release, err := g.takeLandingTurn(ctx, gitDir)
-	release()
-	return err
+	return g.inLandingTurn(ctx, gitDir, func(Git) error { return nil })
 }
 
 // advance is one try at a landing. It returns the target's checkout, if there is one.

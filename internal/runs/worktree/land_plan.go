@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,10 +90,9 @@ func (g Git) stage(ctx context.Context, m *move, changes []change) (err error) {
 		err = g.checkMove(ctx, m)
 	}
 	if err == nil {
-		err = errors.Join(deleteAll(m.scratch()), os.MkdirAll(m.newFiles(), 0o777), os.WriteFile(filepath.Join(m.scratch(), ".gitignore"), []byte("*\n"), 0o666))
+		err = cmp.Or(m.clearScratch(), os.MkdirAll(m.newFiles(), 0o777), os.WriteFile(filepath.Join(m.scratch(), ".gitignore"), []byte("*\n"), 0o666))
 	}
 	if err == nil {
-		_ = os.Remove(m.newIndex() + ".lock")
 		err = copyIndex(filepath.Join(m.GitDir, "index"), m.newIndex())
 	}
 	if err != nil {

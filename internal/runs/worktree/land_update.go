@@ -67,6 +67,9 @@ func (m *move) scratch() string {
 func (m *move) newFiles() string { return filepath.Join(m.scratch(), "new") }
 func (m *move) newIndex() string { return filepath.Join(m.GitDir, "director-landing-index") }
 
+// swapMark exists once every file of an update is in place.
+func (m *move) swapMark() string { return filepath.Join(m.GitDir, "director-landing-swapped") }
+
 // oldFile is where a file waits that has been replaced.
 func (m *move) oldFile(i int) string { return filepath.Join(m.scratch(), fmt.Sprint("old-", i)) }
 
@@ -106,7 +109,7 @@ func (u update) swapFiles() error {
 			}
 		}
 	}
-	return nil
+	return os.WriteFile(u[0].swapMark(), nil, 0o666)
 }
 
 // place moves a file to a path within a checkout, unless another file is in the way.
@@ -144,31 +147,38 @@ func removeEmpty(path string) bool {
 	return err != nil || info.IsDir() && !slices.ContainsFunc(children(path), func(child string) bool { return !removeEmpty(child) }) && os.Remove(path) == nil
 }
 
-// settle ends an update, however far it got: it is completed if the checkout's HEAD has reached the
-// new commit, and otherwise undone. The locks go last, so that it can be tried again.
+// settle ends an update, however far it got. It is completed if its files are in place and the
+// checkout's HEAD has reached the new commit, and otherwise undone. It can itself be cut off, and run again.
 func (g Git) settle(ctx context.Context, u update) (err error) {
 	if len(u) == 0 {
 		return nil
 	}
-	locked := holdsIndex(u[0].GitDir, landing)
-	if locked && g.alone(u[0].GitDir).contains(ctx, "HEAD", u[0].To) {
+	top := u[0]
+	locked, swapped := holdsIndex(top.GitDir, landing), exists(top.swapMark())
+	if locked && swapped && g.alone(top.GitDir).contains(ctx, "HEAD", top.To) {
 		err = g.complete(ctx, u)
 	} else if locked {
+		_ = os.Remove(top.swapMark())
 		err = u.undo()
 	}
 	if err != nil {
-		return fmt.Errorf("%s is left half updated, until the next landing: %w", u[0].Root, err)
+		return fmt.Errorf("%s is left half updated, until the next landing: %w", top.Root, err)
 	}
 	for _, m := range slices.Backward(u) {
-		_ = os.Remove(m.newIndex())
-		_ = deleteAll(m.scratch())
 		unlockIndex(m.GitDir, landing)
+	}
+	for _, m := range u {
+		_ = m.clearScratch()
 		if locked {
 			// Renaming a file changes a time that git goes by.
 			_ = g.checkout(m.Root, m.GitDir).do(ctx, "update-index", "-q", "--refresh")
 		}
 	}
 	return nil
+}
+
+func (m *move) clearScratch() error {
+	return errors.Join(deleteAll(m.scratch()), os.RemoveAll(m.newIndex()), os.RemoveAll(m.newIndex()+".lock"), os.RemoveAll(m.swapMark()))
 }
 
 func (g Git) complete(ctx context.Context, u update) error {

@@ -35,6 +35,7 @@ func (g Git) CheckRemove(ctx context.Context, w *fleet.Worktree) error {
 // deletes no other checkout.
 func (g Git) Remove(ctx context.Context, w *fleet.Worktree, how Removal) (api.Removal, error) {
 	if entry := entryOf(w); entry != "" {
+		unlockIndex(entry, removing) // A removal that was cut off has left it.
 		// A full disk allows no lock, and is a reason to remove worktrees.
 		if err := lockIndex(ctx, entry, removing); errors.Is(err, errLocked) && !how.Force {
 			return api.Removal{}, err
@@ -59,8 +60,11 @@ func (g Git) Remove(ctx context.Context, w *fleet.Worktree, how Removal) (api.Re
 	for _, dir := range s.foreign {
 		done.Kept = append(done.Kept, api.Kept{Kind: api.KeptCheckout, Name: dir})
 	}
-	if err := g.delete(ctx, w, s); err != nil {
+	if err := g.takeAway(ctx, w, s); err != nil {
 		return api.Removal{}, err
+	}
+	if deleteAll(trashOf(w)) != nil {
+		done.Kept = append(done.Kept, api.Kept{Kind: api.KeptFolder, Name: trashOf(w)})
 	}
 	if w.OwnBranch && g.repository(w.GitDir).tip(ctx, w.Branch) != "" {
 		done.Kept = append(done.Kept, api.Kept{Kind: api.KeptBranch, Name: w.Branch, Repository: w.GitDir})
@@ -71,11 +75,12 @@ func (g Git) Remove(ctx context.Context, w *fleet.Worktree, how Removal) (api.Re
 // trashOf is where a worktree's folder goes in one step, so that none is ever left half deleted.
 func trashOf(w *fleet.Worktree) string { return w.Path + ".removed" }
 
-func (g Git) delete(ctx context.Context, w *fleet.Worktree, s *Survey) (err error) {
+// takeAway takes the folder away, and has git forget the worktree.
+func (g Git) takeAway(ctx context.Context, w *fleet.Worktree, s *Survey) (err error) {
 	if len(s.foreign) > 0 {
 		err = deleteExcept(w.Path, s.foreign)
 	} else if exists(w.Path) {
-		err = cmp.Or(deleteAll(trashOf(w)), os.Rename(w.Path, trashOf(w)))
+		err = os.Rename(w.Path, trashOf(w))
 	}
 	if err != nil {
 		return err
@@ -87,7 +92,7 @@ func (g Git) delete(ctx context.Context, w *fleet.Worktree, s *Survey) (err erro
 		_ = r.do(ctx, "branch", "--quiet", "-D", w.Branch)
 	}
 	release()
-	return cmp.Or(err, os.RemoveAll(setup.Folder(w)), deleteAll(trashOf(w)))
+	return cmp.Or(err, os.RemoveAll(setup.Folder(w)))
 }
 
 // Abandon takes away the lock of a removal that was cut off, and reports whether the folder had gone by then.

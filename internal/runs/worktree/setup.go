@@ -28,8 +28,9 @@ type Furnishing struct {
 }
 
 // fetchSubmodule is run in a session's terminal, where the person sees it and can give a password.
-const fetchSubmodule = `(cd %s && git -C .. --literal-pathspecs submodule update --init --recursive -- "$PWD" && mark='git update-ref ` + startRef + ` HEAD' &&
-	$mark && git submodule --quiet foreach --recursive "$mark") || echo "Director: a submodule could not be fetched"
+const fetchSubmodule = `(cd %s && git -C .. --literal-pathspecs submodule update --init --recursive -- "$PWD" &&
+	mark='git update-ref ` + startRef + ` HEAD' && test -e .git && $mark && git submodule --quiet foreach --recursive "$mark"
+) || echo "Director: a submodule was not fetched"
 `
 
 // Furnish copies ignored files into a new worktree, and lays out its set-up commands to be run

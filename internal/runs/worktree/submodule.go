@@ -36,9 +36,12 @@ func (g Git) submodules(ctx context.Context, root string) (found []submodule) {
 func (g Git) cloneSubmodules(ctx context.Context, subs []submodule, root, from string) (missing []string) {
 	for _, sub := range subs {
 		dir, source := filepath.Join(root, sub.path), gitDirOf(filepath.Join(from, sub.path))
+		if other := gitDirOf(from); other != "" && !exists(filepath.Join(from, sub.path)) {
+			source = filepath.Join(other, "modules", sub.name) // It may have had the submodule on another branch.
+		}
 		pinned, err := g.in(root).run(ctx, "rev-parse", "--verify", "HEAD:"+sub.path)
 		switch {
-		case err != nil || !exists(source) || len(children(dir)) > 0:
+		case err != nil || source == "" || !isRepository(source) || len(children(dir)) > 0:
 		case g.alone(source).commit(ctx, pinned) == "" || g.cloneSubmodule(ctx, root, sub, source) != nil:
 			missing = append(missing, dir)
 		default:
@@ -94,7 +97,9 @@ func (r runner) local() runner {
 
 func (r runner) fetch(ctx context.Context, gitDir string, what ...string) error {
 	return r.local().do(ctx, slices.Concat([]string{
-		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--update-shallow", gitDir,
+		"fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--no-auto-gc", "--update-shallow",
+		// The other's checkout may be gone, and git would try to enter it.
+		"--upload-pack=GIT_WORK_TREE=. git upload-pack", gitDir,
 	}, what)...)
 }
 

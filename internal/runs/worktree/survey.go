@@ -107,8 +107,7 @@ func (s *Survey) addCommits(ctx context.Context, w *fleet.Worktree, keepBranch b
 			return err
 		}
 		head = own.commit(ctx, "HEAD")
-		log, _ := own.reflog(ctx, "HEAD")
-		remembered = slices.Concat(namedInFiles(s.entry), loggedCommits(log), []fleet.Commit{head})
+		remembered = slices.Concat(namedInFiles(s.entry), own.formerHeads(ctx), []fleet.Commit{head})
 	}
 
 	var unmerged []fleet.Commit
@@ -156,13 +155,6 @@ func (s *Survey) addCommits(ctx context.Context, w *fleet.Worktree, keepBranch b
 func (r runner) holdsAmong(ctx context.Context, commit fleet.Commit, safe []fleet.Commit) bool {
 	tips, err := r.beyond(ctx, []fleet.Commit{commit}, safe)
 	return err == nil && len(tips) == 0
-}
-
-func loggedCommits(log []logEntry) (commits []fleet.Commit) {
-	for _, entry := range log {
-		commits = append(commits, entry.commit)
-	}
-	return commits
 }
 
 // addSubmoduleCommits looks at the submodules' repositories, which git keeps in the worktree's

@@ -78,9 +78,10 @@ func (s *Survey) addFiles(ctx context.Context, root, gitDir string) error {
 // addNested goes through every folder, ignored or not, to find the submodules and any other repository.
 func (s *Survey) addNested(ctx context.Context, gitDir string, index []indexEntry) error {
 	var failure error
+	var names []string
 	spare := func(dir string) error {
 		s.foreign = append(s.foreign, dir)
-		s.lose(api.LossCheckout, "a checkout that Director did not make", cmp.Or(relative(s.root, dir), "."))
+		names = append(names, cmp.Or(relative(s.root, dir), "."))
 		return filepath.SkipDir
 	}
 	_ = filepath.WalkDir(s.root, func(dir string, entry fs.DirEntry, err error) error {
@@ -114,6 +115,7 @@ func (s *Survey) addNested(ctx context.Context, gitDir string, index []indexEntr
 		}
 		return nil
 	})
+	s.loseAny(api.LossCheckout, "checkouts that Director did not make", names)
 	return failure
 }
 
