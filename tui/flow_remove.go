@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -33,7 +34,12 @@ func (f *flows) removeByForce(s *session) tea.Cmd {
 // openWithLosses opens a menu at once, and adds what would be lost with the session's worktree when git has said.
 func (f *flows) openWithLosses(p *ui.Picker, s *session) tea.Cmd {
 	f.open(p)
-	return call(f.requests, s.host, "Looking at the worktree", api.ShowWorktree, api.WorktreeRef{Worktree: s.Worktree}, func(w api.WorktreeDetail) tea.Cmd {
+	var w api.WorktreeDetail
+	return f.requests.start("Looking at the worktree", func(ctx context.Context) error {
+		// A quick answer to the menu may have removed the worktree by now. The removal says what else is wrong.
+		w, _ = api.ShowWorktree.Call(ctx, s.host.Client, api.WorktreeRef{Worktree: s.Worktree})
+		return nil
+	}, func() tea.Cmd {
 		if len(w.Losses) > 0 {
 			p.Notes = slices.Insert(p.Notes, 0, f.Warning.Span(text.Line("Its worktree has "+api.DescribeLosses(w.Losses)+".")))
 		}

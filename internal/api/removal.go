@@ -37,7 +37,10 @@ func DescribeLosses(losses []Loss) string {
 	for _, loss := range losses {
 		texts = append(texts, loss.Text)
 	}
-	return strings.Join(texts, ", and ")
+	if last := len(texts) - 1; last > 0 {
+		texts[last] = "and " + texts[last]
+	}
+	return strings.Join(texts, ", ")
 }
 
 // WorktreeDetail is a worktree, and what would be lost with it.

@@ -48,7 +48,7 @@ const asBefore, asLanded = "one - old old", "new new - new"
 func TestALandingThatFailsChangesNothing(t *testing.T) {
 	f := newFleet(t)
 	r := approvedIn(f, withLargeFiles(f), largeWork)
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 	for _, c := range []struct{ spoil, words, mend string }{
 		{`printf '#!/bin/sh\nexit 1\n' >$HOME/server; chmod +x $HOME/server`, "smudge filter large failed", `rm $HOME/server`},
 		{`printf '#!/bin/sh\n! grep -q refs/heads/main\n' >.git/hooks/reference-transaction; chmod +x .git/hooks/*`, "aborted by", `rm .git/hooks/reference-transaction`},
@@ -106,12 +106,13 @@ func TestALandingIsWholeOrAbsentWhateverThePersonDoesMeanwhile(t *testing.T) {
 		"tries to commit":       {"", whileMovingMain, `! git commit -qam mine; ! git switch -q --detach HEAD^`, true, "main " + asLanded},
 		"edits at the last":     {"", whileMovingMain, `echo mine >README`, true, "main M README mine new - new README"},
 		"switches to the base":  {`git switch -qc other`, whileMovingMain, `git switch -q main`, true, "main " + asLanded},
+		"switches and edits":    {`git switch -qc other`, whileMovingMain, `git switch -q main; echo mine >README`, false, "main M README mine - old old README"},
 		"stays on other branch": {`git switch -qc other`, whileMovingMain, `precious mine`, true, "other " + asBefore},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)
 			r := approvedIn(f, withLargeFiles(f), largeWork)
-			r.awaitWorktrees(1)
+			r.awaitNoCopy()
 			f.Shell(r.repo, c.before)
 			reached, release := c.hold(f, r.repo)
 			land := inBackground(f, "workflow", "land", r.id)
@@ -188,7 +189,7 @@ func TestALandingBringsItsSubmodulesAlong(t *testing.T) {
 	f.Shell(repo, `git submodule update --remote; git submodule update --init --recursive --no-fetch --remote; git commit -qam inner; git config --global submodule.recurse true`)
 	extra := f.Repository("extra")
 	r := approvedIn(f, repo, `(cd deps/lib; (cd inner; precious a); git add inner; precious b); git submodule -q add `+extra+` extra; (cd extra; precious c)`)
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 
 	inTheWay := f.Write(filepath.Join(repo, "deps", "lib", "inner", "a"), "mine\n")
 	const state = `git submodule status --recursive; git status --short; find . -name .git -prune -o -print | sort`
@@ -216,7 +217,7 @@ func TestAReviewerHasTheAuthorsSubmoduleCommitsAndItsCopyGoes(t *testing.T) {
 	reviewer := r.reviewer()
 	equal(t, contents(f, reviewer.Dir, "lib", "fix"), "never pushed\n")
 	f.As(reviewer.ID).Run("workflow", "approve")
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 	equal(t, f.Git(repo, "for-each-ref", "refs/director")+f.Git(filepath.Join(repo, "lib"), "for-each-ref", "refs/director"), "")
 }
 

@@ -117,17 +117,18 @@ func TestWhatIsNoLossHoldsNoRemovalBack(t *testing.T) {
 		work string
 		refs int
 	}{
-		"ignored files":      {`mkdir -p build/cache; echo 1 >build/cache/out; chmod -R a-w build; echo 2 >test.log; touch .env`, 0},
-		"unedited and quiet": {`git update-index --assume-unchanged README; touch README; git update-index --skip-worktree .gitignore`, 0},
-		"a build's clone":    {`git -C $HOME/repo-lib tag v1; git clone -q --depth 1 -b v1 file://$HOME/repo-lib build/dep; git clone -q --mirror $HOME/repo-lib build/cache`, 0},
-		"a stash":            {`echo edit >>README; git stash -q; git rev-parse stash >>$HOME/precious`, 0},
-		"pushed submodule":   {`cd lib; git checkout -qb fix; precious a; git push -q origin fix; git checkout -q -`, 0},
-		"base renamed":       {`precious a; git -C $HOME/repo merge -q "$(git rev-parse HEAD)"; git branch -m main trunk`, 0},
-		"left behind":        {`git checkout -q --detach; precious a; precious b; git checkout -q -`, 1},
-		"reset away":         {`precious a; git reset -q --hard main; precious b; git reset -q --hard main`, 2},
-		"reverted":           {`precious a; git revert --no-edit HEAD`, 1},
-		"squashed":           {`precious a; precious b; tip=$(git rev-parse HEAD); cd $HOME/repo; git merge -q --squash $tip; git commit -qm both`, 1},
-		"left in submodule":  {`cd lib; precious a; git checkout -q HEAD^`, 1},
+		"ignored files":        {`mkdir -p build/cache; echo 1 >build/cache/out; chmod -R a-w build; echo 2 >test.log; touch .env`, 0},
+		"unedited and quiet":   {`git update-index --assume-unchanged README; touch README; git update-index --skip-worktree .gitignore`, 0},
+		"a build's clone":      {`git -C $HOME/repo-lib tag v1; git clone -q --depth 1 -b v1 file://$HOME/repo-lib build/dep; git clone -q --mirror $HOME/repo-lib build/cache`, 0},
+		"a tracked repository": {`git clone -q --bare . fixture; touch fixture/refs/.keep; git -C fixture remote remove origin; git add -f fixture; precious a; git -C $HOME/repo merge -q "$(git rev-parse HEAD)"`, 0},
+		"a stash":              {`echo edit >>README; git stash -q; git rev-parse stash >>$HOME/precious`, 0},
+		"pushed submodule":     {`cd lib; git checkout -qb fix; precious a; git push -q origin fix; git checkout -q -`, 0},
+		"base renamed":         {`precious a; git -C $HOME/repo merge -q "$(git rev-parse HEAD)"; git branch -m main trunk`, 0},
+		"left behind":          {`git checkout -q --detach; precious a; precious b; git checkout -q -`, 1},
+		"reset away":           {`precious a; git reset -q --hard main; precious b; git reset -q --hard main`, 2},
+		"reverted":             {`precious a; git revert --no-edit HEAD`, 1},
+		"squashed":             {`precious a; precious b; tip=$(git rev-parse HEAD); cd $HOME/repo; git merge -q --squash $tip; git commit -qm both`, 1},
+		"left in submodule":    {`cd lib; precious a; git checkout -q HEAD^`, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)

@@ -79,10 +79,11 @@ func (r reviewed) main() string { return r.Git(r.repo, "rev-parse", "main") }
 
 func (r reviewed) authorsAttention() fleet.Attention { return r.Session(string(r.author.ID)).Attention }
 
-func (r reviewed) awaitWorktrees(count int) {
+// awaitNoCopy waits until the author's is the only worktree.
+func (r reviewed) awaitNoCopy() {
 	r.T.Helper()
-	r.await(func(api.Run) bool { return len(worktrees(r.Fleet)) == count })
-	equal(r.T, checkouts(r.Fleet, r.repo), count+1)
+	r.await(func(api.Run) bool { return len(worktrees(r.Fleet)) == 1 })
+	equal(r.T, checkouts(r.Fleet, r.repo), 2)
 }
 
 func TestARunIsRejectedFixedApprovedAndLandedAcrossKills(t *testing.T) {
@@ -134,7 +135,7 @@ func TestARunIsRejectedFixedApprovedAndLandedAcrossKills(t *testing.T) {
 	equal(t, len(list(f)), 3)
 	mentions(t, f.Run("workflow", "runs", "1"), "rejected by review: Fix the totals (2)", "approved by")
 
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 	f.Run("session", "stop", "1")
 	f.Run("session", "remove", "1")
 	equal(t, branches(f, r.repo), "main")
@@ -154,7 +155,7 @@ func TestKillsWhileAReviewerIsStartedNeverGiveTwo(t *testing.T) {
 		r.Run("session", "stop", string(reviewer.ID))
 	}
 	r.Run("workflow", "cancel", r.id)
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 }
 
 func TestALandingThatWasCutOffIsFinishedOnce(t *testing.T) {
@@ -254,7 +255,7 @@ func TestAReviewerThatDiesIsReplacedAndThenReported(t *testing.T) {
 	must(t, os.Rename(profile+".away", profile))
 	r.Run("workflow", "submit", r.id)
 	r.As(r.reviewer().ID).Run("workflow", "approve")
-	r.awaitWorktrees(1)
+	r.awaitNoCopy()
 }
 
 func TestAReviewerGetsTheRunsEnvironmentAndAShellIsNotTypedItsBrief(t *testing.T) {

@@ -58,14 +58,22 @@ func (r *Runs) Land(ctx context.Context, run *fleet.Run, req api.LandRequest) (a
 	return api.RunOf(state.Fleet, state.Runs[run.ID]), nil
 }
 
+// prepareLanding works out the landing of a run's approved commit, or says why there can be none.
 func prepareLanding(ctx context.Context, git worktree.Git, state *ledger.State, run *fleet.Run) (worktree.Landing, error) {
 	w, commit := state.Worktrees[run.Worktree], run.Last().Commit
 	if err := git.Settle(ctx, w.GitDir); err != nil {
 		return worktree.Landing{}, err
 	}
 	landing, err := git.Prepare(ctx, w, commit, fmt.Sprintf("Merge branch '%s'\n\n%s", run.Branch, run.Name))
-	if alreadyLanded := err == nil && landing.To == ""; !alreadyLanded && landing.From != "" && !git.IsAt(ctx, w, commit) {
+	switch {
+	case landing.From == "" || err == nil && landing.To == "":
+	case !git.IsAt(ctx, w, commit):
 		err = fmt.Errorf("the work has new commits since %s was approved: submit it again", commit.Short())
+	case err == nil:
+		for _, other := range state.Worktrees {
+			landing.Checkouts = append(landing.Checkouts, other.Origin)
+		}
+		err = git.CheckTarget(ctx, landing)
 	}
 	return landing, err
 }
@@ -76,9 +84,6 @@ func (r *Runs) land(ctx context.Context, git worktree.Git, landing worktree.Land
 		return nil
 	} else if err := r.terminals.Installer.Install(); err != nil {
 		return err
-	}
-	for _, w := range r.ledger.Now().Worktrees {
-		landing.Checkouts = append(landing.Checkouts, w.Origin)
 	}
 	return git.LandApart(ctx, r.home.Executable(), landing)
 }

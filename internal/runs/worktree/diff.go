@@ -117,7 +117,7 @@ type comparison struct {
 
 func (c *comparison) diff(ctx context.Context, args ...string) *exec.Cmd {
 	if c.of != "" {
-		args = append([]string{string(c.of)}, args...)
+		args = append([]string{string(c.of), "--ignore-submodules=none"}, args...)
 	}
 	cmd := c.command(ctx, append([]string{
 		"-c", "core.bigFileThreshold=" + strconv.Itoa(maxFile), "-c", "core.splitIndex=false", "-c", "diff.autoRefreshIndex=true",

@@ -1,10 +1,12 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -116,15 +118,23 @@ func (g Git) advance(ctx context.Context, l Landing) (root string, err error) {
 	} else if root != "" {
 		return root, g.advanceCheckout(ctx, l, root)
 	}
-	if err := moveTarget(ctx, g.repository(l.Worktree.GitDir), l); err != nil {
+	r := g.repository(l.Worktree.GitDir)
+	if err := moveTarget(ctx, r, l); err != nil {
 		return "", err
 	}
-	// Someone may have checked the target out meanwhile. If that has the new files already, this does nothing.
-	if root, _ = g.checkoutOf(ctx, l); root != "" {
-		_ = g.in(root).do(ctx, "update-index", "-q", "--refresh")
-		_ = g.in(root).do(ctx, "read-tree", "-m", "-u", "--no-recurse-submodules", string(l.From), string(l.To))
+	// If someone has checked the target out just before it moved, it goes back, to be moved with the files.
+	if root, _ = g.checkoutOf(ctx, l); root != "" && g.isBehind(ctx, l, root) {
+		return "", cmp.Or(r.do(ctx, "update-ref", "-m", "director: try again", l.Worktree.Base, string(l.From), string(l.To)), errChanged)
 	}
-	return root, nil
+	return "", nil
+}
+
+// isBehind reports whether a checkout's index has none of a landing's changes.
+func (g Git) isBehind(ctx context.Context, l Landing, root string) bool {
+	changes, _ := g.in(root).changes(ctx, l.From, l.To)
+	printed, err := g.in(root).run(ctx, "diff-index", "--cached", "--name-only", "-z", "--ignore-submodules=none", string(l.From), "--")
+	staged := entries(printed)
+	return err == nil && len(changes) > 0 && !slices.ContainsFunc(changes, func(c change) bool { return slices.Contains(staged, c.path) })
 }
 
 // moveTarget is the one step at which a landing happens. It names the branch, whatever is checked out.

@@ -119,19 +119,16 @@ func (g Git) stage(ctx context.Context, m *move, changes []change) (err error) {
 // checkMove refuses a checkout that has work of the person's, and notes how each file is that will be replaced.
 func (g Git) checkMove(ctx context.Context, m *move) error {
 	r := g.checkout(m.Root, m.GitDir)
-	if operation := operationIn(m.GitDir); operation != "" {
-		return fmt.Errorf("%s has %s in progress: finish or abort that", m.Root, operation)
-	}
 	replaced := map[string]bool{}
 	for i, f := range m.Files {
 		m.Files[i].old, replaced[string(f.Path)] = stampOf(f.in(m.Root)), true
 	}
-	index, err := r.index(ctx)
-	if err == nil {
-		err = r.checkClean(ctx, "--untracked-files=no")
+	if err := g.checkIdle(ctx, m.Root); err != nil {
+		return err
 	}
+	index, err := r.index(ctx)
 	if err != nil {
-		return fmt.Errorf("the target is dirty, as %w: commit or stash them", err)
+		return err
 	} else if r.commit(ctx, "HEAD") != m.From || !slices.Equal(index, m.index) {
 		return errChanged
 	}

@@ -8,6 +8,25 @@ import (
 	"strings"
 )
 
+// CheckTarget says, without changing anything, most of the reasons for which Land would refuse.
+func (g Git) CheckTarget(ctx context.Context, l Landing) error {
+	root, err := g.checkoutOf(ctx, l)
+	if root == "" {
+		return err
+	}
+	return g.checkIdle(ctx, root)
+}
+
+// checkIdle refuses a checkout in which the person is in the middle of something.
+func (g Git) checkIdle(ctx context.Context, root string) error {
+	if operation := operationIn(gitDirOf(root)); operation != "" {
+		return fmt.Errorf("%s has %s in progress: finish or abort that", root, operation)
+	} else if err := g.checkout(root, gitDirOf(root)).checkClean(ctx, "--untracked-files=no"); err != nil {
+		return fmt.Errorf("the target is dirty, as %w: commit or stash them", err)
+	}
+	return nil
+}
+
 // checkoutOf finds the folder that has a landing's target checked out, if one has.
 func (g Git) checkoutOf(ctx context.Context, l Landing) (string, error) {
 	w := l.Worktree

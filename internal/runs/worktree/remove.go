@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"director/fleet"
 	"director/internal/api"
@@ -85,14 +86,14 @@ func (g Git) takeAway(ctx context.Context, w *fleet.Worktree, s *Survey) (err er
 	if err != nil {
 		return err
 	}
-	release := listTurns.Take(w.GitDir)
-	err = os.RemoveAll(s.entry)
+	_ = os.RemoveAll(setup.Folder(w))
+	defer listTurns.Take(w.GitDir)()
+	_ = os.RemoveAll(s.entry) // If any of it stays, `git worktree prune` sees to that.
 	if r := g.repository(w.GitDir); s.branchTip != "" && r.tip(ctx, w.Branch) == s.branchTip {
 		// This fails if the branch is checked out elsewhere.
 		_ = r.do(ctx, "branch", "--quiet", "-D", w.Branch)
 	}
-	release()
-	return cmp.Or(err, os.RemoveAll(setup.Folder(w)))
+	return nil
 }
 
 // Abandon takes away the lock of a removal that was cut off, and reports whether the folder had gone by then.
@@ -121,13 +122,13 @@ func (g Git) keep(ctx context.Context, s strays, prefix string) (refs []string, 
 	if err == nil && s.from != s.to {
 		err = g.copyCommits(ctx, s.from, s.to, s.commits...)
 	}
-	var updates string
+	var updates strings.Builder
 	for _, commit := range s.commits {
 		refs = append(refs, prefix+commit.Short())
-		updates += fmt.Sprintf("update %s %s\n", prefix+commit.Short(), commit)
+		fmt.Fprintf(&updates, "update %s %s\n", prefix+commit.Short(), commit)
 	}
 	if err == nil {
-		_, err = g.alone(s.to).feed(ctx, updates, "update-ref", "--stdin")
+		_, err = g.alone(s.to).feed(ctx, updates.String(), "update-ref", "--stdin")
 	}
 	return refs, err
 }

@@ -3,6 +3,7 @@ package worktree
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"director/fleet"
@@ -19,6 +20,10 @@ func (g Git) Submission(ctx context.Context, w *fleet.Worktree) (fleet.Commit, e
 		return "", fmt.Errorf("the worktree has %s in progress: finish or abort that, and submit again", operation)
 	}
 	if err := r.checkClean(ctx, "--untracked-files=normal", "--ignore-submodules=none"); err != nil {
+		if exists(filepath.Join(w.Path, ".gitmodules")) {
+			// Committing a submodule that is behind would undo the base's change to it.
+			return "", fmt.Errorf("%w: run `git submodule update` for any submodule that you did not change, commit or delete the rest, and submit again", err)
+		}
 		return "", fmt.Errorf("%w: commit, delete or ignore them, and submit again", err)
 	}
 	switch tip := r.tip(ctx, w.Branch); {

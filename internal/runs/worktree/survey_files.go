@@ -20,7 +20,7 @@ func (s *Survey) addFolder(ctx context.Context, w *fleet.Worktree) error {
 	case !exists(w.Path):
 		return s.addStaged(ctx)
 	case s.entry == "":
-		return cmp.Or(s.addNested(ctx, filepath.Join(w.GitDir, "worktrees", filepath.Base(w.Path)), nil), errors.New("git no longer knows it as a worktree of "+w.GitDir))
+		return cmp.Or(s.addNested(ctx, filepath.Join(w.GitDir, "worktrees", filepath.Base(w.Path))), errors.New("git no longer knows it as a worktree of "+w.GitDir))
 	}
 	edited, err := s.git.editedCopies(ctx, w, s.entry)
 	s.loseAny(api.LossChanges, "edits to files of worktrees.copy", edited)
@@ -39,9 +39,7 @@ func (s *Survey) addStaged(ctx context.Context) error {
 
 // addCheckout looks at the checkout at the survey's root, with all that is nested in it.
 func (s *Survey) addCheckout(ctx context.Context, gitDir string) error {
-	index, err := s.git.checkout(s.root, gitDir).index(ctx)
-	err = cmp.Or(s.addNested(ctx, gitDir, index), err)
-	return cmp.Or(s.addFiles(ctx, s.root, gitDir), err)
+	return cmp.Or(s.addNested(ctx, gitDir), s.addFiles(ctx, s.root, gitDir))
 }
 
 // addFiles looks at one checkout's own files. No setting of the user's may hide any.
@@ -76,47 +74,47 @@ func (s *Survey) addFiles(ctx context.Context, root, gitDir string) error {
 }
 
 // addNested goes through every folder, ignored or not, to find the submodules and any other repository.
-func (s *Survey) addNested(ctx context.Context, gitDir string, index []indexEntry) error {
-	var failure error
+func (s *Survey) addNested(ctx context.Context, gitDir string) (failure error) {
 	var names []string
-	spare := func(dir string) error {
-		s.foreign = append(s.foreign, dir)
-		names = append(names, cmp.Or(relative(s.root, dir), "."))
-		return filepath.SkipDir
-	}
 	_ = filepath.WalkDir(s.root, func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			failure = cmp.Or(failure, err)
 			return nil
+		} else if entry.Name() == ".git" {
+			return filepath.SkipDir
 		}
-		switch own := gitDirOf(dir); {
-		case entry.Name() == ".git":
-			return filepath.SkipDir
-		case own == "" && isRepository(dir):
-			isTracked := slices.ContainsFunc(index, func(e indexEntry) bool { return e.path == relative(s.root, dir)+"/HEAD" })
-			if !isTracked && s.git.hasOwnWork(ctx, "", dir) {
-				return spare(dir)
-			}
-			return filepath.SkipDir
-		case own == "" || own == gitDir:
-		case exists(filepath.Join(own, "commondir")):
-			return spare(dir) // A linked worktree is on its repository's list, however clean it is.
-		case dir == s.root && !exists(own):
-		case !exists(own) && filepath.Base(filepath.Dir(own)) == "worktrees":
-			return spare(dir) // So is one whose repository has moved.
-		case !exists(own):
-		case within(filepath.Join(gitDir, "modules"), own):
+		own := gitDirOf(dir)
+		switch {
+		case own == gitDir || own == "" && !isRepository(dir):
+			return nil
+		case within(filepath.Join(gitDir, "modules"), own) && isRepository(own):
 			s.submodulePaths[own] = relative(s.root, dir)
 			failure = cmp.Or(failure, s.addFiles(ctx, dir, own))
-		case !within(dir, own) || s.git.hasOwnWork(ctx, dir, own):
-			return spare(dir)
-		default:
-			return filepath.SkipDir // A clone with nothing of its own, as build tools make, is no more than its files.
+			return nil
+		case s.git.isForeign(ctx, dir, own):
+			s.foreign, names = append(s.foreign, dir), append(names, cmp.Or(relative(s.root, dir), "."))
+		case own != "" && !exists(own):
+			return nil
 		}
-		return nil
+		return filepath.SkipDir
 	})
 	s.loseAny(api.LossCheckout, "checkouts that Director did not make", names)
 	return failure
+}
+
+// isForeign reports whether a nested repository must stay. Its gitDir is empty if it is bare. A
+// clone with nothing of its own, as build tools make, is no more than its files.
+func (g Git) isForeign(ctx context.Context, dir, gitDir string) bool {
+	switch {
+	case gitDir == "":
+		tracked, _ := g.in(filepath.Dir(dir)).run(ctx, "ls-files", "--", ":(literal)"+filepath.Base(dir)+"/HEAD")
+		return tracked == "" && g.hasOwnWork(ctx, "", dir)
+	case !exists(gitDir):
+		// This is a linked worktree whose repository has moved, or else only a stray file.
+		return filepath.Base(filepath.Dir(gitDir)) == "worktrees"
+	default:
+		return !within(dir, gitDir) || g.hasOwnWork(ctx, dir, gitDir)
+	}
 }
 
 // hasOwnWork reports whether anything would be lost with a whole repository. The root is empty for a bare one.
