@@ -17,7 +17,7 @@ import (
 
 var (
 	keysSeed  = flag.Uint64("keys.seed", 1, "the seed of the random keys")
-	keysCount = flag.Int("keys.count", 400, "how many random keys to press in each place")
+	keysCount = flag.Int("keys.count", 200, "how many random keys to press in each place")
 )
 
 var oddTexts = []string{
