@@ -47,7 +47,7 @@ func codexSettingsOf(e *equipment) (own codexSettings) {
 		files = append(files, profile[1]+".config.toml")
 	}
 	for _, file := range files {
-		data, _ := os.ReadFile(filepath.Join(e.folder, file))
+		data, _ := readSettings(filepath.Join(e.folder, file))
 		_ = toml.Unmarshal(data, &own)
 	}
 	return own

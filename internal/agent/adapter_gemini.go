@@ -41,7 +41,7 @@ func (g gemini) equip(e *equipment) error {
 		}
 	}
 	// After a question of trust or a sign-in it starts itself again, and then refuses the id that it has used.
-	settings, _ := os.ReadFile(filepath.Join(e.folder, "settings.json"))
+	settings, _ := readSettings(filepath.Join(e.folder, "settings.json"))
 	e.choosesOwnID = !trusted || !bytes.Contains(settings, []byte("selectedType"))
 	return nil
 }
@@ -73,7 +73,7 @@ func (gemini) policy(e *equipment) []string {
 		"/etc/gemini-cli/settings.json", "/etc/gemini-cli/system-defaults.json",
 		"/Library/Application Support/GeminiCli/settings.json", "/Library/Application Support/GeminiCli/system-defaults.json",
 	} {
-		if data, _ := os.ReadFile(settings); bytes.Contains(data, []byte("policyPaths")) {
+		if data, _ := readSettings(settings); bytes.Contains(data, []byte("policyPaths")) {
 			return nil
 		}
 	}

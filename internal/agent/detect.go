@@ -7,10 +7,13 @@ import (
 	"director/internal/agent/screen"
 )
 
+// maxScreenLines is more than any terminal shows. What comes before them is scrollback.
+const maxScreenLines = 1000
+
 // Detect reads a saved screen and its title together, as they are weighed in a live session.
 func Detect(p *Profile, lines []string, title string) screen.Reading {
 	s := &Signals{Profile: p}
-	s.See(lines, nil)
+	s.See(lines[max(len(lines)-maxScreenLines, 0):], nil)
 	s.SeeTitle(title)
 	reading, status := s.screen, s.weigh()
 	// An idle title says nothing about a screen that cannot be read.

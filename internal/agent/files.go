@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"director/internal/agent/desk"
+	"director/internal/system/smallfile"
 )
 
 // logFile is an agent's log, with the notes that were last read from it.
@@ -32,6 +33,9 @@ func (l *logFile) read(parse func(path string) desk.Notes) desk.Notes {
 	}
 	return l.notes
 }
+
+// readSettings reads a file of an agent's own. A repository may hold one, and make it a link to a device.
+func readSettings(path string) ([]byte, error) { return smallfile.Read(path, 1<<20) }
 
 func readJSON[T any](path string, into *T) bool {
 	data, err := os.ReadFile(path)

@@ -26,14 +26,16 @@ func (c Catalog) resume(p *Profile, s *fleet.Session, callers Env) (resumption, 
 	if keeper.Launch.Resume == nil {
 		return resumption{env: asBefore}, nil
 	}
-	for _, env := range []Env{asBefore, callers} {
-		if a := adapters[keeper.Adapter]; reachable && program.Conversation != "" && (a == nil || a.resumable(keeper.folder(env, program.Dir), program.Conversation)) {
-			return resumption{program.Conversation, env}, nil
-		}
-	}
+	envs := []Env{asBefore, callers}
+	found := slices.IndexFunc(envs, func(env Env) bool {
+		a := adapters[keeper.Adapter]
+		return program.Conversation != "" && (a == nil || a.resumable(keeper.folder(env, program.Dir), program.Conversation))
+	})
 	var cause string
 	switch {
-	case !s.HadTurn || program.Unused:
+	case found >= 0 && reachable:
+		return resumption{program.Conversation, envs[found]}, nil
+	case found < 0 && (!s.HadTurn || program.Unused):
 		return resumption{env: asBefore}, nil
 	case !reachable:
 		cause = "its " + keeper.Title + " was started by a shell or a script, which Director cannot tell to resume"

@@ -112,6 +112,8 @@ func TestAWorktreeAndItsDiffAreOnTheHost(t *testing.T) {
 	laptop.Run("--host", "big", "session", "spawn", "src", "--worktree", "--", "sh", "-c", `printf '\033]unclosed\nlast line\n' >new; exec cat`)
 	awaitOutput(laptop.Fleet, "+last line", "--host", "big", "session", "diff", "1")
 	contains(t, laptop.Run("--host", "big", "worktree", "list"), big.Home.State)
+	contains(t, laptop.Run("--host", "big", "worktree", "show", "1"), "untracked files (new)")
+	contains(t, laptop.Run("--host", "big", "worktree", "remove", "1", "--force"), "Given up:")
 }
 
 func TestTiesAcrossHostsAreRefused(t *testing.T) {

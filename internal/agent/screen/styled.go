@@ -55,18 +55,19 @@ func (s styled) boldAt(p Pattern) bool {
 
 // blank puts a space for each character that p matches.
 func (s styled) blank(p Pattern) styled {
-	var out styled
+	var text []byte
+	var styles []style
 	done := 0
 	for _, match := range p.all(s.text) {
-		out.text += s.text[done:match[0]]
-		out.styles = append(out.styles, s.styles[done:match[0]]...)
+		text = append(text, s.text[done:match[0]]...)
+		styles = append(styles, s.styles[done:match[0]]...)
 		for range s.text[match[0]:match[1]] {
-			out.text += " "
-			out.styles = append(out.styles, style{})
+			text = append(text, ' ')
+			styles = append(styles, style{})
 		}
 		done = match[1]
 	}
-	return styled{out.text + s.text[done:], append(out.styles, s.styles[done:]...)}.trimRight()
+	return styled{string(text) + s.text[done:], append(styles, s.styles[done:]...)}.trimRight()
 }
 
 func join(lines []styled) styled {

@@ -55,6 +55,7 @@ func TestPromptWaitsForDialogsDraftsAndCopyMode(t *testing.T) {
 		s.press("C-u")
 		s.gets("PATIENT", "")
 
+		s.attach(120, 36)
 		s.tmux("copy-mode")
 		s.queues("SCROLLED", "scrolled")
 		s.press("-X", "cancel")
