@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
+	"director/internal/text"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
@@ -87,7 +88,10 @@ func (rd renderer) tags(r row) []ui.Span {
 	case s.Unread > 0:
 		tags = append(tags, rd.Muted.Span(fmt.Sprintf("✉ %d", s.Unread)))
 	}
-	if s.Queued > 0 {
+	switch {
+	case s.QueueStuck && s.live() && s.State != fleet.Blocked:
+		tags = append(tags, rd.Warning.Span(fmt.Sprintf("%d held: %s", s.Queued, strings.TrimPrefix(text.Line(s.QueueReason), "it is "))))
+	case s.Queued > 0:
 		tags = append(tags, rd.Faint.Span(fmt.Sprintf("%d queued", s.Queued)))
 	}
 	switch {

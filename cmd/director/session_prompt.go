@@ -57,11 +57,11 @@ func receiptWords(r api.Receipt) string {
 }
 
 func takenBackWords(taken api.TakenBack) string {
-	words := label(taken.Session) + " has no queued prompts."
+	lines := []string{label(taken.Session) + " has no queued prompts."}
 	for _, prompt := range taken.Cancelled {
-		words += "\nTaken back:\n  " + strings.ReplaceAll(prompt, "\n", "\n  ")
+		lines = append(lines, "Taken back:", "  "+strings.ReplaceAll(prompt, "\n", "\n  "))
 	}
-	return words
+	return strings.Join(lines, "\n")
 }
 
 func dialogCommand(a *app) *cobra.Command {
