@@ -79,6 +79,9 @@ func TestWhatWouldBeLostHoldsARemovalBackAndForceKeepsItsCommits(t *testing.T) {
 			`cd lib; git checkout -qb fix; precious a; git checkout -q -`, "submodule lib that exist nowhere else",
 		},
 		"submodule's tag": {`cd lib; precious a; git tag v1; git checkout -q HEAD^`, "submodule lib that exist nowhere else"},
+		"submodule with no log": {
+			`cd lib; git config core.logAllRefUpdates false; rm -r "$(git rev-parse --git-path logs)"; precious a; git tag v1; git checkout -q HEAD^`, "submodule lib that exist nowhere else",
+		},
 		"submodule, merged by hand": {
 			`(cd lib; precious a); git update-index --add lib; git commit -q --allow-empty -m lib; git -C $HOME/repo merge -q "$(git rev-parse HEAD)"`, "submodule lib that exist nowhere else",
 		},

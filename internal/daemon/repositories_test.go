@@ -46,6 +46,15 @@ func TestWorkLandsAndIsClearedAwayInEveryKindOfRepository(t *testing.T) {
 	}
 }
 
+func TestACheckoutWithASeparateGitFolderIsFoundFromAnotherWorktree(t *testing.T) {
+	f := newFleet(t)
+	f.Git(f.Dir, "clone", "--separate-git-dir", "store", f.Repository("source"), "project")
+	repo := filepath.Join(f.Dir, "project")
+	r := approvedIn(f, endedIn(f, repo, "manager").Dir, `echo landed >new`, "--base", "main")
+	f.Run("workflow", "land", r.id)
+	equal(t, f.Shell(repo, `git status --short; cat new`), "landed")
+}
+
 func TestASparseCheckoutStaysSparse(t *testing.T) {
 	f := newFleet(t)
 	repo := f.Repository("repo")

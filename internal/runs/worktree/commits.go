@@ -149,7 +149,7 @@ func (g Git) ownCommits(ctx context.Context, gitDir string) (current, all []flee
 	}
 	for _, ref := range refs {
 		// Git does not record where a tag came from, so one on a commit that was not made here counts as fetched.
-		fetchedTag := strings.HasPrefix(ref.name, "refs/tags/") && hasRemote && !made[ref.commit]
+		fetchedTag := strings.HasPrefix(ref.name, "refs/tags/") && hasRemote && len(log) > 0 && !made[ref.commit]
 		if fetchedTag || ref.name == startRef || strings.HasPrefix(ref.name, "refs/remotes/") {
 			safe = append(safe, ref.commit)
 		} else {
