@@ -219,3 +219,38 @@ func TestGeminiFindsItsLogAmongItsNeighbours(t *testing.T) {
 		t.Errorf("took %+v", got)
 	}
 }
+
+func TestAConversationIsResumedFromItsOwnFolderOrNotDropped(t *testing.T) {
+	u := newUser(t)
+	s := &fleet.Session{ID: "s", Turn: fleet.Turn{HadTurn: true}, Process: fleet.Process{Launch: "l"}}
+	plan := func(program fleet.Program) (string, error) {
+		s.Program, s.Program.Dir, s.Program.Conversation = program, u.dir, "talk"
+		s.Program.Folders = []string{"CLAUDE_CONFIG_DIR=second"}
+		got, err := Load(u.home.Config).Plan(u.home, Request{Session: s, Env: u.env})
+		return strings.Join(append(got.Program.Args, Env(got.Program.Env).Get("CLAUDE_CONFIG_DIR")), " "), err
+	}
+	if _, err := plan(fleet.Program{Agent: "claude"}); err == nil || !strings.Contains(err.Error(), "--fresh") {
+		t.Errorf("a conversation that is gone gave %v", err)
+	}
+	if _, err := plan(fleet.Program{Agent: "claude", Unused: true}); err != nil {
+		t.Errorf("an unused conversation gave %v", err)
+	}
+	u.write("second/projects/p/talk.jsonl", "")
+	if got, err := plan(fleet.Program{Agent: Command, Guest: "claude", Args: []string{"claude", "-c", "--model", "m"}}); got != "claude --resume talk --model m second" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := plan(fleet.Program{Agent: Shell, Guest: "claude"}); err == nil || !strings.Contains(err.Error(), "--fresh") {
+		t.Errorf("an agent in a shell gave %v", err)
+	}
+}
+
+func TestCodexKeepsTheInstructionsOfTheProfileThatIsNamed(t *testing.T) {
+	u := newUser(t)
+	u.write(".codex/config.toml", `developer_instructions = "Be brief."`)
+	u.write(".codex/work.config.toml", `developer_instructions = "Be formal."`)
+	for _, own := range [][]string{{"-p", "work"}, {"--profile=work"}} {
+		if args := u.args(fleet.Program{Agent: "codex", Args: own}); !strings.Contains(args, `"Be formal.\n\nTHE GUIDE`) {
+			t.Error(args)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"director/fleet"
+	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/testkit/sandbox"
 )
@@ -130,4 +131,13 @@ func TestRestartRefusesAFolderThatIsGone(t *testing.T) {
 	must(t, os.RemoveAll(dir))
 	f.Refused("no folder", "session", "restart", "cat")
 	equal(t, process(t, s.PID).Alive(), true)
+}
+
+func TestWhatAnAgentSetsForItsShellDoesNotReachItsWorker(t *testing.T) {
+	f := newFleet(t).With("PAGER=most")
+	lead := f.Puppet("lead")
+	lead.Do(`CODEX_CI=1 NO_COLOR=1 PAGER=cat WISH=kept sh -c 'director session spawn --name worker -- cat; echo >spawned over'`)
+	awaitFile(f, "spawned")
+	env := agent.Env(f.Process(api.PID(f.Session("worker").PID)).Environment())
+	equal(t, env.Get("CODEX_CI")+env.Get("NO_COLOR")+env.Get("PAGER")+" "+env.Get("WISH"), "most kept")
 }

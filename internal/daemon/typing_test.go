@@ -15,9 +15,9 @@ import (
 // reporting defines say, by which a script reports its state.
 const reporting = `say() { printf '\033]7501;state=%s\007' "$1"; }; `
 
-func spawnScript(f *sandbox.Fleet, name, script string) api.Session {
+func spawnScript(f *sandbox.Fleet, name, script string) {
 	f.T.Helper()
-	return f.Spawn("--name", name, "--", "sh", "-c", reporting+script)
+	f.Spawn("--name", name, "--", "sh", "-c", reporting+script)
 }
 
 func awaitHeld(f *sandbox.Fleet, ref, reason string) {
@@ -52,6 +52,16 @@ func TestAPromptDoesNotAnswerACommandInAShell(t *testing.T) {
 	equal(t, awaitFile(f, "out"), "later")
 	_, err := os.Stat(file)
 	must(t, err)
+}
+
+func TestAPromptIsNotGivenToAShellsOwnRead(t *testing.T) {
+	f := newFleet(t)
+	f.Spawn("--name", "shell")
+	prompt(f, "shell", `read name; echo "$name" >name`)
+	prompt(f, "shell", "echo later >out")
+	awaitHeld(f, "shell", "a command is running in it")
+	f.Run("session", "answer", "shell", "Ada")
+	equal(t, awaitFile(f, "name")+" "+awaitFile(f, "out"), "Ada later")
 }
 
 func TestAPromptIsNotTypedAheadOfASilentCommand(t *testing.T) {

@@ -28,6 +28,9 @@ func (b InputBox) locate(lines []styled, cursor *Cursor) (_ box, found bool) {
 	// A box can end in an empty line, which a capture leaves out.
 	lines = append(slices.Clip(lines), styled{})
 	lowest, found := b.lowest(lines)
+	if bare, ok := b.bare(lines, cursor); ok && !found {
+		return bare, true
+	}
 	if !b.tellsByCursor(cursor) || found && b.hasCursor(lowest, cursor) {
 		return lowest, found
 	}
@@ -58,6 +61,20 @@ func (b InputBox) lowest(lines []styled) (box, bool) {
 		}
 		if lines[bottom].text != "" {
 			below++
+		}
+	}
+	return box{}, false
+}
+
+// bare looks for a box as it is drawn for a screen reader: a sign and the text, which end the screen at the cursor.
+func (b InputBox) bare(lines []styled, cursor *Cursor) (box, bool) {
+	end := len(lines) - 1
+	if cursor == nil || cursor.Row != end-1 {
+		return box{}, false
+	}
+	for row := cursor.Row; row > 0; row-- {
+		if b.Bare.matches(lines[row].text) {
+			return box{lines: lines, first: row, end: end, bottom: end}, true
 		}
 	}
 	return box{}, false
@@ -118,7 +135,7 @@ func (b InputBox) regions(found box) map[Region]styled {
 }
 
 func (b InputBox) withoutMargins(lines []styled) []styled {
-	text := []styled{lines[0].from(b.Prompt.end(lines[0].text))}
+	text := []styled{lines[0].from(max(b.Prompt.end(lines[0].text), b.Bare.end(lines[0].text)))}
 	for _, line := range lines[1:] {
 		text = append(text, line.from(b.Margin.end(line.text)))
 	}

@@ -36,6 +36,8 @@ type InputBox struct {
 	// Prompt matches the start of the text's first line, and Margin the start of the others.
 	Prompt Pattern `toml:"prompt"`
 	Margin Pattern `toml:"margin"`
+	// Bare matches the start of the text where the box has no borders or margin, as for a screen reader.
+	Bare Pattern `toml:"bare"`
 	// Placeholder matches what an empty box shows. Faint text is a placeholder in any case.
 	Placeholder Pattern `toml:"placeholder"`
 	// Clear is the key that empties a box that holds text.

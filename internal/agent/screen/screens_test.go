@@ -1,6 +1,7 @@
 package screen_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -252,5 +253,44 @@ func BenchmarkRead(b *testing.B) {
 	rules, lines := rulesOf(b, "claude"), linesOf(b, "testdata/claude/waiting-draft.txt")
 	for b.Loop() {
 		rules.Read(lines, nil)
+	}
+}
+
+// A bar marks the cursor, which is hidden if the bar is broken.
+func TestOnlyABoxThatHasTheCursorAndNoModeTakesAPrompt(t *testing.T) {
+	for _, c := range []struct{ name, agent, screen, want string }{
+		{"a long title", "claude", "a title that fills the line ─\n❯\u00a0¦\nRULE", "empty"},
+		{"a tall status line", "claude", "RULE\n❯\u00a0¦\nRULE" + strings.Repeat("\n  status", 20) + "\n  esc to cancel", "empty"},
+		{"text like its placeholder", "claude", "RULE\n❯\u00a0Try \"this\"¦\nRULE", `draft Try "this"`},
+		{"the focus on its footer", "claude", "RULE\n❯\u00a0\nRULE\n  ¦1 shell", "no input"},
+		{"shell mode", "claude", "RULE\n!\u00a0¦\nRULE", "shell mode"},
+		{"a sub-agent's view", "claude", "RULE\n❯\u00a0¦Message @general-purpose…\nRULE", "the view of its other agents"},
+		{"a screen reader", "claude", "manual mode on\n$\u00a0 a\n\nb|", "draft a\n\nb"},
+		{"the offer of a summary", "claude", "RULE\nThis session is old.\n❯ 1. Resume from summary (recommended)\n  2. Resume full session as-is\nEnter to confirm¦", "question"},
+		{"no colour", "codex", "› old\n\n• Done.\n\n› |Ask Codex to do anything\n\n  model", "empty"},
+		{"a numbered list", "codex", "RULE\n› 1. a\n  2. b|\nRULE", "draft 1. a\n2. b"},
+		{"an unknown menu", "codex", "Frobnicate?\n\n› 1. Yes¦\n  2. No", "no input"},
+		{"a search of its history", "codex", "RULE\n›\nRULE\n  reverse-i-search: |", "no input"},
+		{"the offer of a cheaper model", "codex", "  Approaching rate limits\n\n› 1. Switch\n  2. Keep current model\n\n  enter to confirm¦", "question"},
+		{"vim's keys", "gemini", "RULE\n >   Press 'i' for INSERT mode.\nRULE\n¦", "empty"},
+		{"shell mode", "gemini", "RULE\n !   Type your shell command\nRULE\n¦", "shell mode"},
+		{"a screen reader", "gemini", "? for shortcuts\n>    Type your message or @path/to/file¦", "empty"},
+		{"a see-through theme", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Build\n\n   ctrl+p", "empty"},
+		{"a caption that wraps", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Buil\n  ┃  d\n  ┃\n  ╹▀▀", "empty"},
+		{"shell mode", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Shell\n  ╹▀▀", "shell mode"},
+	} {
+		shown := strings.ReplaceAll(c.screen, "RULE", strings.Repeat("─", 40))
+		above := strings.Split(shown[:strings.IndexAny(shown, "|¦")], "\n")
+		cursor := screen.Cursor{Row: len(above) - 1, Column: len([]rune(above[len(above)-1])), Shown: strings.Contains(shown, "|")}
+		reading := rulesOf(t, c.agent).Read(strings.Split(strings.NewReplacer("|", "", "¦", "").Replace(shown), "\n"), &cursor)
+		got := cmp.Or(reading.Mode, string(reading.Kind), "no input")
+		if reading.Input && reading.Draft == "" {
+			got = "empty"
+		} else if reading.Input {
+			got = "draft " + reading.Draft
+		}
+		if got != c.want {
+			t.Errorf("%s with %s: got %q, want %q", c.agent, c.name, got, c.want)
+		}
 	}
 }

@@ -28,7 +28,11 @@ var (
 )
 
 // cursorLine is the line of the cursor, split there, and the last line above it that has text.
-type cursorLine struct{ above, before, after string }
+type cursorLine struct {
+	above, before, after string
+	// signAbove means that a command has been typed at a prompt further up.
+	signAbove bool
+}
 
 func (s view) cursorLine() (line cursorLine) {
 	for y, raw := range s.Lines[:min(s.CursorY+1, len(s.Lines))] {
@@ -37,7 +41,7 @@ func (s view) cursorLine() (line cursorLine) {
 			padded := plain + strings.Repeat(" ", s.CursorX)
 			line.before, line.after = ansi.Truncate(padded, s.CursorX, ""), ansi.TruncateLeft(plain, s.CursorX, "")
 		} else if plain != "" {
-			line.above = plain
+			line.above, line.signAbove = plain, line.signAbove || afterSign.MatchString(plain)
 		}
 	}
 	return line
@@ -81,13 +85,12 @@ func (t *Typist) lineObstacle(s view) Obstacle {
 		return ""
 	case s.FullScreen && !believed && !s.profile.IsAgent() && (isShell || !line.endsInSign()):
 		return fullScreen
-	case isShell && !atShell && line.blank():
+	case isShell && line.blank() && (!atShell || mode.ByLines && line.signAbove):
 		return runsCommand
 	case line.hasDraft():
 		return halfTyped
-	// A shell that takes pastes is in its line editor, whatever its prompt looks like.
-	case !believed && !line.blank() && !line.endsInSign() &&
-		(!atShell || mode.ByLines && strings.HasSuffix(strings.TrimSpace(line.before), ":")):
+	// A shell that reads single keys is in its line editor, whatever its prompt looks like.
+	case !believed && !line.blank() && !line.endsInSign() && (!atShell || mode.ByLines):
 		return asksQuestion
 	case mode.ByLines && (t.attempt.unread || t.attempt.enters > 0 || !believed && line.blank()) && !s.Device.Awaited(t.foreground):
 		return notReading

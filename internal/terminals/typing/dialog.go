@@ -38,7 +38,11 @@ func (t *Typist) openDialog(ctx context.Context) (view, error) {
 func (t *Typist) asksOnItsLine(s view) bool {
 	t.prompting.Lock()
 	defer t.prompting.Unlock()
-	return !s.hasBox && s.Live() && t.lineObstacle(s) == asksQuestion
+	if s.hasBox || !s.Live() {
+		return false
+	}
+	held := t.lineObstacle(s)
+	return held == asksQuestion || held == runsCommand && s.Device.Awaited(t.foreground)
 }
 
 // askingOnItsLine makes a dialog of the cursor's line. What that approves is unknown, so it is left to the person.

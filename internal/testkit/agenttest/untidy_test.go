@@ -216,7 +216,7 @@ func TestClaudeCodeReportsFromItsSandbox(t *testing.T) {
 	boss := r.Puppet("boss")
 	s := r.spawn(Claude, "--supervisor", "boss")
 	s.goes(ready)
-	heard := s.runs("REPORT", "director session report painted; director session stop boss")
+	heard := s.runs("REPORT", `director session report painted; director session wait boss`)
 	mail := sandbox.JSON[[]api.Mail](r.As(boss.ID), "message", "inbox")
 	if len(mail) == 0 || mail[0].Kind != fleet.Report || !strings.Contains(heard, "sandbox") {
 		t.Errorf("the inbox has %+v, and the model heard %q", mail, heard)
