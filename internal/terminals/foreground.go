@@ -79,7 +79,7 @@ func (t *tracker) resumeAfterSuspend(ctx context.Context) {
 		return
 	}
 	// An editor that the agent has opened reads single keys.
-	if look, err := t.terminal.Look(ctx); err == nil && look.Device.Mode().ByLines {
+	if pane, err := t.terminal.Pane(ctx); err == nil && pane.Device.Mode().ByLines {
 		for _, process := range t.process.Foreground() {
 			process.Signal(syscall.SIGCONT)
 		}

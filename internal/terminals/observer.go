@@ -165,21 +165,21 @@ func (o *observer) readFirst() {
 
 func (o *observer) readScreenAndFiles() {
 	o.watchFiles()
-	look, err := o.terminal.Look(o.ctx)
+	pane, lines, err := o.terminal.Capture(o.ctx, 0)
 	// What an agent leaves on the screen as it exits is no state.
-	if look.Dead {
+	if pane.Dead {
 		return
 	}
 	o.mu.Lock()
 	if err == nil {
-		o.signals.See(look.Lines, typing.CursorOf(look))
-		o.signals.SeeTitle(look.Title)
+		o.signals.See(lines, typing.CursorOf(pane))
+		o.signals.SeeTitle(pane.Title)
 	} else {
 		o.schedule.by(time.Now().Add(lookRetryDelay))
 	}
 	seen := o.signals.Seen()
 	o.mu.Unlock()
-	seen.Lines = look.Lines
+	seen.Lines = lines
 	account := o.reader.Read(seen)
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 
+	"director/internal/system/ttyin"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -19,7 +21,10 @@ type Pane struct {
 
 	Size
 	CursorX, CursorY int
-	Viewers          int
+	// FullScreen means that the program has taken the alternate screen.
+	CursorShown, FullScreen bool
+	Device                  ttyin.Device
+	Viewers                 int
 	// Scrolled means that somebody has the pane in copy mode.
 	Scrolled bool
 	Title    string
@@ -27,8 +32,9 @@ type Pane struct {
 
 const (
 	paneFormat = "#{pane_dead} #{pane_dead_status} #{pane_dead_signal} " +
-		"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{cursor_x} #{cursor_y} #{pane_title}"
-	paneFields = 10
+		"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{cursor_x} #{cursor_y} " +
+		"#{cursor_flag} #{alternate_on} #{pane_tty} #{pane_title}"
+	paneFields = 13
 )
 
 func parsePane(line string) Pane {
@@ -41,7 +47,8 @@ func parsePane(line string) Pane {
 	p := Pane{
 		Dead: number(0) != 0, Signal: parseSignal(fields[2]),
 		Size: Size{number(3), number(4)}, Viewers: number(5), Scrolled: number(6) != 0,
-		CursorX: number(7), CursorY: number(8), Title: fields[9],
+		CursorX: number(7), CursorY: number(8), CursorShown: number(9) != 0,
+		FullScreen: number(10) != 0, Device: ttyin.Device(fields[11]), Title: fields[12],
 	}
 	if code := number(1); fields[1] != "" {
 		p.Code = &code
@@ -74,7 +81,7 @@ func (t *Terminal) Pane(ctx context.Context) (Pane, error) {
 const KeptHistory = 2000
 
 // Capture describes the terminal, and returns its lines at the same instant, with their colours
-// and up to history lines of scrollback.
+// and up to history lines of scrollback. They have all that the program had printed before the call.
 func (t *Terminal) Capture(ctx context.Context, history int) (Pane, []string, error) {
 	lines, err := t.server.run(ctx, t.describe(), command{"capture-pane", "-p", "-e", "-t", t.target(), "-S", strconv.Itoa(-history)})
 	if err != nil {

@@ -64,7 +64,7 @@ func (s view) gained(pasted string, before view) bool {
 	const enough = 8
 	end := ordered(norm.NFKD.String(pasted))
 	end = end[max(len(end)-enough, 0):]
-	now, was := text.Plain(strings.Join(s.Lines, "")), text.Plain(strings.Join(before.Lines, ""))
+	now, was := text.Plain(strings.Join(s.lines, "")), text.Plain(strings.Join(before.lines, ""))
 	count := func(screen string) int { return strings.Count(ordered(norm.NFKD.String(screen)), end) }
 	return end == "" && now != was || count(now) > count(was) || strings.Count(now, "[Pasted") > strings.Count(was, "[Pasted")
 }

@@ -35,7 +35,7 @@ type cursorLine struct {
 }
 
 func (s view) cursorLine() (line cursorLine) {
-	for y, raw := range s.Lines[:min(s.CursorY+1, len(s.Lines))] {
+	for y, raw := range s.lines[:min(s.CursorY+1, len(s.lines))] {
 		plain := strings.TrimRight(strings.ReplaceAll(text.Plain(raw), "\u00a0", " "), " ")
 		if y == s.CursorY {
 			padded := plain + strings.Repeat(" ", s.CursorX)

@@ -21,7 +21,8 @@ const (
 // view is a session's state and screen at one instant.
 type view struct {
 	*fleet.Session
-	tmux.Look
+	tmux.Pane
+	lines   []string
 	profile *agent.Profile
 	// hasBox is true for an agent whose profile describes its input box.
 	hasBox  bool
@@ -29,17 +30,17 @@ type view struct {
 }
 
 // CursorOf is a terminal's cursor as screen rules take it.
-func CursorOf(look tmux.Look) *screen.Cursor {
-	return &screen.Cursor{Row: look.CursorY, Column: look.CursorX, Shown: look.CursorShown}
+func CursorOf(pane tmux.Pane) *screen.Cursor {
+	return &screen.Cursor{Row: pane.CursorY, Column: pane.CursorX, Shown: pane.CursorShown}
 }
 
 func (t *Typist) view(ctx context.Context) (view, error) {
-	look, err := t.Terminal.Look(ctx)
+	pane, lines, err := t.Terminal.Capture(ctx, 0)
 	if err != nil {
 		return view{}, err
 	}
 	profile := t.Profile()
-	s := view{t.Launch.Session(), look, profile, profile.Screen.HasBox(), profile.Screen.Read(look.Lines, CursorOf(look))}
+	s := view{t.Launch.Session(), pane, lines, profile, profile.Screen.HasBox(), profile.Screen.Read(lines, CursorOf(pane))}
 	if s.Session == nil {
 		return s, tmux.ErrGone
 	}
