@@ -68,9 +68,9 @@ func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 	if reading.State == fleet.Blocked || reading.State == Unknown {
 		return reading
 	}
-	mode := r.winner(regions, func(rule Rule) bool { return rule.Mode != "" })
+	mode := r.winner(regions, func(rule Rule) bool { return rule.Mode != "" && (!rule.Unfocused || !focused) })
 	reading.Mode, reading.Leave, reading.Draft = mode.Mode, mode.Leave, r.Input.draft(found, regions[Input], cursor)
-	reading.Input = reading.Mode == "" && (focused || !r.Input.tellsByCursor(cursor))
+	reading.Input = reading.Mode == "" && (focused || cursor == nil || r.Input.Cursor != ShownCursor)
 	return reading
 }
 

@@ -48,14 +48,15 @@ type InputBox struct {
 	Footer int `toml:"footer"`
 	// NotFooter matches a line that cannot follow the box, where old prompts look like it.
 	NotFooter Pattern `toml:"not_footer"`
-	// Cursor, if set, says that the agent keeps the terminal's cursor in the box whenever keys go there.
+	// Cursor, if set, says that the agent keeps the terminal's cursor in the box.
 	Cursor CursorStyle `toml:"cursor"`
 }
 
 // CursorStyle says how an agent has the terminal's cursor in its input box.
 type CursorStyle string
 
-// An agent that hides the cursor draws one of its own in the same place.
+// A cursor that is shown is where keys go. One that is hidden only helps to find the box, since a
+// release may leave it anywhere.
 const (
 	ShownCursor  CursorStyle = "shown"
 	HiddenCursor CursorStyle = "hidden"
