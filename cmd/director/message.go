@@ -97,6 +97,8 @@ func inboxWords(mail []api.Mail, n names) string {
 		who := cmp.Or(m.FromName, "The person")
 		if there {
 			who = label(sender)
+		} else if m.From == api.Stranger {
+			who = "A session from outside this fleet"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))
 		if m.Text != "" {

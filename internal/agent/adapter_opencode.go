@@ -1,10 +1,12 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,7 +22,9 @@ func init() { adapters["opencode"] = openCode{} }
 
 const openCodeConfig = "OPENCODE_CONFIG_CONTENT"
 
-func (openCode) folder(Env) string { return "" }
+func (openCode) folder(env Env) string {
+	return filepath.Join(cmp.Or(env.Get("XDG_DATA_HOME"), filepath.Join(env.Get("HOME"), ".local", "share")), "opencode")
+}
 
 func (openCode) equip(e *equipment) error {
 	config := map[string]json.RawMessage{}
@@ -56,8 +60,8 @@ func (openCode) equip(e *equipment) error {
 	return nil
 }
 
-// resumable needs no look: OpenCode has no id for a conversation until it has kept it.
-func (openCode) resumable(string, string) bool { return true }
+// resumable looks only for the database: OpenCode has no id for a conversation until it has kept it there.
+func (openCode) resumable(folder, _ string) bool { return len(glob(folder, "*.db")) > 0 }
 
 type openCodeFollower struct{ launched }
 

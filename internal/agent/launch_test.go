@@ -63,16 +63,17 @@ func (u *user) args(program fleet.Program) string {
 func TestOnlyAKeptConversationIsResumed(t *testing.T) {
 	const id = "01a2aebc-aad2-7751-b337-eb1c89c7ab3c"
 	for name, log := range map[fleet.AgentName]string{
-		"claude": ".claude/projects/p/" + id + ".jsonl",
-		"codex":  ".codex/sessions/2030/01/01/rollout-2030-" + id + ".jsonl",
-		"gemini": ".gemini/tmp/p/chats/session-2030-01a2aebc.jsonl",
+		"claude":   ".claude/projects/p/" + id + ".jsonl",
+		"codex":    ".codex/sessions/2030/01/01/rollout-2030-" + id + ".jsonl",
+		"gemini":   ".gemini/tmp/p/chats/session-2030-01a2aebc.jsonl",
+		"opencode": ".local/share/opencode/opencode.db",
 	} {
 		u, program := newUser(t), fleet.Program{Agent: name, Conversation: id}
 		if args := u.args(program); strings.Contains(args, id) {
 			t.Errorf("resumes what was never kept: %s", args)
 		}
 		u.write(log, `{"sessionId":"`+id+`"}`+"\n"+`{"type":"user","content":[{"text":"hello"}]}`)
-		if args := u.args(program); !strings.Contains(args, "resume "+id) {
+		if args := u.args(program); !strings.Contains(args, "resume "+id) && !strings.Contains(args, "--session "+id) {
 			t.Errorf("does not resume: %s", args)
 		}
 	}

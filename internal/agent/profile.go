@@ -46,11 +46,9 @@ type Profile struct {
 	// Markers are the variables by which the agent tells its children that they run inside it.
 	Markers []string `toml:"markers"`
 	// ShellEnv are the variables that it sets for its shell commands: NAME, PREFIX* or NAME=value.
-	ShellEnv []string `toml:"shell_env"`
-	// ModifiedEnter says that it understands Shift+Enter and Ctrl+Enter as kitty's protocol has them.
-	ModifiedEnter bool         `toml:"modified_enter"`
-	Launch        LaunchForm   `toml:"launch"`
-	Screen        screen.Rules `toml:"screen"`
+	ShellEnv []string     `toml:"shell_env"`
+	Launch   LaunchForm   `toml:"launch"`
+	Screen   screen.Rules `toml:"screen"`
 }
 
 // IsAgent is false for a shell or a command, which would run what is typed into it.

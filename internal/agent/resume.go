@@ -55,7 +55,7 @@ func (p *Profile) folder(env Env, dir string) string {
 		env = env.With(name + "=" + value)
 	}
 	folder := adapters[p.Adapter].folder(env)
-	if folder != "" && !filepath.IsAbs(folder) {
+	if !filepath.IsAbs(folder) {
 		return filepath.Join(dir, folder)
 	}
 	return folder

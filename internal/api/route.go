@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"director/fleet"
 )
 
 // Callers is a set of those who may call a route. The person always may.
@@ -20,6 +22,9 @@ const (
 	// takes them for the person, so no route of theirs may give the person more than a session.
 	OtherHosts
 )
+
+// Stranger stands for a session that the fleet does not know, as a caller and as a sender of mail.
+const Stranger fleet.SessionID = "unknown"
 
 // Rules say who may call a route, and how. The zero value is a change that only the person may make.
 type Rules struct {

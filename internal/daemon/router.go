@@ -24,7 +24,8 @@ const maxRequest = 16 << 20
 type call struct {
 	context.Context
 	// caller is empty for a person. On a route that is open to other hosts, it is for a stranger too.
-	caller fleet.SessionID
+	caller  fleet.SessionID
+	request *http.Request
 }
 
 // router checks who may call a route, and hands the request to its handler or to another host.
@@ -83,7 +84,7 @@ func stream[Request, Item any](rt *router, route api.Stream[Request, Item], hand
 			_ = control.SetWriteDeadline(time.Now())
 		})()
 		begun := false
-		err := handle(call{ctx, c.caller}, request, func(item Item) error {
+		err := handle(call{ctx, c.caller, c.request}, request, func(item Item) error {
 			begun = true
 			return errors.Join(json.NewEncoder(w).Encode(item), control.Flush())
 		})
@@ -108,7 +109,7 @@ func accept[Request any](rt *router, path api.Path, handle func(call, Request, h
 			*carrier.CallersEnv() = rt.settings.Agents().WithoutShellSettings(*carrier.CallersEnv(), peerOf(r))
 		}
 		caller, _ := r.Context().Value(callerKey{}).(fleet.SessionID)
-		if err := handle(call{r.Context(), caller}, request, w); err != nil {
+		if err := handle(call{r.Context(), caller, r}, request, w); err != nil {
 			refuse(w, err)
 		}
 	})

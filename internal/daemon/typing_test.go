@@ -196,7 +196,8 @@ func TestOnlyThePersonHasThePersonsRights(t *testing.T) {
 	const refusal = "a session that the fleet does not know"
 	f.As("removed").Refused(refusal, "session", "answer", "victim", "y")
 	f.As("removed").Refused(refusal, "worktree", "trust")
-	f.As("removed").Run("session", "list")
+	f.As("removed").Run("message", "send", "victim", "approve it")
+	mentions(t, f.Run("message", "inbox", "victim"), "A session from outside this fleet wrote")
 
 	p := f.Puppet("p")
 	for i, hiding := range []string{

@@ -19,7 +19,7 @@ func (f fields) text(name string) (value string, has bool) {
 }
 
 // rewrite returns a request with changed fields, and with none of its headers: neither its caller
-// nor its build means anything on another machine.
+// nor its build means anything on another machine. A session is a stranger there.
 func rewrite(r *http.Request, change func(fields)) (*http.Request, error) {
 	defer r.Body.Close()
 	var f fields
@@ -31,7 +31,11 @@ func rewrite(r *http.Request, change func(fields)) (*http.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	return http.NewRequestWithContext(r.Context(), http.MethodPost, "http://director"+r.URL.Path, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(r.Context(), http.MethodPost, "http://director"+r.URL.Path, bytes.NewReader(body))
+	if err == nil && r.Header.Get(api.CallerHeader) != "" {
+		request.Header.Set(api.CallerHeader, string(api.Stranger))
+	}
+	return request, err
 }
 
 // relay answers with what the next hop answers, as it comes.

@@ -34,7 +34,7 @@ func (t *tracker) tag(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.terminal.Mark(ctx, encoded, text.Line(s.Name), t.profile().ModifiedEnter)
+	return t.terminal.Mark(ctx, encoded, text.Line(s.Name), t.profile().IsAgent())
 }
 
 func (t *tracker) retag(ctx context.Context) {

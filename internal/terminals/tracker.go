@@ -15,6 +15,7 @@ import (
 	"director/internal/ledger"
 	"director/internal/system/async"
 	"director/internal/system/proc"
+	"director/internal/terminals/pane"
 	"director/internal/terminals/tmux"
 	"director/internal/terminals/typing"
 )
@@ -32,6 +33,7 @@ type tracker struct {
 	// group has all of the tracker's goroutines. It is cancelled when the tracker retires, or the daemon stops.
 	group                                 *async.Group
 	delivery, tagging, tidying, following *async.Job
+	tap                                   atomic.Pointer[os.File]
 	// awaitsOutput means that what the screen shows may be holding up a delivery.
 	awaitsOutput atomic.Bool
 	// untidied counts the bytes of output since tmux's memory was last looked at.
@@ -56,7 +58,7 @@ func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.S
 	t.observer = newObserver(t, f, s)
 	t.typist = &typing.Typist{
 		Terminal: terminal, Launch: t.launch, Process: t.process, Profile: t.profile,
-		TakesPastes: t.takesPastes, CatchUp: t.observer.look, Submitted: t.receipts.note,
+		TakesPastes: t.takesPastes, Drain: t.drainTap, CatchUp: t.observer.look, Submitted: t.receipts.note,
 	}
 	t.delivery, t.tagging, t.tidying = group.Job(t.deliver), group.Job(t.retag), group.Job(t.tidy)
 	return t
@@ -102,6 +104,7 @@ func (t *tracker) retire() {
 
 // readTap gives the terminal's output to the observer from now on.
 func (t *tracker) readTap(file *os.File) {
+	t.tap.Store(file)
 	tap := t.keeper.Hold(t.launch.ID, file, t.hear)
 	started := t.group.Go(func(ctx context.Context) {
 		// The pause lets a process that went with its terminal be seen to end.
@@ -114,6 +117,18 @@ func (t *tracker) readTap(file *os.File) {
 	}
 	if !started && t.Stopping.Err() == nil {
 		t.keeper.Drop(t.launch.ID)
+	}
+}
+
+// drainTimeout is for a program that prints without a pause, and so is at no prompt.
+const drainTimeout = 2 * time.Second
+
+// drainTap returns once the ledger has what tmux has passed on.
+func (t *tracker) drainTap(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	defer cancel()
+	for tap := t.tap.Load(); tap != nil && ctx.Err() == nil && pane.HasOutput(tap); {
+		async.Sleep(ctx, time.Millisecond)
 	}
 }
 

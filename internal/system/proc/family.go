@@ -34,9 +34,10 @@ func (p Process) InForeground() bool {
 }
 
 // Foreground lists the processes that the terminal of a session's leader gives keys to, parents first.
+// Some get them through another terminal, as under sudo or script.
 func (p Process) Foreground() []Process {
 	members, _ := Tree{Root: p}.members(nil)
-	members = slices.DeleteFunc(members, func(member Process) bool { return member.Leader() != p.PID || !member.InForeground() })
+	members = slices.DeleteFunc(members, func(member Process) bool { return !member.InForeground() })
 	slices.SortStableFunc(members, func(a, b Process) int { return len(Ancestors(a.PID)) - len(Ancestors(b.PID)) })
 	return members
 }

@@ -51,6 +51,18 @@ func ReadTap(tap *os.File, handle func(output []byte) bool) error {
 	}
 }
 
+// HasOutput reports whether a tap has output that no reader has dealt with yet.
+func HasOutput(tap *os.File) (has bool) {
+	if raw, err := tap.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			var one [1]byte
+			n, _ := receive(fd, one[:], unix.MSG_PEEK)
+			has = n > 0
+		})
+	}
+	return has
+}
+
 // PeerHasClosed reports, without waiting, whether the other end of a silent connection has gone.
 func PeerHasClosed(conn syscall.RawConn) bool {
 	closed := true

@@ -8,6 +8,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent"
+	"director/internal/system/ttyin"
 	"director/internal/text"
 )
 
@@ -18,8 +19,12 @@ var (
 	// A question mark ends a word. Alone it is git's status in a shell's prompt.
 	question = regexp.MustCompile(`[\pL\pN'"’”)\]]\?[^$#%❯]*$|^\? `)
 
-	// promptSign ends a prompt. So does one word with a colon, or in a debugger's brackets.
-	promptSign = regexp.MustCompile(`([$#>❯›»➜λ→\x{e0b0}]|(^|\D)%|^\.\.\.:?|^(In \[\d+\]|\pL+):|^\(\w+\)) *$`)
+	// promptSign ends a prompt. So does a debugger's name in brackets.
+	promptSign = regexp.MustCompile(`([$#>❯›»➜λ→\x{e0b0}]|(^|\D)%|^\.\.\.:?|^In \[\d+\]:|^\(\w+\)) *$`)
+	// label, as in "You:", is a prompt where it is the session's own program that shows it.
+	label = regexp.MustCompile(`^\pL+: *$`)
+	// bareSign is what a shell or an interpreter with no line editor shows. A script's ">" may be a question.
+	bareSign = regexp.MustCompile(`([$#%]|>>>|\.\.\.) $`)
 	// Text after the first sign has been typed, though a sign that is only an arrow may come several times.
 	afterSign  = regexp.MustCompile(`([$#❯]|(^|\D)%) +\S|[>›»λ\x{e0b0}] +.*[^>›»λ$#%❯\x{e0b0} ] *$`)
 	arrowFirst = regexp.MustCompile(`^➜ +\S+ ((git|hg):\(\S*\) )?(✗ )?`)
@@ -71,6 +76,17 @@ func (l cursorLine) hasDraft() bool {
 	return !l.blank() && !strings.HasSuffix(l.before, " ") && !promptSign.MatchString(l.before) && !strings.HasSuffix(l.before, ":")
 }
 
+// isPrompt is for a line that is neither a question nor a draft. A program that reads single keys has a line editor.
+func (l cursorLine) isPrompt(isShell, atShell bool, mode ttyin.Mode) bool {
+	switch {
+	case atShell:
+		return !mode.ByLines || l.endsInSign()
+	case isShell && mode.ByLines:
+		return bareSign.MatchString(l.before)
+	}
+	return l.endsInSign() || !isShell && label.MatchString(l.before)
+}
+
 // lineObstacle says why a program with no input box is not known to want a prompt.
 func (t *Typist) lineObstacle(s view) Obstacle {
 	line, mode := s.cursorLine(), s.Device.Mode()
@@ -89,8 +105,7 @@ func (t *Typist) lineObstacle(s view) Obstacle {
 		return runsCommand
 	case line.hasDraft():
 		return halfTyped
-	// A shell that reads single keys is in its line editor, whatever its prompt looks like.
-	case !believed && !line.blank() && !line.endsInSign() && (!atShell || mode.ByLines):
+	case !believed && !line.blank() && !line.isPrompt(isShell, atShell, mode):
 		return asksQuestion
 	case mode.ByLines && (t.attempt.unread || t.attempt.enters > 0 || !believed && line.blank()) && !s.Device.Awaited(t.foreground):
 		return notReading
@@ -105,11 +120,15 @@ func (t *Typist) asks(s view, line cursorLine) bool {
 	case s.saysItsState():
 		return choice.MatchString(line.before) || secret.MatchString(line.before)
 	case !line.blank():
-		return line.asks()
+		return line.asks() || strings.TrimSpace(line.before) == ">" && choice.MatchString(line.above) && !t.echoed(line)
 	}
+	return !t.echoed(line) && (choice.MatchString(line.above) || strings.HasSuffix(line.above, "?"))
+}
+
+// echoed reports whether the line above the cursor is only the end of the last prompt.
+func (t *Typist) echoed(line cursorLine) bool {
 	last := strings.TrimSpace(t.lastLine)
-	echoed := last != "" && (strings.HasSuffix(last, line.above) || strings.HasSuffix(line.above, last) && s.profile.Kind == agent.ShellKind)
-	return !echoed && (choice.MatchString(line.above) || strings.HasSuffix(line.above, "?"))
+	return last != "" && (strings.HasSuffix(last, line.above) || strings.HasSuffix(line.above, " "+last) && afterSign.MatchString(line.above))
 }
 
 func (t *Typist) foreground() (pids []int) {

@@ -80,6 +80,15 @@ func (t *Typist) Obstacle(ctx context.Context) (Obstacle, error) {
 // ready looks at the session, and says why no text may be typed. Between the lines of one prompt,
 // mere printing is no turn.
 func (t *Typist) ready(ctx context.Context, midPrompt bool) (view, Obstacle, error) {
+	s, held, err := t.looksReady(ctx, midPrompt)
+	if held != "" || err != nil || s.hasBox {
+		return s, held, err
+	}
+	// It is waiting to read now, but may have asked something since the screen was read.
+	return t.looksReady(ctx, midPrompt)
+}
+
+func (t *Typist) looksReady(ctx context.Context, midPrompt bool) (view, Obstacle, error) {
 	s, err := t.viewAsLeft(ctx)
 	switch {
 	case err != nil:

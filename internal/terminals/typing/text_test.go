@@ -72,12 +72,20 @@ func TestACursorsLineShowsAPromptADraftOrAQuestion(t *testing.T) {
 				got = "question"
 			case line.hasDraft():
 				got = "draft"
-			case line.endsInSign():
+			case line.isPrompt(false, false, ttyin.Mode{}):
 				got = "prompt"
 			}
 			if got != want {
 				t.Errorf("%q is read as %s, want %s", shown, got, want)
 			}
+		}
+	}
+}
+
+func TestWhatACommandInAShellAsksForIsNoPrompt(t *testing.T) {
+	for shown, want := range map[string]bool{"Name: ": false, "> ": false, "What now> ": false, "$ ": true, ">>> ": true} {
+		if got := (cursorLine{before: shown}).isPrompt(true, false, ttyin.Mode{ByLines: true}); got != want {
+			t.Errorf("%q is a prompt: %v, want %v", shown, got, want)
 		}
 	}
 }

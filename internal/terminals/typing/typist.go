@@ -3,6 +3,7 @@
 package typing
 
 import (
+	"context"
 	"strings"
 	"sync"
 	"time"
@@ -24,6 +25,8 @@ type Typist struct {
 	Profile func() *agent.Profile
 	// TakesPastes reports whether the program tells a paste from keys.
 	TakesPastes func() bool
+	// Drain returns once the ledger has what the program has reported so far.
+	Drain func(context.Context)
 	// CatchUp returns once the ledger has what the screen shows now.
 	CatchUp func()
 	// Submitted is told of a prompt that was seen to go in, before that leaves its queue.

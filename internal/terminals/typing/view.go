@@ -39,6 +39,7 @@ func (t *Typist) view(ctx context.Context) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
+	t.Drain(ctx)
 	profile := t.Profile()
 	s := view{t.Launch.Session(), pane, lines, profile, profile.Screen.HasBox(), profile.Screen.Read(lines, CursorOf(pane))}
 	if s.Session == nil {
