@@ -58,6 +58,7 @@ func awaitSettled(a *app, refs []string, first bool, timeout time.Duration) (set
 		defer cancel()
 	}
 	var busy []string
+	told := map[string]bool{}
 	// One that has settled stays so, even if it is given more while another is waited for.
 	over := func(snapshot api.Snapshot) bool {
 		known := namesIn(snapshot).sessions
@@ -71,7 +72,11 @@ func awaitSettled(a *app, refs []string, first bool, timeout time.Duration) (set
 			if sessions[i].Settled {
 				settled = append(settled, sessions[i])
 			} else {
-				busy = append(busy, fmt.Sprintf("%s is still %s", label(s), sessions[i].State))
+				busy = append(busy, fmt.Sprintf("%s is still %s", label(s), sessions[i].State)+heldWords(sessions[i]))
+			}
+			if held := label(s) + heldWords(sessions[i]); held != label(s) && !told[held] {
+				told[held] = true
+				warn([]string{held})
 			}
 		}
 		return len(busy) == 0 || first && len(settled) > 0
