@@ -159,6 +159,11 @@ func TestAPromptThatArrivesCutIsNotSubmitted(t *testing.T) {
 func TestAPromptIsNeverRunByAnAgentsShellMode(t *testing.T) {
 	f := newFleet(t)
 	a := spawnToy(f, "a")
+	// The toy's own profile has only what the last release can read too.
+	profile := filepath.Join(f.Home.Config, "agents", "toy.toml")
+	rules, err := os.ReadFile(profile)
+	must(t, err)
+	f.Write(profile, string(rules)+"[[screen.rule]]\nname = 'shell'\nregion = 'box'\nmatch = ['^!']\nmode = 'shell mode'\nleave = 'BSpace'\n")
 	viewer := f.Console("session", "attach", "a")
 	viewer.Await("========")
 	viewer.Type("!")
