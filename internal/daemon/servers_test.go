@@ -92,7 +92,8 @@ func TestAWatchedProgramEndsWithItsStatusAndLastScreen(t *testing.T) {
 	for name, daemonRuns := range map[string]bool{"with the daemon": true, "while no daemon runs": false} {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)
-			s := f.Spawn("--name", "s", "--", "sh", "-c", `stty -echo; printf '\033[?1049h\033[?1004h\033[31mlast \\033 $words'; read line; exit 3`)
+			// Not on the top row, which tmux 3.2 scrolls away to say that the pane is dead.
+			s := f.Spawn("--name", "s", "--", "sh", "-c", `stty -echo; printf '\033[?1049h\033[?1004h\n\033[31mlast \\033 $words'; read line; exit 3`)
 			f.AwaitScreen("s", "last")
 			server, viewer := f.Process(s.TmuxPID), view(f, "s")
 			terminal, err := api.FindTerminal.Call(t.Context(), f.Client(), api.SessionRef{Session: "s"})
@@ -114,7 +115,7 @@ func TestAWatchedProgramEndsWithItsStatusAndLastScreen(t *testing.T) {
 			ended := f.AwaitState("s", fleet.Crashed)
 			equal(t, fmt.Sprint(ended.Detail, ", ", ended.Lost), "exit status 3, false")
 			f.EndAll(0, server)
-			equal(t, f.Run("session", "buffer", "s"), "last \\033 $words\n")
+			equal(t, strings.TrimLeft(f.Run("session", "buffer", "s"), "\n"), "last \\033 $words\n")
 		})
 	}
 }

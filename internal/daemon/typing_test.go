@@ -29,7 +29,7 @@ func awaitContent(f *sandbox.Fleet, name, want string) {
 	f.T.Helper()
 	sandbox.Eventually(f.T, func() error {
 		if got, _ := os.ReadFile(filepath.Join(f.Dir, name)); string(got) != want {
-			return fmt.Errorf("%s has %d bytes, want %d: %.200q", name, len(got), len(want), got)
+			return fmt.Errorf("%s has %d bytes, want %d: %.200q\n%s", name, len(got), len(want), got, f.Run("session", "list"))
 		}
 		return nil
 	})

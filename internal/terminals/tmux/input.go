@@ -34,9 +34,12 @@ func (t *Terminal) Show(ctx context.Context, buffer Buffer) (string, error) {
 
 // Discard drops buffers, if they are there.
 func (t *Terminal) Discard(ctx context.Context, buffers ...Buffer) {
+	var commands []command
 	for _, buffer := range buffers {
-		_, _ = t.server.run(ctx, command{"delete-buffer", "-b", string(buffer)})
+		// Asked to delete one that is not there, tmux 3.2 deletes another.
+		commands = append(commands, command{"set-buffer", "-b", string(buffer), "none"}, command{"delete-buffer", "-b", string(buffer)})
 	}
+	_, _ = t.server.run(ctx, commands...)
 }
 
 // Paste puts a buffer into a terminal as one paste, bracketed if the program asked for that.

@@ -166,7 +166,8 @@ func (t *Terminal) Close(ctx context.Context) error {
 	if err != nil && !errors.Is(err, ErrGone) {
 		return err
 	}
-	_, _ = t.server.run(ctx, command{"set-hook", "-g", "-u", t.leavingHook()}, command{"delete-buffer", "-b", t.lastScreenBuffer()})
+	_, _ = t.server.run(ctx, command{"set-hook", "-g", "-u", t.leavingHook()})
+	t.Discard(ctx, Buffer(t.lastScreenBuffer()))
 	return nil
 }
 
