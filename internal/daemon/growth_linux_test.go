@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,6 +47,12 @@ func TestAProgramThatErasesColouredCellsForEverIsAskedToRepaint(t *testing.T) {
 	})
 }
 
+func bytesWritten(pid api.PID) (written int) {
+	counts, _ := os.ReadFile(fmt.Sprintf("/proc/%d/io", pid))
+	_, _ = fmt.Sscanf(string(counts), "rchar: %d\nwchar: %d", new(int), &written)
+	return written
+}
+
 func TestWhileTheDaemonIsSuspendedOutputIsNotBufferedAndReportsAreKept(t *testing.T) {
 	f := newFleet(t)
 	boss := f.Puppet("boss")
@@ -54,11 +61,27 @@ func TestWhileTheDaemonIsSuspendedOutputIsNotBufferedAndReportsAreKept(t *testin
 	daemon, keeper := f.Process(f.Daemon().PID), f.KeeperPID()
 	for round, answer := range []string{"first", "second"} {
 		daemon.Signal(syscall.SIGSTOP)
+		sandbox.Eventually(t, func() error {
+			if !daemon.Suspended() {
+				return errors.New("the daemon still runs")
+			}
+			return nil
+		})
 		w.Say("done", answer)
 		w.Say("working")
-		// Carriage returns fill no scrollback.
-		w.Do(fmt.Sprintf(`yes | tr 'y\n' '\r\r' | head -c 60000000; echo >%s`, answer))
-		awaitFile(f, answer)
+		// In parts, each of which tmux must pass on, since a keeper under the race detector is slower than tmux.
+		const part = 10_000_000
+		for range 6 {
+			before := bytesWritten(w.TmuxPID)
+			// Carriage returns fill no scrollback.
+			w.Do(fmt.Sprintf(`yes | tr 'y\n' '\r\r' | head -c %d`, part))
+			sandbox.Eventually(t, func() error {
+				if passed := bytesWritten(w.TmuxPID) - before; passed < part {
+					return fmt.Errorf("tmux has passed on only %d bytes", passed)
+				}
+				return nil
+			})
+		}
 		if used := f.Megabytes("Anonymous", int(w.TmuxPID), keeper); used > 45 {
 			t.Errorf("tmux and the keeper hold %.0f MB of the 60 that were printed", used)
 		}

@@ -6,10 +6,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"syscall"
@@ -45,6 +48,8 @@ var build = sync.OnceValues(func() (path string, err error) {
 
 // Main is the TestMain of a package that uses the binary, which it removes afterwards.
 func Main(m *testing.M) {
+	// Most tests only wait, so a small machine has room for more than one on each core. A -parallel still counts.
+	_ = flag.Set("test.parallel", strconv.Itoa(max(4, runtime.GOMAXPROCS(0))))
 	m.Run()
 	_ = os.RemoveAll(buildDir)
 }
