@@ -277,6 +277,8 @@ func TestOnlyABoxThatHasTheCursorAndNoModeTakesAPrompt(t *testing.T) {
 		{"shell mode", "gemini", "RULE\n !   Type your shell command\nRULE\n¦", "shell mode"},
 		{"a screen reader", "gemini", "? for shortcuts\n>    Type your message or @path/to/file¦", "empty"},
 		{"a see-through theme", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Build\n\n   ctrl+p", "empty"},
+		{"a dialog that lacks its command yet", "opencode", "\n  ┃  △ Permission required\n  ┃    # Shell command\n  ┃\n  ┃   Allow once   Reject¦", "no input"},
+		{"a dialog", "opencode", "\n  ┃  △ Permission required\n  ┃    # Shell command\n  ┃  $ ls\n  ┃   Allow once   Reject¦", "permission"},
 		{"a caption that wraps", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Buil\n  ┃  d\n  ┃\n  ╹▀▀", "empty"},
 		{"shell mode", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Shell\n  ╹▀▀", "shell mode"},
 	} {
