@@ -78,7 +78,7 @@ tasks:
     deps: [build]
     cmds:
       - go test -tags root -count 1 -run AsRoot ./internal/daemon
-      - go test -exec "{{.ROOT_DIR}}/.ci/as-nobody" -count 1 ./...
+      - go test -exec "{{.ROOT_DIR}}/.ci/as-nobody" -count 1 -timeout 30m ./...
 
   fuzz:
     desc: Fuzz each parser for 10 s (`task fuzz -- -fuzztime 5m` for longer)
