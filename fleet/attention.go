@@ -10,26 +10,46 @@ const (
 	AttentionWorking Attention = "working"
 	AttentionSnoozed Attention = "snoozed"
 	AttentionReady   Attention = "ready"
+	AttentionPaused  Attention = "paused"
+	Leading          Attention = "leading"
 	SubAgent         Attention = "sub-agent"
 	NeedsYou         Attention = "needs-you"
 )
 
+// situation is what a session's colour depends on, beside its own record.
+type situation struct {
+	role Role
+	want Need
+	// hushed is by its run.
+	unattended, hushed bool
+	// awaitsTeam means that it will be woken by what happens below it.
+	awaitsTeam bool
+	// standsForWorker means that a Worker below it needs the person.
+	standsForWorker bool
+}
+
 // attentionOf is the whole colour rule.
-func (p Policy) attentionOf(s *Session, role Role, unattended, hushed bool) Attention {
+func (p Policy) attentionOf(s *Session, in situation) Attention {
+	facesPerson := in.role != Worker || in.unattended && p.RedWhenUnattended
+	calls := in.standsForWorker || facesPerson && (s.Raise.Text != "" || s.Trouble == TroubleStalled && s.IsAgent())
 	switch {
 	case s.State == Exited:
 		return AttentionExited
 	case s.State == Crashed:
 		return AttentionCrashed
-	case s.State == Starting, s.State == Working:
+	case calls && !s.Snoozed:
+		return NeedsYou
+	case s.Paused() && s.State != Blocked:
+		return AttentionPaused
+	case s.State == Starting, s.State == Working, s.Continuing && s.State == Waiting:
 		return AttentionWorking
-	case s.Snoozed, hushed:
+	case s.Snoozed, in.hushed:
 		return AttentionSnoozed
-	case s.State == Ready:
+	case s.State == Ready && !s.Overdue, s.Service && s.State == Waiting:
 		return AttentionReady
-	case role != Worker,
-		unattended && p.RedWhenUnattended,
-		s.BlockedOn == Permission && p.RedOnWorkerPermission:
+	case in.role != Worker && in.want == NeedPrompt && s.AskedNothing && in.awaitsTeam && !p.RedWhileLeading:
+		return Leading
+	case facesPerson, s.BlockedOn == Permission && p.RedOnWorkerPermission:
 		return NeedsYou
 	default:
 		return SubAgent

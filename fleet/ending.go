@@ -48,8 +48,15 @@ func (f *Fleet) End(id SessionID, how Ending, now time.Time) {
 		s.Status, s.Lost = Status{State: Crashed, Detail: how.Detail}, how.Lost
 	}
 	s.ExitCode, s.Since, s.Stop, s.Process.Reported = how.Code, now, Stop{}, ""
-	s.Turn = Turn{HadTurn: s.HadTurn, LastWords: how.LastWords}
-	s.endSnooze()
+	s.Turn = was.outlastingProcess()
+	s.LastWords = how.LastWords
+	if !s.Lost {
+		s.endSnooze()
+	}
+	if s.State == Exited {
+		s.CutOff, s.Raise = s.CutOff || was.Paused(), Raise{}
+		s.Pause.lift(now)
+	}
 
 	fresh := f.Inbox(s.Supervisor).Fresh
 	f.notify(s, now)

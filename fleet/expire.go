@@ -15,6 +15,8 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 	for _, s := range f.Sessions {
 		consider(s.SnoozedUntil)
 		consider(s.TurnDue)
+		consider(s.overdueAt())
+		consider(s.resumeAt())
 	}
 	for id := range f.Queues {
 		consider(f.delayNoticeDue(id))
@@ -27,7 +29,7 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 	return next
 }
 
-// Expire ends the snoozes, the waits for a turn and the wake limits whose time is up, and tells
+// Expire ends the snoozes, the pauses, the waits for a turn and the wake limits whose time is up, and tells
 // the senders of prompts that have been held up.
 func (f *Fleet) Expire(now time.Time) {
 	over := func(t time.Time) bool { return !t.IsZero() && !t.After(now) }
@@ -36,7 +38,13 @@ func (f *Fleet) Expire(now time.Time) {
 			f.Unsnooze(id)
 		}
 		if over(s.TurnDue) {
-			edit(f.Sessions, id).TurnDue = time.Time{}
+			f.giveUpOnTurn(id)
+		}
+		if over(s.overdueAt()) {
+			edit(f.Sessions, id).Overdue = true
+		}
+		if over(s.resumeAt()) {
+			f.resume(id, now)
 		}
 	}
 	for id := range f.Queues {

@@ -29,17 +29,24 @@ func explainRole(s *Session, st Standing, supervisor *Session, liveReports int) 
 	return st.Role.Title() + ": " + strings.Join(reasons, "; ")
 }
 
-func explainAttention(s *Session, st Standing, supervisor *Session) string {
+func explainAttention(s *Session, st Standing, want Need, supervisor *Session) string {
 	switch st.Attention {
 	case AttentionExited:
 		return "It has ended."
 	case AttentionCrashed:
 		return "It ended without being asked to, and not cleanly."
 	case AttentionWorking:
-		return "It is " + string(s.State) + ", and needs nobody."
+		return explainWorking(s, want, supervisor)
 	case AttentionSnoozed:
 		return "It is snoozed."
+	case AttentionPaused:
+		return "It has hit a usage limit, and goes on by itself after the reset."
+	case Leading:
+		return "It waits for its team, and will be woken."
 	case AttentionReady:
+		if s.Service {
+			return "It is a service, which may be quiet."
+		}
 		return "It is at its prompt, and has had no turn."
 	case SubAgent, NeedsYou:
 	}
@@ -58,14 +65,55 @@ func explainAttention(s *Session, st Standing, supervisor *Session) string {
 	}
 }
 
+func explainWorking(s *Session, want Need, supervisor *Session) string {
+	switch {
+	case s.Continuing:
+		return "It is being told to go on, and needs nobody."
+	case want != "" && supervisor != nil && supervisor.Live():
+		return "It " + s.need() + ", and " + supervisor.Name + " has been told."
+	case want != "":
+		return "It " + s.need() + "."
+	}
+	return "It is " + string(s.State) + ", and needs nobody."
+}
+
+// explainPlea is the reason for a row that is red on behalf of a Worker, and of some others.
+func (f *Fleet) explainPlea(worker *Session, others int) string {
+	var reason string
+	switch {
+	case worker.State != Blocked && f.speaksForRun(worker):
+		reason = "The run of its Worker " + worker.Name + " needs you: " + f.Outlook(f.Runs[worker.Run]) + "."
+	case worker.Overdue || worker.BlockedOn == Auth || worker.BlockedOn == Permission && !f.Policy.MayApprove:
+		reason = "Its Worker " + worker.Name + " " + worker.need() + ", which only you can deal with."
+	default:
+		reason = "Its Worker " + worker.Name + " " + worker.need() + ", and " + f.Sessions[worker.Supervisor].Name + " is past its wake limit."
+	}
+	if others > 0 {
+		reason += " In all, " + strconv.Itoa(others+1) + " of its team need you."
+	}
+	return reason
+}
+
 func (s *Session) need() string {
-	switch s.BlockedOn {
-	case Permission:
+	switch {
+	case s.BlockedOn == Permission:
 		return "wants a permission"
-	case Question:
+	case s.BlockedOn == Question:
 		return "has a question"
-	case Auth:
+	case s.BlockedOn == Auth:
 		return "wants a login"
+	case s.Raise.Text != "":
+		return "has asked for help"
+	case s.Overdue:
+		return "has a prompt or mail that does not go in"
+	case s.Trouble == TroubleStalled:
+		return "has stalled"
+	case s.Trouble == TroubleUsageLimit:
+		return "has hit a usage limit"
+	case s.Trouble == TroubleAPIError:
+		return "was stopped by an error of its model's API"
+	case s.CutOff:
+		return "was cut off in a turn"
 	default:
 		return "waits for a prompt"
 	}

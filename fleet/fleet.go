@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
 // Fleet is every session and mission.
@@ -35,11 +36,19 @@ type Policy struct {
 	MaxSessions           int
 	MaxDepth              int
 	MaxWakesPerHour       int
+	RedWhileLeading       bool
+	// Escalate turns a session red for a Worker below it that needs the person.
+	Escalate bool
+	// TeamCommands lets agents start, prompt and stop their Workers unasked, up to MaxTeam live ones.
+	TeamCommands bool
+	MaxTeam      int
+	// StallAfter is how long a turn may show no progress, or zero for any time.
+	StallAfter time.Duration
 }
 
 // DefaultPolicy is the policy of a user who has set nothing.
 func DefaultPolicy() Policy {
-	return Policy{MaxSessions: 1000, MaxDepth: 8, MaxWakesPerHour: 60}
+	return Policy{MaxSessions: 1000, MaxDepth: 8, MaxWakesPerHour: 60, Escalate: true, TeamCommands: true, MaxTeam: 8, StallAfter: 15 * time.Minute}
 }
 
 // New returns an empty fleet.
@@ -71,10 +80,10 @@ func (f *Fleet) Clone() *Fleet {
 
 // Roster returns the sessions in the order in which they were spawned.
 func (f *Fleet) Roster() []*Session {
-	return slices.SortedFunc(maps.Values(f.Sessions), func(a, b *Session) int {
-		return cmp.Compare(a.Number, b.Number)
-	})
+	return slices.SortedFunc(maps.Values(f.Sessions), byNumber)
 }
+
+func byNumber(a, b *Session) int { return cmp.Compare(a.Number, b.Number) }
 
 // Agenda returns the missions in the order in which they were created.
 func (f *Fleet) Agenda() []*Mission {

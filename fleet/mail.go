@@ -14,7 +14,7 @@ type MailID string
 // MailKind is what a piece of mail is: something written, or the notice of an event.
 type MailKind string
 
-// The kinds of mail.
+// The kinds of mail. The notice of a Trouble has that for its kind.
 const (
 	Message       MailKind = "message"
 	Report        MailKind = "report"
@@ -24,6 +24,10 @@ const (
 	NoticeCrashed MailKind = "crashed"
 	// NoticeUndelivered tells the sender of a prompt that it has not gone in.
 	NoticeUndelivered MailKind = "undelivered"
+	// Raised is a session's word that it needs somebody.
+	Raised MailKind = "raised"
+	// NoticeTask tells of a task that was assigned, can be started, or is done.
+	NoticeTask MailKind = "task"
 )
 
 // Mail is one item in an inbox. The tags are the stored format.
@@ -126,6 +130,7 @@ func (f *Fleet) Send(from SessionID, ref, text string, now time.Time) ([]Deliver
 	var sent []Delivery
 	for _, s := range recipients {
 		sent = append(sent, Delivery{s.ID, f.post(s.ID, from, Message, text, now)})
+		f.Reply(s.ID, from)
 	}
 	return sent, nil
 }

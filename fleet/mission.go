@@ -28,6 +28,8 @@ type Mission struct {
 	Tasks    []Task       `json:"tasks,omitempty"`
 	LastTask int          `json:"last_task,omitempty"`
 	Timeline []Entry      `json:"timeline,omitempty"`
+	// After has, for a task's number, those of the tasks that come before it.
+	After map[int][]int `json:"after,omitempty"`
 }
 
 // CreateMission adds an active mission with nobody on it.

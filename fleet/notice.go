@@ -1,34 +1,70 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
 // notify tells a session's Supervisor, live or not, of the state that the session has just entered.
 // It is part of the change that records the state, which is why each event has exactly one notice.
 func (f *Fleet) notify(s *Session, now time.Time) {
-	if s.Supervisor == "" {
+	if s.Untold = s.Untold && s.State == Blocked; s.Supervisor == "" {
 		return
 	}
 	if f.Inbox(s.Supervisor).full() {
 		// A notice is never refused. It takes the place of the oldest on the same session.
 		inbox := f.editInbox(s.Supervisor)
-		if i := slices.IndexFunc(inbox.Unread, func(m Mail) bool { return m.From == s.ID && m.Kind != Message && m.Kind != Report }); i >= 0 {
+		if i := slices.IndexFunc(inbox.Unread, func(m Mail) bool { return m.From == s.ID && m.Kind != Message && m.Kind != Report && m.Kind != Raised }); i >= 0 {
 			inbox.Unread = slices.Delete(inbox.Unread, i, i+1)
 		}
 	}
-	s.Notice = f.post(s.Supervisor, s.ID, MailKind(s.State), s.noticeText(), now).ID
+	s.Notice = f.post(s.Supervisor, s.ID, s.noticeKind(), s.noticeText(), now).ID
+}
+
+func (s *Session) noticeKind() MailKind {
+	switch {
+	case s.Trouble != "" && s.State != Blocked:
+		return MailKind(s.Trouble)
+	case s.State == Ready:
+		return NoticeWaiting
+	}
+	return MailKind(s.State)
 }
 
 func (s *Session) noticeText() string {
-	if s.LastWords != "" && s.Detail != "" && s.State.Ended() {
-		return s.Detail + "\n" + s.LastWords
-	} else if s.Detail == "" && s.State != Blocked {
-		return s.LastWords
+	switch {
+	case s.State == Blocked:
+		return s.Detail
+	case s.State.Ended():
+		return joinLines(s.Detail, s.LastWords)
+	case s.Paused():
+		return joinLines(s.Detail, "It is paused until "+s.Pause.Until.UTC().Format(time.RFC3339)+", and then goes on by itself.")
+	case s.CutOff:
+		return "Its turn was cut off by a restart. It waits for a prompt."
+	case s.Background > 0:
+		return joinLines(cmp.Or(s.Answer, s.Detail, s.LastWords), fmt.Sprintf("(Jobs still running in its background: %d.)", s.Background))
 	}
-	return s.Detail
+	return cmp.Or(s.Answer, s.Detail, s.LastWords)
+}
+
+func joinLines(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "\n" + second
+}
+
+// bothEnds cuts the middle out of an answer that would not fit in a notice.
+func (s *Session) bothEnds(answer string) string {
+	const kept = maxTextBytes/2 - 200
+	if len(answer) <= 2*kept+300 {
+		return answer
+	}
+	return fmt.Sprintf("%s\n\n[%d bytes are left out here. `director session output %d` prints the whole answer.]\n\n%s",
+		strings.ToValidUTF8(answer[:kept], ""), len(answer)-2*kept, s.Number, strings.ToValidUTF8(answer[len(answer)-kept:], ""))
 }
 
 // amend rewrites the notice of the session's present state, or with nil drops it, if it is unread.
@@ -44,16 +80,6 @@ func (f *Fleet) amend(s *Session, text *string) {
 	}
 }
 
-// teamWorks reports whether results are still to come to a session from below.
-func (f *Fleet) teamWorks(id SessionID) bool {
-	for _, s := range f.Sessions {
-		if s.Supervisor == id && (s.State == Starting || s.State == Working || s.State == Waiting && f.teamWorks(s.ID)) {
-			return true
-		}
-	}
-	return false
-}
-
 // Report sends a session's own account to its Supervisor, in place of that turn's notice.
 func (f *Fleet) Report(id SessionID, text string, now time.Time) (Delivery, error) {
 	if s := f.Sessions[id]; s.Supervisor == "" {
@@ -63,7 +89,10 @@ func (f *Fleet) Report(id SessionID, text string, now time.Time) (Delivery, erro
 	}
 	s := edit(f.Sessions, id)
 	if turnOver := s.State == Waiting && s.TurnDue.IsZero(); turnOver {
-		f.amend(s, nil)
+		s.Untold = false
+		if s.Trouble == "" {
+			f.amend(s, nil)
+		}
 	} else {
 		s.HasReported = true
 	}
@@ -71,18 +100,22 @@ func (f *Fleet) Report(id SessionID, text string, now time.Time) (Delivery, erro
 	return Delivery{s.Supervisor, f.post(s.Supervisor, id, Report, text, now)}, nil
 }
 
-// brief brings a session's new Supervisor up to date: with what the old one had not read, or else
-// with a notice if the session needs input, since it is about to stop asking the person.
+// brief brings a session's new Supervisor up to date: with what the old one had not read, and with
+// what else the session waits for, since it is about to stop asking the person.
 func (f *Fleet) brief(s *Session, old SessionID, now time.Time) {
 	about := func(m Mail) bool { return m.From == s.ID }
 	moved := slices.DeleteFunc(slices.Clone(f.Inbox(old).Unread), func(m Mail) bool { return !about(m) })
-	if len(moved) == 0 {
-		if s.State.NeedsInput() {
-			f.notify(s, now)
-		}
-		return
+	if len(moved) > 0 {
+		from, to := f.editInbox(old), f.editInbox(s.Supervisor)
+		from.Unread = slices.DeleteFunc(from.Unread, about)
+		to.Unread, to.Fresh = append(to.Unread, moved...), true
 	}
-	from, to := f.editInbox(old), f.editInbox(s.Supervisor)
-	from.Unread = slices.DeleteFunc(from.Unread, about)
-	to.Unread, to.Fresh = append(to.Unread, moved...), true
+	if s.Live() && s.Raise.Text != "" && !slices.ContainsFunc(moved, func(m Mail) bool { return m.Kind == Raised }) {
+		f.post(s.Supervisor, s.ID, Raised, s.Raise.Text, now)
+	}
+	stopped := s.State == Blocked || s.State == Waiting && !s.Service || s.Trouble != ""
+	told := func(m Mail) bool { return m.ID == s.Notice || m.Kind == Report && s.Notice == "" && !s.Untold }
+	if stopped && !slices.ContainsFunc(moved, told) {
+		f.notify(s, now)
+	}
 }

@@ -26,6 +26,12 @@ func (s Stage) MarshalJSON() ([]byte, error) { return orNull(s) }
 // MarshalJSON writes "no verdict" as null.
 func (v Verdict) MarshalJSON() ([]byte, error) { return orNull(v) }
 
+// MarshalJSON writes "no trouble" as null.
+func (t Trouble) MarshalJSON() ([]byte, error) { return orNull(t) }
+
+// MarshalJSON writes "no need" as null.
+func (n Need) MarshalJSON() ([]byte, error) { return orNull(n) }
+
 func orNull[S ~string](s S) ([]byte, error) {
 	if s == "" {
 		return []byte("null"), nil

@@ -44,7 +44,7 @@ func (f *Fleet) wrongStage(r *Run, verb string) error {
 // explainSeat is the reason for a session's colour, where that lies with its run.
 func (f *Fleet) explainSeat(s *Session, attention Attention) string {
 	switch r := f.Runs[s.Run]; {
-	case r == nil || s.State == Blocked:
+	case r == nil || s.State == Blocked || s.Raise.Text != "" || s.Trouble != "":
 	case attention == AttentionSnoozed && f.Spent(s):
 		return "Its review is over."
 	case attention == AttentionSnoozed && f.hushed(s):

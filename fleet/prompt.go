@@ -25,6 +25,8 @@ type Prompt struct {
 	// Held is what in the terminal has kept it out since HeldSince.
 	Held      string    `json:"held,omitempty"`
 	HeldSince time.Time `json:"held_since,omitzero"`
+	// Continues marks Director's own word to go on with a turn that was cut short.
+	Continues bool `json:"continues,omitempty"`
 }
 
 // Queue is a session's prompts, oldest first. It is never empty. The tags are the stored format.
@@ -116,6 +118,9 @@ func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
 		edit(f.Sessions, id).TurnDue = now.Add(timeout)
 	}
 }
+
+// TakesPrompt reports whether the session is to be given a prompt now, if there is one.
+func (s *Session) TakesPrompt() bool { return s.AtPrompt() && !s.Paused() }
 
 // AtPrompt reports whether the session would take a prompt now.
 func (s *Session) AtPrompt() bool {

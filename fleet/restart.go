@@ -22,10 +22,17 @@ func (f *Fleet) Restart(id SessionID, old LaunchID, process Process, now time.Ti
 		text := was.noticeText() + "\nIt has since been restarted."
 		f.amend(was, &text)
 	}
+	was := f.Sessions[id]
 	s := edit(f.Sessions, id)
 	s.Process, s.Status, s.Since, s.ExitCode, s.Lost = process, Status{State: Starting}, now, nil, false
-	s.Turn = Turn{HadTurn: s.HadTurn}
-	s.endSnooze()
+	s.Turn = was.outlastingProcess()
+	s.Untold = s.Untold || s.Supervisor != "" && !s.Service && (was.InTurn || !was.TurnDue.IsZero() || was.State == Blocked)
+	if !was.Lost {
+		s.endSnooze()
+	}
+	if s.CutOff {
+		f.wakeAgain(id)
+	}
 	return nil
 }
 

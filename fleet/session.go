@@ -40,6 +40,10 @@ type Session struct {
 
 	Turn
 	Stop
+	Pause Pause `json:"pause,omitzero"`
+	Raise Raise `json:"raise,omitzero"`
+	// Service is a program that is meant to run and be quiet, such as a server.
+	Service bool `json:"service,omitempty"`
 	// Lost is a session that ended with its machine or its tmux server, and so can be restored.
 	Lost bool `json:"lost,omitempty"`
 
@@ -78,7 +82,14 @@ type Process struct {
 	Reported string `json:"reported,omitempty"`
 	// Guest is the agent that has the terminal of a shell or a command now.
 	Guest AgentName `json:"guest,omitempty"`
+	// Agent means that the program itself is an agent, and no shell or command.
+	Agent bool `json:"agent,omitempty"`
+	// TeamCommands means that it was launched to run those unasked.
+	TeamCommands bool `json:"team_commands,omitempty"`
 }
+
+// IsAgent reports whether an agent has the session's terminal, so that Director can wake it.
+func (s *Session) IsAgent() bool { return s.Process.Agent || s.Process.Guest != "" }
 
 // Live reports whether the session's process has not ended.
 func (s *Session) Live() bool { return !s.State.Ended() }

@@ -23,6 +23,7 @@ type Spawn struct {
 	Mission string
 	Program Program
 	Process Process
+	Service bool
 }
 
 // Spawn adds a session, with its edges, declaration and mission in place from its first instant.
@@ -30,7 +31,7 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 	s := &Session{
 		ID: req.ID, Number: f.LastNumber + 1, Created: now,
 		Parent: req.Caller, Declared: req.Declared,
-		Program: req.Program, Process: req.Process,
+		Program: req.Program, Process: req.Process, Service: req.Service,
 		Status: Status{State: Starting}, Since: now,
 	}
 	var err error

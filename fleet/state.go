@@ -1,5 +1,7 @@
 package fleet
 
+import "time"
+
 // State is what a session's process is doing.
 type State string
 
@@ -30,6 +32,16 @@ const (
 	Auth       Dialog = "auth"
 )
 
+// Trouble is what has ended a turn, or keeps it from going on. Detail then says more.
+type Trouble string
+
+// The troubles.
+const (
+	TroubleAPIError   Trouble = "api-error"
+	TroubleUsageLimit Trouble = "usage-limit"
+	TroubleStalled    Trouble = "stalled"
+)
+
 // Source is the signal that a state was read from.
 type Source string
 
@@ -39,4 +51,11 @@ type Status struct {
 	BlockedOn Dialog `json:"blocked_on,omitempty"`
 	Detail    string `json:"detail,omitempty"`
 	Source    Source `json:"source,omitempty"`
+	// Answer is the whole of what a turn ended with, of which Detail is the gist. An error is no answer.
+	Answer  string  `json:"answer,omitempty"`
+	Trouble Trouble `json:"trouble,omitempty"`
+	// LimitResets is when a usage limit ends, if the agent says. It is in UTC, so that == holds.
+	LimitResets time.Time `json:"limit_resets,omitzero"`
+	// Background counts the jobs that outlive the turn.
+	Background int `json:"background,omitempty"`
 }

@@ -58,6 +58,8 @@ func (f *Fleet) checkSupervisor(id SessionID) error {
 		return fmt.Errorf("session %s has been removed and cannot supervise: name a live session", id)
 	case !s.Live():
 		return fmt.Errorf("session %s has ended and cannot supervise: restart it, or name a live session", s)
+	case s.Stopping:
+		return fmt.Errorf("session %s is being stopped and cannot supervise: name a live session", s)
 	}
 	return nil
 }

@@ -79,10 +79,16 @@ func (f *Fleet) AssignTask(id MissionID, number int, assignee SessionID) error {
 	return err
 }
 
-// MoveTask sets a task's state. A session that starts a task which nobody has takes it.
+// MoveTask sets a task's state. A session that starts a task which nobody has takes it. Only the person
+// may start one out of its order.
 func (f *Fleet) MoveTask(id MissionID, number int, state TaskState, by SessionID, now time.Time) error {
 	if state != Todo && state != Doing && state != Done {
 		return fmt.Errorf("%q is not a task's state: use todo, doing or done", state)
+	}
+	if t, err := f.Missions[id].Task(number); err == nil && state == Doing && by != "" {
+		if earlier := f.Missions[id].WaitsFor(t); len(earlier) > 0 {
+			return fmt.Errorf("task %d comes after %s: end your turn, and its assignee is told when the way is clear", number, taskNumbers(earlier))
+		}
 	}
 	t, err := f.editTask(id, number)
 	if err != nil || t.State == state {
@@ -102,6 +108,7 @@ func (f *Fleet) RemoveTask(id MissionID, number int) error {
 	_, err := f.editTask(id, number)
 	if m := f.Missions[id]; err == nil {
 		m.Tasks = slices.DeleteFunc(m.Tasks, func(t Task) bool { return t.Number == number })
+		m.forgetOrder(number)
 	}
 	return err
 }

@@ -38,14 +38,18 @@ func (f *Fleet) log(id MissionID, by *Session, deed Deed, text string, now time.
 	if id == "" {
 		return
 	}
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > MaxNameChars {
-		line = append(line[:MaxNameChars-1], '…')
-	}
-	entry := Entry{At: now, Deed: deed, Text: string(line)}
+	entry := Entry{At: now, Deed: deed, Text: oneShortLine(text)}
 	if by != nil {
 		entry.Session, entry.Name = by.ID, by.Name
 	}
 	m := edit(f.Missions, id)
 	m.Timeline = append(slices.Clip(m.Timeline[max(0, len(m.Timeline)+1-maxTimeline):]), entry)
+}
+
+func oneShortLine(text string) string {
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > MaxNameChars {
+		line = append(line[:MaxNameChars-1], '…')
+	}
+	return string(line)
 }

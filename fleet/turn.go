@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"strings"
 	"time"
 )
@@ -17,6 +18,23 @@ type Turn struct {
 	LastWords string `json:"last_words,omitempty"`
 	// Notice is what the Supervisor was sent about the present state.
 	Notice MailID `json:"notice,omitempty"`
+	// Untold means that the Supervisor has yet to hear that the last turn is over.
+	Untold bool `json:"untold,omitempty"`
+	// AskedNothing means that the last turn is known to have ended on no question.
+	AskedNothing bool `json:"asked_nothing,omitempty"`
+	// Troubled is when the present trouble began.
+	Troubled time.Time `json:"troubled,omitzero"`
+	// CutOff is a turn that ended with its process. Continuing means that the agent is being told to go on.
+	CutOff     bool `json:"cut_off,omitempty"`
+	Continuing bool `json:"continuing,omitempty"`
+	// DueSince is since when an agent has had a prompt or a wake on its way. Overdue means for too long.
+	DueSince time.Time `json:"due_since,omitzero"`
+	Overdue  bool      `json:"overdue,omitempty"`
+}
+
+// outlastingProcess is what still holds of the turns once the session's process is gone.
+func (s *Session) outlastingProcess() Turn {
+	return Turn{HadTurn: s.HadTurn, AskedNothing: s.AskedNothing, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.Paused() && s.IsAgent()}
 }
 
 // Observe records what a live session was seen doing, and tells its Supervisor what it should know.
@@ -27,33 +45,60 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 	if seen.State == Ready && was.HadTurn {
 		seen.State = Waiting
 	}
+	seen.Answer = was.bothEnds(seen.Answer)
 	if !was.Live() || seen == was.Status {
 		return
 	}
 	s := edit(f.Sessions, id)
 	s.Status = seen
-	if seen.State == was.State && !anotherDialog(was.Status, seen) {
-		if text := s.noticeText(); seen.Detail != was.Detail && seen.Detail != "" {
-			f.amend(s, &text)
-		}
-		return
+	s.followLimit(now)
+	if seen.Trouble != was.Trouble {
+		s.Troubled = now
 	}
+	switch {
+	case seen.State != was.State || anotherDialog(was.Status, seen):
+		f.enterState(s, was, done, now)
+	case seen.Trouble != was.Trouble && seen.State != Blocked, s.Paused() && !was.Paused():
+		// The notice of an answer that was an error, or of a stall that has passed, is no longer true.
+		if seen.Trouble != "" || was.Trouble == TroubleStalled {
+			f.amend(s, nil)
+		}
+		if seen.Trouble != "" {
+			f.notify(s, now)
+		}
+	case seen.Detail != "" || seen.Background != was.Background:
+		text := s.noticeText()
+		f.amend(s, &text)
+	}
+	if s.State == Waiting && seen.Detail != "" {
+		s.AskedNothing = seen.Trouble == "" && !endsOnQuestion(cmp.Or(seen.Answer, seen.Detail))
+	}
+}
+
+// enterState follows a change of state. Done means that the program itself says that a turn is over.
+func (f *Fleet) enterState(s, was *Session, done bool, now time.Time) {
 	s.Since, s.Notice, s.LastWords = now, "", ""
-	switch seen.State {
+	switch s.State {
 	case Working:
 		if !was.InTurn && was.State != Starting {
 			s.endSnooze()
 		}
-		s.HadTurn, s.InTurn, s.TurnDue, s.Program.Unused = true, true, time.Time{}, false
+		s.Turn, s.Program.Unused = Turn{HadTurn: true, InTurn: true, HasReported: s.HasReported, Troubled: s.Troubled}, false
+		f.dropContinuation(s)
+		if s.Trouble != "" {
+			f.notify(s, now)
+		}
 	case Blocked:
 		s.TurnDue = time.Time{}
 		f.notify(s, now)
 	case Waiting:
-		if done || was.InTurn {
-			s.Turn = Turn{HadTurn: true}
-			if !was.HasReported && s.Supervisor != "" && !f.teamWorks(id) {
-				f.notify(s, now)
-			}
+		if !done && !was.InTurn {
+			return
+		}
+		s.Turn = Turn{HadTurn: true, Troubled: s.Troubled, CutOff: s.CutOff, Continuing: s.Continuing}
+		s.Untold = !was.HasReported && !s.Service && s.Supervisor != ""
+		if s.Trouble != "" || s.Untold && !f.chart().teamWorks(s.ID) {
+			f.notify(s, now)
 		}
 	default:
 	}
@@ -69,6 +114,7 @@ func (f *Fleet) Overhear(id SessionID, lastWords string) {
 	if was := f.Sessions[id]; was.State == Waiting && lastWords != "" {
 		s := edit(f.Sessions, id)
 		s.LastWords = lastWords
+		s.AskedNothing = s.AskedNothing || s.Detail == "" && !s.CutOff && !strings.ContainsAny(lastWords, questionMarks)
 		text := s.noticeText()
 		f.amend(s, &text)
 	}

@@ -14,12 +14,14 @@ const delayNoticeAfter = 10 * time.Second
 // WhyNotAtPrompt says what the session does instead of waiting for a prompt, or nothing.
 func (s *Session) WhyNotAtPrompt() string {
 	switch {
-	case s.AtPrompt():
+	case s.TakesPrompt():
 		return ""
 	case !s.Live() || s.Stopping:
 		return "it has ended"
 	case s.State == Blocked:
 		return "a dialog is open"
+	case s.Paused():
+		return "it is paused until its usage limit resets"
 	case s.State == Starting:
 		return "it is still starting"
 	default:
@@ -37,7 +39,7 @@ func (f *Fleet) WhyQueued(id SessionID) (reason string, stuck bool) {
 	switch {
 	case !s.Live() || s.State == Blocked:
 		return s.WhyNotAtPrompt(), true
-	case first.Held != "" && (s.AtPrompt() || begun && s.State != Working):
+	case first.Held != "" && (s.TakesPrompt() || begun && s.State != Working):
 		return first.Held, true
 	case begun && s.State != Working:
 		return "it has not taken the text yet", false

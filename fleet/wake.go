@@ -9,7 +9,7 @@ import (
 // it is at its prompt with nothing else on its way.
 func (f *Fleet) WakeDue(id SessionID) bool {
 	s, inbox := f.Sessions[id], f.Inbox(id)
-	return inbox.Fresh && len(inbox.Unread) > 0 && !inbox.Limited && s.AtPrompt() && f.Queues[id] == nil
+	return inbox.Fresh && len(inbox.Unread) > 0 && !inbox.Limited && s.TakesPrompt() && f.Queues[id] == nil
 }
 
 // MayWake is WakeDue within the wake limit. Past that, it marks the inbox until Expire lifts it.
@@ -28,4 +28,11 @@ func (f *Fleet) MayWake(id SessionID) bool {
 func (f *Fleet) Woken(id SessionID, received int, now time.Time) {
 	inbox := f.editInbox(id)
 	inbox.Wakes, inbox.Fresh = append(slices.Clip(inbox.Wakes), now), inbox.Received != received
+}
+
+// wakeAgain is for a session whose turn was cut short, perhaps before it had read its mail.
+func (f *Fleet) wakeAgain(id SessionID) {
+	if inbox := f.Inbox(id); len(inbox.Unread) > 0 && !inbox.Fresh {
+		f.editInbox(id).Fresh = true
+	}
 }

@@ -77,7 +77,7 @@ func (f *flows) offerRestore() tea.Cmd {
 func (f *flows) restore(h *host) tea.Cmd {
 	return f.requests.startInSteps("Restoring", func(ctx context.Context, setLabel func(string)) error {
 		var failures []error
-		err := api.Restore(ctx, h.Client, h.sessionEnv(f.env), func(step api.Restored) {
+		err := api.Restore(ctx, h.Client, api.RestoreRequest{Environment: api.Environment{Env: h.sessionEnv(f.env)}}, func(step api.Restored) {
 			if step.Error != "" {
 				failures = append(failures, fmt.Errorf("%s was not restored: %s", step.Session.Name, step.Error))
 			}

@@ -48,7 +48,7 @@ func restore(a *app) error {
 	}
 	restored := []api.Session{}
 	var failures []string
-	err = api.Restore(a.ctx, client, os.Environ(), func(step api.Restored) {
+	err = api.Restore(a.ctx, client, api.RestoreRequest{Environment: api.Environment{Env: os.Environ()}}, func(step api.Restored) {
 		if step.Error != "" {
 			failures = append(failures, label(step.Session)+": "+step.Error)
 			return

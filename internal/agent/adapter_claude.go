@@ -13,7 +13,6 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
-	"director/internal/api"
 )
 
 // claude follows Claude Code by its status file, and learns its answers from hooks.
@@ -71,7 +70,7 @@ func (claude) equip(e *equipment) error {
 		guide := claudeHook{Type: "command", Command: "exec cat " + shellWord(e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
 		settings.Hooks["SessionStart"] = append(settings.Hooks["SessionStart"], group{[]claudeHook{guide}})
 	}
-	for _, free := range api.UnaskedCommands() {
+	for _, free := range e.unasked {
 		settings.Permissions.Allow = append(settings.Permissions.Allow, "Bash("+free+" *)")
 	}
 	e.args = []string{"--settings", e.file("settings.json", toJSON(settings))}

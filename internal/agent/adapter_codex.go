@@ -74,7 +74,7 @@ func (codex) equip(e *equipment) error {
 	return nil
 }
 
-const codexSandboxGuide = "Reporting, mail and tasks work inside your sandbox. Commands that start, stop, prompt, answer or wait for a session do not: ask to run those outside it."
+const codexSandboxGuide = "The `director team` commands, reporting, mail and tasks work inside your sandbox. If another one says that it does not, ask to run it outside."
 
 // findCodexLog finds a thread's log by its id, or the start of that.
 func findCodexLog(folder, thread string) string {

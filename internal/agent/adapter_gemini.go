@@ -14,7 +14,6 @@ import (
 	"unicode"
 
 	"director/internal/agent/desk"
-	"director/internal/api"
 	"director/internal/text"
 )
 
@@ -82,7 +81,7 @@ func (gemini) policy(e *equipment) []string {
 	if strings.Contains(own+string(e.desk), ",") {
 		return nil
 	}
-	policy := fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\n", toJSON(api.UnaskedCommands()))
+	policy := fmt.Sprintf("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = %s\ndecision = \"allow\"\npriority = 0\n", toJSON(e.unasked))
 	return []string{"--policy=" + own, "--policy=" + e.file("policy.toml", policy)}
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"director/assets"
 	"director/internal/agent/desk"
-	"director/internal/api"
 )
 
 // openCode is followed and woken by a plugin, which keeps the notes on the desk.
@@ -52,7 +51,7 @@ func (openCode) equip(e *equipment) error {
 		Desk     string   `json:"desk"`
 		Resumed  string   `json:"resumed"`
 		Free     []string `json:"free"`
-	}{e.home.Executable(), string(e.desk), e.resumed, api.UnaskedCommands()})
+	}{e.home.Executable(), string(e.desk), e.resumed, e.unasked})
 	e.file("guide.md", e.guide)
 	plugin := e.file("plugin.js", "const launch = "+launch+"\n"+string(source))
 	config["plugin"] = json.RawMessage(toJSON(append(plugins, json.RawMessage(toJSON(address(plugin))))))

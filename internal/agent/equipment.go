@@ -20,6 +20,8 @@ type equipment struct {
 	// own are the arguments that the user gave.
 	own   []string
 	guide string
+	// unasked are the commands that the agent may run without approval.
+	unasked []string
 	// resumed is the conversation that the launch continues, if any.
 	resumed string
 

@@ -13,6 +13,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/api"
 	"director/internal/home"
 	"director/internal/terminals/pane"
 )
@@ -125,6 +126,7 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 	e := &equipment{
 		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args,
 		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, env: resumed.env, files: map[string]string{},
+		unasked: api.UnaskedCommands(req.Session.Process.TeamCommands),
 	}
 	if a := adapters[p.Adapter]; a != nil {
 		e.folder = p.folder(e.env, e.dir)

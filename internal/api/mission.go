@@ -35,6 +35,9 @@ type Task struct {
 	Assignee fleet.SessionID `json:"assignee"`
 	// NeedsAssignee marks an unfinished task whose assignee has ended.
 	NeedsAssignee bool `json:"needs_assignee"`
+	// After is the tasks that come before it, and WaitsFor those of them that still hold it up.
+	After    []int `json:"after"`
+	WaitsFor []int `json:"waits_for"`
 }
 
 // MissionRef names a mission in any way that a person can.
@@ -61,6 +64,7 @@ type TaskRequest struct {
 	Mission  string `json:"mission"`
 	Title    string `json:"title"`
 	Assignee string `json:"assignee,omitempty"`
+	After    []int  `json:"after,omitempty"`
 }
 
 // TaskChange alters the fields that are set, or removes the task.
@@ -70,5 +74,7 @@ type TaskChange struct {
 	State   fleet.TaskState `json:"state,omitempty"`
 	// Assignee is a session reference or "none".
 	Assignee string `json:"assignee,omitempty"`
-	Remove   bool   `json:"remove,omitempty"`
+	// After replaces the tasks that come before it. It may be empty.
+	After  *[]int `json:"after,omitempty"`
+	Remove bool   `json:"remove,omitempty"`
 }

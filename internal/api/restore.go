@@ -10,14 +10,23 @@ type Restored struct {
 	Session Session `json:"session"`
 	// Error says why the session could not be restarted.
 	Error string `json:"error,omitempty"`
-	Done  int    `json:"done"`
-	Total int    `json:"total"`
+	// Continued means that it was told to go on. With that, it may have been running already.
+	Continued bool `json:"continued,omitempty"`
+	Done      int  `json:"done"`
+	Total     int  `json:"total"`
+}
+
+// RestoreRequest asks for all that a reboot took, in the caller's environment.
+type RestoreRequest struct {
+	Environment
+	// Continue tells each agent whose turn was cut off to go on, also one that was restored before.
+	Continue bool `json:"continue,omitempty"`
 }
 
 // Restore brings back all that a reboot took, and calls each for every such session.
-func Restore(ctx context.Context, c *Client, env []string, each func(Restored)) error {
+func Restore(ctx context.Context, c *Client, req RestoreRequest, each func(Restored)) error {
 	finished := errors.New("finished")
-	err := Restores.Follow(ctx, c, Environment{Env: env}, func(step Restored) error {
+	err := Restores.Follow(ctx, c, req, func(step Restored) error {
 		if step.Total > 0 {
 			each(step)
 		}

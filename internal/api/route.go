@@ -15,8 +15,8 @@ type Callers uint8
 const (
 	// Sessions are the programs of this fleet.
 	Sessions Callers = 1 << iota
-	// Sandboxes are agents that reach the daemon through a letterbox. No route of theirs starts,
-	// stops or types into a process, so Director is no way out of a sandbox.
+	// Sandboxes are agents that reach the daemon through a letterbox. No route of theirs runs
+	// a command that they choose, so Director is no way out of a sandbox.
 	Sandboxes
 	// OtherHosts are the sessions that this fleet does not know, such as another machine's. A handler
 	// takes them for the person, so no route of theirs may give the person more than a session.
@@ -36,8 +36,10 @@ type Rules struct {
 	// Automatic means that clients ask again and again by themselves, with no person waiting.
 	Automatic bool
 	// Unasked lists the route's commands that an agent may run without the person's approval.
-	// None starts, stops or prompts a session.
+	// Only a team's start, stop or prompt a session.
 	Unasked []string
+	// Team is a route that is unasked, and open to sandboxes, only while supervision.team_commands is on.
+	Team bool
 }
 
 // Allow reports whether the route is open to the given callers.
@@ -74,9 +76,12 @@ func stream[Request, Item any](path Path, rules Rules) Stream[Request, Item] {
 func (p Path) Rules() Rules { return declared[p] }
 
 // UnaskedCommands lists, in order, the command lines that an agent may run without approval.
-func UnaskedCommands() []string {
+func UnaskedCommands(withTeam bool) []string {
 	var commands []string
 	for rules := range maps.Values(declared) {
+		if rules.Team && !withTeam {
+			continue
+		}
 		for _, command := range rules.Unasked {
 			commands = append(commands, "director "+command)
 		}

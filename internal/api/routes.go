@@ -23,7 +23,8 @@ var (
 	// Decline hands an alert back from a dashboard that nobody can see. Once all have, the desktop is told.
 	Decline = route[Alert, None]("/v1/fleet/alerts/decline", Rules{Callers: anySession})
 	// Restores relaunches every lost session, Supervisors first, and tells of each. Restore reads it.
-	Restores   = stream[Environment, Restored]("/v1/fleet/restore", Rules{Callers: anySession})
+	Restores   = stream[RestoreRequest, Restored]("/v1/fleet/restore", Rules{Callers: anySession})
+	ShowDigest = route[DigestRequest, Digest]("/v1/fleet/digest", Rules{Callers: anyone, ReadOnly: true})
 	ListAgents = route[Environment, []Agent]("/v1/agents", Rules{Callers: anySession, ReadOnly: true})
 )
 
@@ -33,8 +34,12 @@ var (
 	ShowSession   = route[SessionRef, Session]("/v1/session/show", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session show", "session whoami"}})
 	ChangeSession = route[SessionChange, Session]("/v1/session/change", Rules{Callers: anySession, Unasked: []string{"mission attach"}})
 	// Explain gives the evidence behind a session's state.
-	Explain   = route[SessionRef, Explanation]("/v1/session/explain", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session explain"}})
-	ShowGuide = route[SessionRef, Guide]("/v1/session/guide", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session guide"}})
+	Explain    = route[SessionRef, Explanation]("/v1/session/explain", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session explain"}})
+	ShowGuide  = route[SessionRef, Guide]("/v1/session/guide", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session guide"}})
+	ShowOutput = route[SessionRef, Output]("/v1/session/output", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session output"}})
+	Raise      = route[RaiseRequest, Session]("/v1/session/raise", Rules{Callers: anyone, Unasked: []string{"session raise"}})
+	// Lower ends a raise with no reply.
+	Lower = route[SessionRef, Session]("/v1/session/lower", Rules{Callers: Sessions | Sandboxes, Deed: "ends a raise"})
 	// Fallout lists the Workers that would lose their slate if the session ended.
 	Fallout = route[SessionRef, []Session]("/v1/session/fallout", Rules{Callers: anySession, ReadOnly: true})
 	Stop    = route[StopRequest, Session]("/v1/session/stop", Rules{Callers: anySession})
@@ -55,6 +60,14 @@ var (
 	ShowDialog = route[SessionRef, Dialog]("/v1/session/dialog", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session dialog"}})
 	// Answer needs no approval, because the daemon refuses an agent's answer to a permission.
 	Answer = route[AnswerRequest, Session]("/v1/session/answer", Rules{Callers: Sessions, Deed: "answers a dialog", Unasked: []string{"session answer"}})
+)
+
+// A session's own team. These start, prompt and stop only agents below the caller, and take nothing
+// from it that could be run.
+var (
+	TeamSpawn  = route[TeamSpawnRequest, Session]("/v1/team/spawn", Rules{Callers: anyone, Team: true, Unasked: []string{"team spawn"}})
+	TeamPrompt = route[PromptRequest, Receipt]("/v1/team/prompt", Rules{Callers: anyone, Team: true, Unasked: []string{"team prompt"}})
+	TeamStop   = route[TeamStopRequest, Session]("/v1/team/stop", Rules{Callers: anyone, Team: true, Unasked: []string{"team stop"}})
 )
 
 // Mail.

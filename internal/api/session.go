@@ -27,6 +27,16 @@ type Session struct {
 	ExitCode  *int         `json:"exit_code"`
 	// Lost is a session that a reboot took, and that `director restore` would bring back.
 	Lost bool `json:"lost"`
+	// CutOff is an agent whose turn ended with its process, and that has not been told to go on.
+	CutOff  bool          `json:"cut_off"`
+	Service bool          `json:"service"`
+	Trouble fleet.Trouble `json:"trouble"`
+	// ResumesAt is the end of the usage limit that has paused it.
+	ResumesAt NullTime `json:"resumes_at"`
+	// Background counts the jobs that outlive its turn.
+	Background int `json:"background"`
+	// Raised is what it has said that it needs, until that has had a reply.
+	Raised string `json:"raised"`
 
 	Role            fleet.Role      `json:"role"`
 	DeclaredRole    fleet.Role      `json:"declared_role"`
@@ -37,6 +47,13 @@ type Session struct {
 	Orphaned        bool            `json:"orphaned"`
 	Explanation     string          `json:"explanation"`
 	AttentionReason string          `json:"attention_reason"`
+	// These are as in fleet.Standing.
+	OnBehalfOf fleet.SessionIDs `json:"on_behalf_of"`
+	Need       fleet.Need       `json:"need"`
+	NeedSince  NullTime         `json:"need_since"`
+	HoldsUp    int              `json:"holds_up"`
+	// Notifies is known only inside the daemon.
+	Notifies bool `json:"-"`
 
 	Supervisor fleet.SessionID `json:"supervisor"`
 	Parent     fleet.SessionID `json:"parent"`
@@ -76,6 +93,8 @@ type SpawnRequest struct {
 	Role       fleet.Role `json:"role,omitempty"`
 	Supervisor string     `json:"supervisor,omitempty"`
 	Mission    string     `json:"mission,omitempty"`
+	// Service is a command that is never red for being quiet.
+	Service bool `json:"service,omitempty"`
 	WorktreeWish
 	// Size is a wish for the terminal's first size. It is never made too small to use.
 	Size Size `json:"size,omitzero"`
@@ -123,8 +142,10 @@ type RestartRequest struct {
 	Session string `json:"session"`
 	Size    Size   `json:"size,omitzero"`
 	// Fresh starts a new conversation.
-	Fresh bool     `json:"fresh,omitempty"`
-	Env   []string `json:"env"`
+	Fresh bool `json:"fresh,omitempty"`
+	// Continue tells an agent whose turn was cut off to go on.
+	Continue bool     `json:"continue,omitempty"`
+	Env      []string `json:"env"`
 }
 
 // BufferRequest asks for a session's screen, with up to History lines of scrollback above it.
@@ -159,4 +180,15 @@ type Agent struct {
 	Path      string `json:"path"`
 	Installed bool   `json:"installed"`
 	Default   bool   `json:"default"`
+}
+
+// RaiseRequest says that the caller needs whoever it answers to.
+type RaiseRequest struct {
+	Text string `json:"text"`
+}
+
+// Output is the whole of a session's last answer.
+type Output struct {
+	Session fleet.SessionID `json:"session"`
+	Text    string          `json:"text"`
 }

@@ -25,6 +25,8 @@ type Tally struct {
 	Snoozed    int `json:"snoozed"`
 	Exited     int `json:"exited"`
 	Crashed    int `json:"crashed"`
+	Leading    int `json:"leading"`
+	Paused     int `json:"paused"`
 }
 
 // Plus is the counts of two fleets together.
@@ -32,6 +34,7 @@ func (t Tally) Plus(u Tally) Tally {
 	return Tally{
 		t.NeedsYou + u.NeedsYou, t.Working + u.Working, t.SubAgents + u.SubAgents, t.Approvals + u.Approvals,
 		t.Unattended + u.Unattended, t.Ready + u.Ready, t.Snoozed + u.Snoozed, t.Exited + u.Exited, t.Crashed + u.Crashed,
+		t.Leading + u.Leading, t.Paused + u.Paused,
 	}
 }
 
@@ -52,6 +55,10 @@ func Count(sessions []Session) Tally {
 			t.Exited++
 		case fleet.AttentionCrashed:
 			t.Crashed++
+		case fleet.Leading:
+			t.Leading++
+		case fleet.AttentionPaused:
+			t.Paused++
 		case fleet.SubAgent:
 			t.SubAgents++
 			if s.BlockedOn == fleet.Permission {

@@ -37,9 +37,14 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 		Unread: len(inbox.Unread), WakeLimited: inbox.Limited, Queued: len(f.Queued(s.ID)), Settled: f.Settled(s.ID),
 		Snoozed: s.Snoozed, SnoozedUntil: wholeSeconds(s.SnoozedUntil), Work: workOf(f, s),
 	}
+	view.CutOff, view.Service, view.Trouble, view.Background = s.CutOff && !s.Continuing, s.Service, s.Trouble, s.Background
+	view.OnBehalfOf, view.Need, view.NeedSince, view.HoldsUp, view.Notifies = st.OnBehalfOf, st.Need, NullTime{wholeSeconds(st.NeedSince)}, st.HoldsUp, st.Notifies
+	if s.Paused() {
+		view.Trouble, view.ResumesAt = fleet.TroubleUsageLimit, NullTime{wholeSeconds(s.Pause.Until)}
+	}
 	view.QueueReason, view.QueueStuck = f.WhyQueued(s.ID)
 	if s.Live() {
-		view.TmuxPID = PID(s.Process.TmuxPID)
+		view.TmuxPID, view.Raised = PID(s.Process.TmuxPID), s.Raise.Text
 	}
 	if m := f.Missions[s.Mission]; m != nil && m.State != fleet.Removed {
 		view.Mission = m.ID
@@ -50,14 +55,14 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 func missionOf(f *fleet.Fleet, m *fleet.Mission, members []fleet.SessionID) Mission {
 	view := Mission{ID: m.ID, Name: m.Name, Why: m.Why, State: m.State, Sessions: append([]fleet.SessionID{}, members...), Tasks: []Task{}}
 	for _, t := range m.Tasks {
-		view.Tasks = append(view.Tasks, TaskOf(f, t))
+		view.Tasks = append(view.Tasks, TaskOf(f, m, t))
 	}
 	return view
 }
 
 // TaskOf is a task as clients see it.
-func TaskOf(f *fleet.Fleet, t fleet.Task) Task {
-	view := Task{Number: t.Number, Title: t.Title, State: t.State, NeedsAssignee: f.NeedsAssignee(t)}
+func TaskOf(f *fleet.Fleet, m *fleet.Mission, t fleet.Task) Task {
+	view := Task{Number: t.Number, Title: t.Title, State: t.State, NeedsAssignee: f.NeedsAssignee(t), After: append([]int{}, m.After[t.Number]...), WaitsFor: m.WaitsFor(t)}
 	if f.Sessions[t.Assignee] != nil {
 		view.Assignee = t.Assignee
 	}

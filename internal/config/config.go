@@ -25,21 +25,26 @@ type Config struct {
 	Keys        Keys        `toml:"keys" doc:"Each action's list of keys. docs/keys.md names the actions."`
 }
 
-// Attention turns the two quiet cases red.
+// Attention says which sessions turn red.
 type Attention struct {
 	RedWhenUnattended     bool `toml:"red_when_unattended" doc:"Turn a declared Worker red when it needs input and has no live Supervisor."`
 	RedOnWorkerPermission bool `toml:"red_on_worker_permission" doc:"Turn a Worker red when it is blocked on a permission."`
+	RedWhileLeading       bool `toml:"red_while_leading" doc:"Turn an agent red at the end of its turn even while it only waits for its team."`
+	Escalate              bool `toml:"escalate" doc:"Turn an agent red on behalf of a Worker below it that needs you."`
 }
 
 // Supervision says what a Supervisor may do for the person.
 type Supervision struct {
-	MayApprove bool `toml:"may_approve" doc:"Let a Supervisor answer its Workers' permission dialogs."`
+	MayApprove   bool     `toml:"may_approve" doc:"Let a Supervisor answer its Workers' permission dialogs."`
+	TeamCommands bool     `toml:"team_commands" doc:"Let agents run team spawn, team prompt and team stop without asking."`
+	StallAfter   Duration `toml:"stall_after" doc:"How long a turn may show no progress before it is stalled, or 0 for any time."`
 }
 
 // Limits stop a fleet that runs away.
 type Limits struct {
 	Sessions     uint16 `toml:"sessions" doc:"The most live sessions."`
 	Depth        uint16 `toml:"depth" doc:"How deep sessions may spawn sessions."`
+	Team         uint16 `toml:"team" doc:"The most live Workers that team spawn brings one team to."`
 	WakesPerHour uint16 `toml:"wakes_per_hour" doc:"How often Director may wake one session for its mail."`
 }
 
@@ -48,7 +53,9 @@ func Default() Config {
 	policy := fleet.DefaultPolicy()
 	return Config{
 		Dashboard: defaultDashboard, Notify: defaultNotify,
-		Limits: Limits{Sessions: uint16(policy.MaxSessions), Depth: uint16(policy.MaxDepth), WakesPerHour: uint16(policy.MaxWakesPerHour)},
+		Attention:   Attention{Escalate: policy.Escalate},
+		Supervision: Supervision{TeamCommands: policy.TeamCommands, StallAfter: Duration{policy.StallAfter}},
+		Limits:      Limits{Sessions: uint16(policy.MaxSessions), Depth: uint16(policy.MaxDepth), Team: uint16(policy.MaxTeam), WakesPerHour: uint16(policy.MaxWakesPerHour)},
 	}
 }
 
@@ -75,6 +82,11 @@ func (c Config) Policy() fleet.Policy {
 	return fleet.Policy{
 		RedWhenUnattended:     c.Attention.RedWhenUnattended,
 		RedOnWorkerPermission: c.Attention.RedOnWorkerPermission,
+		RedWhileLeading:       c.Attention.RedWhileLeading,
+		Escalate:              c.Attention.Escalate,
+		TeamCommands:          c.Supervision.TeamCommands,
+		StallAfter:            c.Supervision.StallAfter.Duration,
+		MaxTeam:               int(c.Limits.Team),
 		MayApprove:            c.Supervision.MayApprove,
 		MaxSessions:           int(c.Limits.Sessions),
 		MaxDepth:              int(c.Limits.Depth),

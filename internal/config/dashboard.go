@@ -15,22 +15,10 @@ type Dashboard struct {
 	Stage  bool   `toml:"stage" doc:"Open a session beside the rail where there is room. Off always opens it full-screen."`
 }
 
-// Notify says how the person hears that a session turned red.
-type Notify struct {
-	Bell     bool           `toml:"bell" doc:"Ring the bell of each open dashboard."`
-	Terminal TerminalNotice `toml:"terminal" doc:"The notification that a dashboard asks its terminal for: osc9, osc777 or off. auto chooses by the terminal's name, and for one that is known to have neither, notifies as if no dashboard were open."`
-	Title    bool           `toml:"title" doc:"Keep the count of red sessions in the window's title."`
-	Desktop  bool           `toml:"desktop" doc:"With no dashboard open and no command set, show a desktop notification."`
-	Command  []string       `toml:"command" doc:"A program and its arguments, run when no dashboard is open. It gets DIRECTOR_TITLE and DIRECTOR_BODY, and the sessions as JSON on standard input."`
-}
-
 // Auto leaves a choice to Director.
 const Auto = "auto"
 
-var (
-	defaultDashboard = Dashboard{Theme: Auto, Colors: Colors{Auto}, Glyphs: Glyphs{Auto}, Mouse: true, Stage: true}
-	defaultNotify    = Notify{Bell: true, Terminal: TerminalNotice{Auto}, Title: true, Desktop: true}
-)
+var defaultDashboard = Dashboard{Theme: Auto, Colors: Colors{Auto}, Glyphs: Glyphs{Auto}, Mouse: true, Stage: true}
 
 // choice is one of a few words. It is a struct because the decoder would set a string unchecked.
 type choice struct{ Word string }

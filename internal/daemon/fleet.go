@@ -23,6 +23,10 @@ func (d *daemon) status(call, api.None) (api.DaemonStatus, error) {
 
 func (d *daemon) fleet(call, api.None) (api.Snapshot, error) { return d.ledger.Now().Snapshot(), nil }
 
+func (d *daemon) digest(_ call, req api.DigestRequest) (api.Digest, error) {
+	return api.DigestOf(d.ledger.Now().Fleet, req.Since), nil
+}
+
 func (d *daemon) updates(c call, _ api.None, send func(api.Update) error) error {
 	var sent api.Snapshot
 	for state := range d.ledger.States(c) {

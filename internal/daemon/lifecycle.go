@@ -53,6 +53,6 @@ func (d *daemon) restartSession(c call, req api.RestartRequest) (api.Session, er
 	return d.terminals.Restart(c, s, req)
 }
 
-func (d *daemon) restore(c call, req api.Environment, send func(api.Restored) error) error {
-	return d.terminals.Restore(c, req.Env, send)
+func (d *daemon) restore(c call, req api.RestoreRequest, send func(api.Restored) error) error {
+	return d.terminals.Restore(c, req, send)
 }

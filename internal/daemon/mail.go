@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"fmt"
 	"time"
 
 	"director/fleet"
@@ -52,4 +53,17 @@ func (d *daemon) readInbox(c call, req api.InboxRequest) ([]api.Mail, error) {
 		views = append(views, api.MailOf(s.ID, m, false))
 	}
 	return views, err
+}
+
+func (d *daemon) raise(c call, req api.RaiseRequest) (api.Session, error) {
+	return d.edit(c, "self", func(f *fleet.Fleet, id fleet.SessionID) error { return f.RaiseHand(id, req.Text, time.Now()) })
+}
+
+func (d *daemon) lower(c call, req api.SessionRef) (api.Session, error) {
+	return d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) error {
+		if f.Reply(id, c.caller); f.Sessions[id].Raise.Text != "" {
+			return fmt.Errorf("the raise of session %s is not meant for you, so it stays", f.Sessions[id])
+		}
+		return nil
+	})
 }

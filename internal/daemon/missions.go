@@ -64,7 +64,7 @@ func (d *daemon) addTask(c call, req api.TaskRequest) (task api.Task, err error)
 	_, err = d.editMission(c, req.Mission, func(f *fleet.Fleet, id fleet.MissionID) error {
 		number, err := f.AddTask(id, req.Title)
 		if err == nil {
-			task, err = changeTask(f, id, api.TaskChange{Number: number, Assignee: req.Assignee}, c.caller)
+			task, err = changeTask(f, id, api.TaskChange{Number: number, Assignee: req.Assignee, After: &req.After}, c.caller)
 		}
 		return err
 	})
@@ -80,6 +80,12 @@ func (d *daemon) changeTask(c call, req api.TaskChange) (task api.Task, err erro
 }
 
 func changeTask(f *fleet.Fleet, id fleet.MissionID, req api.TaskChange, caller fleet.SessionID) (api.Task, error) {
+	was := f.Missions[id]
+	if req.After != nil {
+		if err := f.OrderTask(id, req.Number, *req.After); err != nil {
+			return api.Task{}, err
+		}
+	}
 	if req.Assignee != "" {
 		assignee, err := f.FindSessionOrNone(req.Assignee, caller)
 		if err == nil {
@@ -98,5 +104,6 @@ func changeTask(f *fleet.Fleet, id fleet.MissionID, req api.TaskChange, caller f
 	if err == nil && req.Remove {
 		err = f.RemoveTask(id, req.Number)
 	}
-	return api.TaskOf(f, task), err
+	f.TellOfTasks(was, caller, time.Now())
+	return api.TaskOf(f, f.Missions[id], task), err
 }

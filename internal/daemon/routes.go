@@ -16,6 +16,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	stream(r, api.Updates, d.updates)
 	stream(r, api.Alerts, d.followAlerts)
 	answer(r, api.Decline, d.decline)
+	answer(r, api.ShowDigest, d.digest)
 	answer(r, api.ListAgents, d.listAgents)
 
 	answer(r, api.Spawn, d.spawn)
@@ -38,6 +39,8 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.Interrupt, d.interrupt)
 	answer(r, api.ShowGuide, d.showGuide)
 
+	answer(r, api.Raise, d.raise)
+	answer(r, api.Lower, d.lower)
 	answer(r, api.Report, d.report)
 	answer(r, api.Send, d.send)
 	answer(r, api.ReadInbox, d.readInbox)

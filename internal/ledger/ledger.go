@@ -154,5 +154,8 @@ func (c *change) applyTo(draft *fleet.Fleet) (err error) {
 			err = fmt.Errorf("nothing was changed, because of a fault in Director (%v): its log has the details", cause)
 		}
 	}()
-	return c.apply(draft)
+	if err = c.apply(draft); err == nil {
+		draft.Settle(time.Now())
+	}
+	return err
 }

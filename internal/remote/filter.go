@@ -21,7 +21,7 @@ const (
 
 // What a field holds, by its name.
 var (
-	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed", "run", "author", "reviewer"}
+	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed", "run", "author", "reviewer", "on_behalf_of"}
 	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "base", "path", "outlook"}
 )
 

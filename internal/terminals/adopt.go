@@ -17,7 +17,7 @@ const adoptWidth = 16
 
 // adopt takes up what an earlier daemon left, and brings the ledger in step with what happened meanwhile.
 func (m *Manager) adopt(ctx context.Context) {
-	m.Ledger.Record(m.placeOnSharedServer)
+	m.Ledger.Record(m.completeOldRecords)
 	strays := m.findStrays()
 	strays.ask(ctx)
 	state := m.Ledger.Record(func(f *fleet.Fleet) {
@@ -50,15 +50,17 @@ func (m *Manager) adopt(ctx context.Context) {
 	m.group.Go(strays.retry)
 }
 
-// placeOnSharedServer completes the records of Director 0.1, which had no other server.
-func (m *Manager) placeOnSharedServer(f *fleet.Fleet) {
+// completeOldRecords is for the sessions of Director 0.1, which had only the shared server, and did not
+// record which programs are agents.
+func (m *Manager) completeOldRecords(f *fleet.Fleet) {
 	shared := m.tmux.Shared()
-	for id, s := range f.Sessions {
-		if s.Live() && s.Process.TmuxPID == 0 && shared.PID != 0 {
-			placed := *s
-			placed.Process.TmuxPID, placed.Process.TmuxBirth = shared.PID, shared.Birth
-			f.Sessions[id] = &placed
+	for id, was := range f.Sessions {
+		if !was.Live() || was.Process.TmuxPID != 0 {
+			continue
 		}
+		s := *was
+		s.Process.TmuxPID, s.Process.TmuxBirth, s.Process.Agent = shared.PID, shared.Birth, m.Settings.Agents().Of(s.Program.Agent).IsAgent()
+		f.Sessions[id] = &s
 	}
 }
 

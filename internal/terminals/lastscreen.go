@@ -71,9 +71,9 @@ const (
 	lastWordsTimeout = time.Second
 )
 
-// lastWords is the end of the screen of a session whose Supervisor would want it.
+// lastWords is the end of the screen of a session whose Supervisor would want it, or of an agent, which may have asked something there.
 func lastWords(ctx context.Context, launch ledger.Launch, terminal *tmux.Terminal) string {
-	if s := launch.Session(); s == nil || s.Supervisor == "" {
+	if s := launch.Session(); s == nil || s.Supervisor == "" && (!s.IsAgent() || !s.HadTurn) {
 		return ""
 	}
 	ctx, cancel := context.WithTimeout(ctx, lastWordsTimeout)

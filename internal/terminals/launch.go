@@ -22,6 +22,7 @@ import (
 // launchRequest asks for one start of a session's program.
 type launchRequest struct {
 	session fleet.SessionID
+	agent   fleet.AgentName
 	prompt  string
 	env     agent.Env
 	size    api.Size
@@ -72,7 +73,8 @@ func (m *Manager) launch(ctx context.Context, req launchRequest) (*ledger.State,
 // open tries the launch on a copy of the fleet, and opens a terminal in which the launcher waits.
 func (m *Manager) open(ctx context.Context, req launchRequest, id fleet.LaunchID) (_ *tracker, plan agent.Plan, process fleet.Process, err error) {
 	trial := m.Ledger.Now().Clone()
-	if err = req.enter(trial, fleet.Process{Launch: id}); err == nil {
+	process = fleet.Process{Launch: id, Agent: m.Settings.Agents().Of(req.agent).IsAgent(), TeamCommands: trial.Policy.TeamCommands}
+	if err = req.enter(trial, process); err == nil {
 		plan, err = m.plan(trial, req)
 	}
 	if err == nil {
@@ -85,7 +87,7 @@ func (m *Manager) open(ctx context.Context, req launchRequest, id fleet.LaunchID
 	if err != nil {
 		return nil, plan, process, limits.NameForTerminal(err)
 	}
-	process = fleet.Process{Launch: id, PID: launcher.PID, Birth: launcher.Birth, TmuxPID: terminal.Server().PID, TmuxBirth: terminal.Server().Birth}
+	process.PID, process.Birth, process.TmuxPID, process.TmuxBirth = launcher.PID, launcher.Birth, terminal.Server().PID, terminal.Server().Birth
 	planned := *trial.Sessions[req.session]
 	planned.Process, planned.Program.Conversation = process, plan.Conversation
 	return m.track(trial, &planned, terminal), plan, process, nil

@@ -205,14 +205,30 @@ func (o *observer) tell(now time.Time, course ...fleet.Status) {
 		words = lastWords(o.ctx, o.launch, o.terminal)
 	}
 	o.told = seen
-	id := o.launch.SessionID
+	id, replied := o.launch.SessionID, o.personReplied(course)
 	o.launch.Record(func(f *fleet.Fleet) {
+		if replied {
+			f.Reply(id, "")
+		}
 		for _, status := range course {
 			f.Observe(id, status, now)
 		}
 		f.Overhear(id, words)
 		f.Remember(id, seen.reported, seen.conversation)
 	})
+}
+
+// personReplied reports whether a session with a raise begins a turn that somebody at its terminal has asked for.
+func (o *observer) personReplied(course []fleet.Status) bool {
+	f := o.launch.Now().Fleet
+	s, begins := o.launch.In(f), func(status fleet.Status) bool { return status.State == fleet.Working }
+	if s == nil || s.Raise.Text == "" || !f.StartedByHand(s) || !slices.ContainsFunc(course, begins) {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(o.ctx, lastWordsTimeout)
+	defer cancel()
+	pane, _ := o.terminal.Pane(ctx)
+	return pane.Viewers > 0
 }
 
 // dueSetup is the session's worktree if that has yet to be set up, and otherwise nil.

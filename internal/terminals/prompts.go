@@ -50,6 +50,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 		if len(f.Queued(s.ID)) > 0 {
 			receipt.Queued, receipt.Reason = true, "earlier prompts are waiting"
 		}
+		f.Reply(s.ID, sender)
 		return f.EnqueueFrom(sender, s.ID, prompt, typing.Typeable(req.Text))
 	}); err != nil || receipt.Queued {
 		return receipt, err
@@ -81,7 +82,7 @@ func (m *Manager) awaitOutcome(ctx context.Context, id fleet.SessionID, prompt f
 		var settled <-chan time.Time
 		if _, stuck := state.WhyQueued(id); stuck {
 			settled = time.After(holdSettles)
-		} else if !s.AtPrompt() && s.State != fleet.Starting && first.Begun != s.Process.Launch {
+		} else if s.Paused() || !s.AtPrompt() && s.State != fleet.Starting && first.Begun != s.Process.Launch {
 			return state
 		}
 		select {

@@ -2,8 +2,6 @@ package terminals
 
 import (
 	"context"
-	"slices"
-	"sync"
 	"time"
 
 	"director/fleet"
@@ -16,7 +14,7 @@ func (m *Manager) Restart(ctx context.Context, s *fleet.Session, req api.Restart
 	old, folder := m.Ledger.LaunchOf(s), findFolder(m.Ledger.Now().Fleet, s.Program.Dir)
 	var replaced *tracker
 	state, err := m.launch(ctx, launchRequest{
-		session: s.ID, prompt: undeliveredPrompt(m.Ledger.Now().Fleet, s), env: req.Env, size: req.Size,
+		session: s.ID, agent: s.Program.Agent, prompt: undeliveredPrompt(m.Ledger.Now().Fleet, s), env: req.Env, size: req.Size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			if err := folder.check(f); err != nil {
 				return err
@@ -24,6 +22,8 @@ func (m *Manager) Restart(ctx context.Context, s *fleet.Session, req api.Restart
 			err := f.Restart(s.ID, old.ID, process, time.Now())
 			if err == nil && req.Fresh {
 				f.StartAfresh(s.ID)
+			} else if err == nil && req.Continue {
+				f.Continue(s.ID, time.Now())
 			}
 			return err
 		},
@@ -67,58 +67,3 @@ func undeliveredPrompt(f *fleet.Fleet, s *fleet.Session) string {
 	}
 	return f.OwedBrief(s)
 }
-
-// restoreWidth is how many sessions are launched at once.
-const restoreWidth = 8
-
-// Restore restarts every lost session, Supervisors first, and tells of each.
-func (m *Manager) Restore(ctx context.Context, env []string, send func(api.Restored) error) error {
-	if err := m.awaitLosses(ctx); err != nil {
-		return err
-	}
-	state := m.Ledger.Now()
-	lost := state.Restorable()
-	if len(lost) == 0 {
-		return send(api.Restored{})
-	}
-	var sending sync.Mutex
-	done, slots := 0, make(chan struct{}, restoreWidth)
-	for _, rank := range state.Ranks(lost) {
-		var launching sync.WaitGroup
-		for _, s := range rank {
-			slots <- struct{}{}
-			launching.Go(func() {
-				restarted, err := m.Restart(ctx, s, api.RestartRequest{Env: env})
-				<-slots
-				step := api.Restored{Session: restarted, Total: len(lost)}
-				if err != nil {
-					step.Session, step.Error = state.SessionView(s.ID), err.Error()
-				}
-				sending.Lock()
-				defer sending.Unlock()
-				done++
-				step.Done = done
-				_ = send(step)
-			})
-		}
-		launching.Wait()
-	}
-	return nil
-}
-
-// awaitLosses returns once every session whose tmux server is gone has ended. They end one by one,
-// and a restore in between would leave some behind. One that cannot be ended holds up no other for long.
-func (m *Manager) awaitLosses(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, lossTimeout)
-	defer cancel()
-	if err := m.awaitAdopted(ctx); err != nil {
-		return err
-	}
-	ending := slices.DeleteFunc(m.Ledger.Now().Roster(), func(s *fleet.Session) bool { return !s.Live() || serverOf(s).Alive() })
-	for _, s := range ending {
-		m.awaitEnded(ctx, s)
-	}
-	return nil
-}
-
-const lossTimeout = 15 * time.Second

@@ -2,6 +2,7 @@ package terminals
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -33,7 +34,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 	}
 	var folder startFolder
 	launch := launchRequest{
-		session: spawn.ID, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,
+		session: spawn.ID, agent: spawn.Program.Agent, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,
 		enter: func(f *fleet.Fleet, process fleet.Process) error {
 			if err := folder.check(f); err != nil {
 				return err
@@ -70,6 +71,9 @@ func (m *Manager) spawnFor(caller fleet.SessionID, req api.SpawnRequest) (fleet.
 	if err != nil {
 		return fleet.Spawn{}, err
 	}
+	if req.Service && profile.IsAgent() {
+		return fleet.Spawn{}, api.Usage(fmt.Errorf("%s is an agent, which needs its prompts, and a service is a command: give one after --", profile.Name))
+	}
 	if req.Role != "" {
 		if req.Role, err = fleet.ParseRole(string(req.Role)); err != nil {
 			return fleet.Spawn{}, api.Usage(err)
@@ -77,7 +81,7 @@ func (m *Manager) spawnFor(caller fleet.SessionID, req api.SpawnRequest) (fleet.
 	}
 	return fleet.Spawn{
 		ID: ledger.NewID[fleet.SessionID](), Name: req.Name, DefaultName: defaultName(profile, req), Declared: req.Role,
-		Caller: caller, Supervisor: req.Supervisor, Mission: req.Mission,
+		Caller: caller, Supervisor: req.Supervisor, Mission: req.Mission, Service: req.Service,
 		Program: fleet.Program{Agent: profile.Name, Args: req.Args, Dir: req.Dir},
 	}, fleet.CheckPrompt(req.Prompt)
 }

@@ -27,6 +27,7 @@ func (t *tracker) tag(ctx context.Context) error {
 		return nil
 	}
 	current := tag{Session: *s}
+	current.Session.Answer, current.Session.Raise = "", fleet.Raise{} // Either can be long.
 	if m := f.Missions[s.Mission]; m != nil {
 		current.Mission = &fleet.Mission{ID: m.ID, Name: m.Name, State: m.State, Created: m.Created}
 	}
