@@ -47,7 +47,7 @@ func (p Policy) attentionOf(s *Session, in situation) Attention {
 		return AttentionSnoozed
 	case s.State == Ready && !s.Overdue, s.Service && s.State == Waiting:
 		return AttentionReady
-	case in.role != Worker && in.want == NeedPrompt && s.AskedNothing && in.awaitsTeam && !p.RedWhileLeading:
+	case in.role != Worker && in.want == NeedPrompt && s.EndedOn == onStatement && !s.CutOff && in.awaitsTeam && !p.RedWhileLeading:
 		return Leading
 	case facesPerson, s.BlockedOn == Permission && p.RedOnWorkerPermission:
 		return NeedsYou

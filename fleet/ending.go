@@ -19,6 +19,18 @@ func (f *Fleet) RequestStop(id, by SessionID, reason string) {
 	}
 }
 
+// RequestTeamStop is RequestStop for a session and all who answer to it, whom it returns.
+func (f *Fleet) RequestTeamStop(id, by SessionID, reason string) []*Session {
+	if f.Sessions[id] == nil {
+		return nil
+	}
+	team := append(f.Team(id), f.Sessions[id])
+	for _, s := range team {
+		f.RequestStop(s.ID, by, reason)
+	}
+	return team
+}
+
 // Ending is how a process ended.
 type Ending struct {
 	// Code is nil when nobody could tell the exit status.

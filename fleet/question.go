@@ -6,6 +6,21 @@ import (
 	"strings"
 )
 
+// Closing is how a turn's words ended.
+type Closing string
+
+const (
+	onQuestion  Closing = "question"
+	onStatement Closing = "statement"
+)
+
+func closing(asks bool) Closing {
+	if asks {
+		return onQuestion
+	}
+	return onStatement
+}
+
 // questionMarks are the Latin, the full-width and the Arabic one.
 const questionMarks = "?？؟"
 

@@ -20,8 +20,8 @@ type Turn struct {
 	Notice MailID `json:"notice,omitempty"`
 	// Untold means that the Supervisor has yet to hear that the last turn is over.
 	Untold bool `json:"untold,omitempty"`
-	// AskedNothing means that the last turn is known to have ended on no question.
-	AskedNothing bool `json:"asked_nothing,omitempty"`
+	// EndedOn is empty while the last turn's words are not known.
+	EndedOn Closing `json:"ended_on,omitempty"`
 	// Troubled is when the present trouble began.
 	Troubled time.Time `json:"troubled,omitzero"`
 	// CutOff is a turn that ended with its process. Continuing means that the agent is being told to go on.
@@ -34,7 +34,7 @@ type Turn struct {
 
 // outlastingProcess is what still holds of the turns once the session's process is gone.
 func (s *Session) outlastingProcess() Turn {
-	return Turn{HadTurn: s.HadTurn, AskedNothing: s.AskedNothing, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.Paused() && s.IsAgent()}
+	return Turn{HadTurn: s.HadTurn, EndedOn: s.EndedOn, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.Paused() && s.IsAgent()}
 }
 
 // Observe records what a live session was seen doing, and tells its Supervisor what it should know.
@@ -71,7 +71,7 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 		f.amend(s, &text)
 	}
 	if s.State == Waiting && seen.Detail != "" {
-		s.AskedNothing = seen.Trouble == "" && !endsOnQuestion(cmp.Or(seen.Answer, seen.Detail))
+		s.EndedOn = closing(endsOnQuestion(cmp.Or(seen.Answer, seen.Detail)))
 	}
 }
 
@@ -114,7 +114,7 @@ func (f *Fleet) Overhear(id SessionID, lastWords string) {
 	if was := f.Sessions[id]; was.State == Waiting && lastWords != "" {
 		s := edit(f.Sessions, id)
 		s.LastWords = lastWords
-		s.AskedNothing = s.AskedNothing || s.Detail == "" && !s.CutOff && !strings.ContainsAny(lastWords, questionMarks)
+		s.EndedOn = cmp.Or(s.EndedOn, closing(strings.ContainsAny(lastWords, questionMarks)))
 		text := s.noticeText()
 		f.amend(s, &text)
 	}

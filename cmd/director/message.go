@@ -89,7 +89,9 @@ func inboxWords(mail []api.Mail, n names) string {
 	events := map[fleet.MailKind]string{
 		fleet.Message: "wrote", fleet.Report: "reported", fleet.NoticeWaiting: "finished its turn",
 		fleet.NoticeBlocked: "opened a dialog", fleet.NoticeExited: "exited", fleet.NoticeCrashed: "crashed",
-		fleet.NoticeUndelivered: "has not taken your prompt",
+		fleet.NoticeUndelivered: "has not taken your prompt", fleet.Raised: "needs you", fleet.NoticeTask: "changed a task",
+		fleet.MailKind(fleet.TroubleAPIError): "was stopped by an API error, and has not finished", fleet.MailKind(fleet.TroubleUsageLimit): "hit a usage limit",
+		fleet.MailKind(fleet.TroubleStalled): "has stalled",
 	}
 	var items []string
 	for _, m := range mail {
@@ -105,10 +107,22 @@ func inboxWords(mail []api.Mail, n names) string {
 			// Indented, so that no text can pass for the head of another item.
 			item += ":\n  " + strings.ReplaceAll(m.Text, "\n", "\n  ")
 		}
-		if m.Kind == fleet.NoticeBlocked && sender.State == fleet.Blocked {
-			item += fmt.Sprintf("\nIt is blocked on a %s: see `director session dialog %d`.", sender.BlockedOn, sender.Number)
-		}
-		items = append(items, item)
+		items = append(items, strings.TrimSpace(item+"\n"+advice(m, sender)))
 	}
 	return strings.Join(items, "\n\n")
+}
+
+// advice says what can be done about mail whose sender still waits.
+func advice(m api.Mail, sender api.Session) string {
+	switch {
+	case m.Kind == fleet.NoticeBlocked && sender.State == fleet.Blocked:
+		return fmt.Sprintf("It is blocked on a %s: see `director session dialog %d`.", sender.BlockedOn, sender.Number)
+	case m.Kind == fleet.Raised && sender.Raised != "":
+		return fmt.Sprintf("Reply with `director team prompt %d TEXT`. If only the person can say, run `director session raise TEXT`.", sender.Number)
+	case m.Kind != fleet.MailKind(sender.Trouble) || !sender.ResumesAt.IsZero():
+		return ""
+	case sender.Trouble == fleet.TroubleStalled:
+		return fmt.Sprintf("`director session buffer %d` shows its screen, and `director team stop %[1]d` ends it.", sender.Number)
+	}
+	return fmt.Sprintf("`director team prompt %d TEXT` has it try again.", sender.Number)
 }

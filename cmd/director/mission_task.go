@@ -2,7 +2,9 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +20,7 @@ func taskCommand(a *app) *cobra.Command {
 		taskAddCommand(a),
 		taskListCommand(a),
 		assign,
+		taskAfterCommand(a),
 		taskChangeCommand(a, "start", "Mark a task as being done. A session takes it, if nobody has it", api.TaskChange{State: fleet.Doing}),
 		taskChangeCommand(a, "done", "Mark a task as done", api.TaskChange{State: fleet.Done}),
 		taskChangeCommand(a, "reopen", "Mark a task as still to do", api.TaskChange{State: fleet.Todo}),
@@ -27,19 +30,50 @@ func taskCommand(a *app) *cobra.Command {
 
 func taskAddCommand(a *app) *cobra.Command {
 	var assignee string
+	var after []int
 	cmd := &cobra.Command{
 		Use: "add MISSION TITLE", Short: "Add a task",
 		Example: `  director mission task add billing "Store totals in minor units" --assign schema`,
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
 		RunE: a.run(func(args []string) error {
-			return relay(a, api.AddTask, api.TaskRequest{Mission: args[0], Title: args[1], Assignee: assignee}, func(t api.Task) string {
+			return relay(a, api.AddTask, api.TaskRequest{Mission: args[0], Title: args[1], Assignee: assignee, After: after}, func(t api.Task) string {
 				return fmt.Sprintf("Added task %d: %s", t.Number, t.Title)
 			})
 		}),
 	}
 	cmd.Flags().StringVar(&assignee, "assign", "", "the `session` that is to do it")
+	cmd.Flags().IntSliceVar(&after, "after", nil, "the `numbers` of the tasks that must be done first")
 	a.completeFlag(cmd, "assign", sessionChoices)
 	return cmd
+}
+
+func taskAfterCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "after MISSION N [EARLIER...]", Short: "Say which tasks must be done before one",
+		Long:    "Say which tasks must be done before task N, in place of those that had to. Its assignee is told when the way is clear.",
+		Example: "  director mission task after billing 3 1 2",
+		Args:    takes(2, math.MaxInt), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) (err error) {
+			numbers := make([]int, len(args)-1)
+			for i := range numbers {
+				if numbers[i], err = taskNumber(args[i+1]); err != nil {
+					return err
+				}
+			}
+			earlier := numbers[1:]
+			return relay(a, api.ChangeTask, api.TaskChange{Mission: args[0], Number: numbers[0], After: &earlier}, func(t api.Task) string {
+				return table(taskRows([]api.Task{t}, a.names()))
+			})
+		}),
+	}
+}
+
+func taskNumber(word string) (int, error) {
+	number, err := strconv.Atoi(word)
+	if err != nil {
+		return 0, api.Usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", word))
+	}
+	return number, nil
 }
 
 func taskListCommand(a *app) *cobra.Command {
@@ -66,8 +100,8 @@ func taskChangeCommand(a *app, verb, short string, change api.TaskChange) *cobra
 		Example: "  director mission task " + verb + " billing 2",
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(missionChoices),
 		RunE: a.run(func(args []string) (err error) {
-			if change.Number, err = strconv.Atoi(args[1]); err != nil {
-				return api.Usage(fmt.Errorf("%q is not a task's number: see `director mission task list`", args[1]))
+			if change.Number, err = taskNumber(args[1]); err != nil {
+				return err
 			}
 			change.Mission = args[0]
 			if len(args) > 2 {
@@ -89,9 +123,16 @@ func taskRows(tasks []api.Task, n names) (rows [][]string) {
 		if t.NeedsAssignee {
 			assignee = "needs an assignee"
 		}
-		rows = append(rows, []string{"", strconv.Itoa(t.Number), string(t.State), t.Title, assignee})
+		rows = append(rows, []string{"", strconv.Itoa(t.Number), string(t.State), t.Title, assignee, waitWords(t)})
 	}
 	return rows
+}
+
+func waitWords(t api.Task) string {
+	if len(t.WaitsFor) == 0 {
+		return ""
+	}
+	return "after " + strings.Trim(fmt.Sprint(t.WaitsFor), "[]")
 }
 
 func progress(tasks []api.Task) string {

@@ -60,12 +60,23 @@ func table(rows [][]string) string {
 // label names a session in a sentence.
 func label(s api.Session) string { return fmt.Sprintf("%s (%d)", s.Name, s.Number) }
 
-// stateWords is the state, with what it is blocked on.
+// stateWords is the state, with what it is blocked on, troubled by and has left running.
 func stateWords(s api.Session) string {
-	if s.BlockedOn != "" {
-		return fmt.Sprintf("%s: %s", s.State, s.BlockedOn)
+	words := string(s.State)
+	switch {
+	case s.BlockedOn != "":
+		words += ": " + string(s.BlockedOn)
+	case !s.ResumesAt.IsZero():
+		words += ": paused until " + clock(s.ResumesAt.Time)
+	case s.Trouble != "":
+		words += ": " + string(s.Trouble)
+	case s.CutOff:
+		words += ": cut off"
 	}
-	return string(s.State)
+	if s.Background > 0 {
+		words += ", with " + plural(s.Background, "background job")
+	}
+	return words
 }
 
 func age(since time.Time) string {

@@ -19,6 +19,7 @@ func sessionCommand(a *app) *cobra.Command {
 		answerCommand(a),
 		interruptCommand(a),
 		reportCommand(a),
+		raiseCommand(a),
 		guideCommand(a),
 		roleCommand(a),
 		renameCommand(a),

@@ -23,7 +23,7 @@ func stopCommand(a *app) *cobra.Command {
 					return err
 				}
 			}
-			return relay(a, api.Stop, req, func(s api.Session) string { return fmt.Sprintf("%s has %s.", label(s), s.State) })
+			return relay(a, api.Stop, req, stoppedWords)
 		}),
 	}
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "`text` to show on the row")
@@ -33,6 +33,8 @@ func stopCommand(a *app) *cobra.Command {
 	a.completeFlag(cmd, "hand-to", sessionChoices)
 	return cmd
 }
+
+func stoppedWords(s api.Session) string { return fmt.Sprintf("%s has %s.", label(s), s.State) }
 
 func falloutWords(exposed []api.Session) string {
 	if len(exposed) == 0 {

@@ -17,7 +17,7 @@ var (
 	states = []fleet.State{fleet.Starting, fleet.Ready, fleet.Working, fleet.Waiting, fleet.Blocked, fleet.Exited, fleet.Crashed}
 
 	attentions = []fleet.Attention{
-		fleet.NeedsYou, fleet.SubAgent, fleet.AttentionWorking, fleet.AttentionReady,
+		fleet.NeedsYou, fleet.SubAgent, fleet.AttentionWorking, fleet.Leading, fleet.AttentionPaused, fleet.AttentionReady,
 		fleet.AttentionSnoozed, fleet.AttentionExited, fleet.AttentionCrashed,
 	}
 	roles = []fleet.Role{fleet.Architect, fleet.Manager, fleet.Worker, fleet.Standalone}

@@ -40,6 +40,7 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"role", s.Explanation},
 			{"state", stateWords(s) + ", for " + age(s.Since)},
 			{"detail", s.Detail},
+			{"raised", s.Raised},
 			{"attention", fmt.Sprintf("%s. %s", s.Attention, s.AttentionReason)},
 			{"supervisor", n.session(s.Supervisor)},
 			{"parent", n.session(s.Parent)},

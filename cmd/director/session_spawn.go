@@ -18,7 +18,7 @@ import (
 
 type spawnFlags struct {
 	name, agent, prompt, promptFile, role, mission, supervisor string
-	standalone                                                 bool
+	standalone, service                                        bool
 	worktree                                                   api.WorktreeWish
 	// DevThrottle's spellings.
 	purpose, command, commandArgs string
@@ -35,7 +35,7 @@ Run inside a session, it starts a Worker of that session, on the same mission.
 With --agent, what follows -- is added to the agent's arguments. Without it, that is the whole command.`,
 		Example: `  director session spawn --name docs --prompt "Update the README"
   director session spawn ~/src/billing --agent codex --role architect --mission billing
-  director session spawn --standalone -- npm run dev`,
+  director session spawn --service -- npm run dev`,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}
 	cmd.Args = func(_ *cobra.Command, args []string) error {
@@ -64,6 +64,7 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	flags.StringVar(&f.mission, "mission", "", "the `mission` to join, or none (default: the Supervisor's)")
 	flags.StringVar(&f.supervisor, "supervisor", "", "the `session` to answer to, self or none (default: the caller)")
 	flags.BoolVar(&f.standalone, "standalone", false, "answer to the person, and not to the calling session")
+	flags.BoolVar(&f.service, "service", false, "run the command as a service, which is never red for being quiet")
 	worktreeFlags(flags, &f.worktree)
 	flags.StringVar(&f.supervisor, "controlled-by", "", "the same as --supervisor `session`")
 	flags.StringVar(&f.purpose, "purpose", "", "`text` to name the session by, if it has no --name")
@@ -88,7 +89,7 @@ func atDash(cmd *cobra.Command, args []string) (before, after []string) {
 func (f spawnFlags) request(dirs, rest []string) (req api.SpawnRequest, err error) {
 	req = api.SpawnRequest{
 		Name: cmp.Or(f.name, text.Clip(text.Line(f.purpose), fleet.MaxNameChars)), Agent: fleet.AgentName(f.agent),
-		Prompt: f.prompt, Supervisor: f.supervisor, Mission: f.mission, WorktreeWish: f.worktree, Env: os.Environ(),
+		Prompt: f.prompt, Supervisor: f.supervisor, Mission: f.mission, Service: f.service, WorktreeWish: f.worktree, Env: os.Environ(),
 	}
 	if f.standalone {
 		req.Supervisor = "none"

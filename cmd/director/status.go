@@ -62,6 +62,7 @@ func statusLine(t counts, forTmux bool) string {
 		{t.NeedsYou, "●", "#EF4444", "needs you", "need you"},
 		{t.Crashed, "✕", "#D97706", "crashed", "crashed"},
 		{t.Working, "◐", "#3B82F6", "working", "working"},
+		{t.Paused, "‖", "#64748B", "paused", "paused"},
 		{t.SubAgents, "○", "#64748B", "sub-agent", "sub-agents"},
 		{t.UnreachableHosts, "?", "#D97706", "host unreachable", "hosts unreachable"},
 	} {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -22,6 +23,9 @@ const (
 	// takes them for the person, so no route of theirs may give the person more than a session.
 	OtherHosts
 )
+
+// ErrSandboxed refuses a request from a sandbox that the person must approve.
+var ErrSandboxed = errors.New("this command does not work from inside your sandbox: run it again with escalated permissions, which the user approves")
 
 // Stranger stands for a session that the fleet does not know, as a caller and as a sender of mail.
 const Stranger fleet.SessionID = "unknown"

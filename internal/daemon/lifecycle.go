@@ -17,7 +17,7 @@ func (d *daemon) spawn(c call, req api.SpawnRequest) (api.Session, error) {
 }
 
 func (d *daemon) stopSession(c call, req api.StopRequest) (api.Session, error) {
-	state, s, err := d.find(c, req.Session)
+	_, s, err := d.find(c, req.Session)
 	if err != nil {
 		return api.Session{}, err
 	}
@@ -26,11 +26,11 @@ func (d *daemon) stopSession(c call, req api.StopRequest) (api.Session, error) {
 			return api.Session{}, err
 		}
 	}
-	stopping := []*fleet.Session{s}
+	reason, state, stopping := text.Clip(text.Line(req.Reason), maxReason), d.ledger.Now(), []*fleet.Session{s}
 	if req.Team && req.Heir == "" {
-		stopping = append(stopping, state.Team(s.ID)...)
+		// In one change, after which none of them can get another Worker, or be restarted.
+		state = d.ledger.Record(func(f *fleet.Fleet) { stopping = f.RequestTeamStop(s.ID, c.caller, reason) })
 	}
-	reason := text.Clip(text.Line(req.Reason), maxReason)
 	for _, rank := range slices.Backward(state.Ranks(stopping)) {
 		var ending sync.WaitGroup
 		failures := make([]error, len(rank))

@@ -39,6 +39,10 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.Interrupt, d.interrupt)
 	answer(r, api.ShowGuide, d.showGuide)
 
+	answer(r, api.TeamSpawn, d.teamSpawn)
+	answer(r, api.TeamPrompt, d.teamPrompt)
+	answer(r, api.TeamStop, d.teamStop)
+
 	answer(r, api.Raise, d.raise)
 	answer(r, api.Lower, d.lower)
 	answer(r, api.Report, d.report)

@@ -74,10 +74,10 @@ func (r *Runs) doChores(ctx context.Context) {
 // spawns it, so a run never has two.
 func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *fleet.Run) {
 	commit, authors := run.Last().Commit, state.Worktrees[run.Worktree]
-	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit), like: authors.Path}
+	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit), like: authors.Path, confined: true}
 	req := api.SpawnRequest{
 		Name: state.ReviewerName(run), Agent: run.Review.Agent, Supervisor: "none",
-		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.authorsEnv(state, run),
+		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.envOf(state.Sessions[run.Author]),
 		Prompt: workflow.Form{Text: run.Review.Brief}.Fill(run, authors),
 	}
 	var mailed string
@@ -93,10 +93,10 @@ func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *flee
 	}
 }
 
-// authorsEnv is the environment that the run was started in. None is ever stored, so it is read
-// from the author's process, and once that has ended it is the daemon's own.
-func (r *Runs) authorsEnv(state *ledger.State, run *fleet.Run) agent.Env {
-	if s := state.Sessions[run.Author]; s != nil {
+// envOf is the environment that a session was started in. None is ever stored, so it is read
+// from the session's process, and once that has ended it is the daemon's own.
+func (r *Runs) envOf(s *fleet.Session) agent.Env {
+	if s != nil {
 		if env := agent.Env(terminals.ProcessOf(s).Environment()); env.Get(agent.SessionVariable) == string(s.ID) {
 			for name := range r.settings.Agents().Of(s.Program.Agent).Launch.Env {
 				env = env.Without(name)

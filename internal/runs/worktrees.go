@@ -20,6 +20,8 @@ type plannedWorktree struct {
 	within string
 	// like is the checkout whose submodules and sparse patterns it gets.
 	like string
+	// confined means that a session in a sandbox may have chosen its files.
+	confined bool
 }
 
 // Spawn starts a session for the caller, in a new worktree if it asks for one.
@@ -101,10 +103,18 @@ func (r *Runs) makeWorktree(planned *plannedWorktree, env []string, prompt strin
 	missing, err := git.Make(ctx, w, planned.like)
 	if err != nil {
 		return "", fmt.Errorf("no worktree can be made: %w", err)
-	} else if w.Scratch {
-		missing = nil // An author in a sandbox must not choose what is fetched outside it.
+	} else if planned.confined {
+		missing = nil // That session must not choose what is fetched outside it.
 	}
 	return worktree.Folder(w, planned.within), git.Furnish(ctx, w, worktree.Furnishing{Settings: settings, Submodules: missing, Prompt: prompt})
+}
+
+// SetsUp reports whether a new worktree like w, made from a checkout, would run commands that the
+// repository's files have a say in.
+func (r *Runs) SetsUp(ctx context.Context, w *fleet.Worktree, checkout string) bool {
+	own, _ := config.LoadRepository(w.Origin)
+	return r.settings.Config().Worktrees.Setup != "" || own.Setup != "" && r.ledger.Now().Trusted[w.GitDir] != nil ||
+		worktree.Git{}.HasOwnCheckoutHook(ctx, checkout)
 }
 
 // Trust trusts the settings that a folder's repository has now, or revokes that.

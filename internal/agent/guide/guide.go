@@ -17,17 +17,17 @@ var form = sync.OnceValue(func() *template.Template { return template.Must(templ
 
 type facts struct {
 	*fleet.Session
-	Role       fleet.Role
-	Supervisor *fleet.Session
-	Mission    *fleet.Mission
-	MayApprove bool
-	Agents     string
+	Role                 fleet.Role
+	Supervisor           *fleet.Session
+	Mission              *fleet.Mission
+	MayApprove, Escalate bool
+	Agents               string
 }
 
 // For is the guide of a session that is in the fleet. It names the agents that the session may spawn.
 func For(f *fleet.Fleet, id fleet.SessionID, agents []string) (string, error) {
 	s := f.Sessions[id]
-	about := facts{Session: s, Role: f.Resolve()[id].Role, MayApprove: f.Policy.MayApprove, Agents: strings.Join(agents, "|")}
+	about := facts{Session: s, Role: f.Resolve()[id].Role, MayApprove: f.Policy.MayApprove, Escalate: f.Policy.Escalate, Agents: strings.Join(agents, "|")}
 	if supervisor := f.Sessions[s.Supervisor]; supervisor != nil && supervisor.Live() {
 		about.Supervisor = supervisor
 	}
