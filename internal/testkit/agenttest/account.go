@@ -22,6 +22,8 @@ type Account struct {
 	Project string
 	// Model is the stub's address.
 	Model string
+	// Subscribed signs Claude Code in with a made-up subscription in place of an API key, so that it knows usage limits.
+	Subscribed bool
 }
 
 // Create writes the agents' settings, and returns the whole environment to run them in.
@@ -35,9 +37,13 @@ func (a Account) Create(t testing.TB) []string {
 	// Codex wants its home outside TMPDIR.
 	temp := filepath.Join(a.Home, "tmp")
 	must(t, os.MkdirAll(temp, 0o700))
+	claudeKey := "ANTHROPIC_API_KEY="
+	if a.Subscribed {
+		claudeKey = "CLAUDE_CODE_OAUTH_TOKEN="
+	}
 	return []string{
 		"HOME=" + a.Home, "TMPDIR=" + temp, "PATH=" + a.path(t), "SHELL=/bin/bash", "LANG=C.UTF-8",
-		"ANTHROPIC_BASE_URL=" + a.Model, "ANTHROPIC_API_KEY=" + madeUpKey,
+		"ANTHROPIC_BASE_URL=" + a.Model, claudeKey + madeUpKey,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
 		"STUB_API_KEY=" + madeUpKey,
 		"GOOGLE_GEMINI_BASE_URL=" + a.Model, "GEMINI_API_KEY=" + madeUpKey,

@@ -101,7 +101,7 @@ func newCamera(t *testing.T, agent Agent, stub *modelstub.Server) camera {
 	must(t, err)
 	project := filepath.Join(root, "project")
 	must(t, os.Mkdir(project, 0o700))
-	c := camera{t, agent, filepath.Join(root, "tmux"), Account{filepath.Join(root, "home"), project, stub.URL}.Create(t)}
+	c := camera{t, agent, filepath.Join(root, "tmux"), Account{Home: filepath.Join(root, "home"), Project: project, Model: stub.URL}.Create(t)}
 	command := []string{string(agent.Name)}
 	if agent == Codex {
 		command = append(command, "--no-daemon")

@@ -35,11 +35,15 @@ type change struct {
 	at time.Time
 }
 
-func newRig(t *testing.T) *rig {
+func newRig(t *testing.T) *rig { return newRigFor(t, Account{}) }
+
+// newRigFor fills in the account's folders and model.
+func newRigFor(t *testing.T, account Account) *rig {
 	r := &rig{t: t, stub: modelstub.Start(t), Fleet: sandbox.New(t), shown: map[fleet.SessionID][]change{}}
 	r.project = filepath.Join(r.Dir, "project")
 	must(t, os.Mkdir(r.project, 0o700))
-	r.Env = r.Env.With(Account{Home: r.Dir, Project: r.project, Model: r.stub.URL}.Create(t)...)
+	account.Home, account.Project, account.Model = r.Dir, r.project, r.stub.URL
+	r.Env = r.Env.With(account.Create(t)...)
 	r.Run("session", "list")
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)

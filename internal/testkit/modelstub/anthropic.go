@@ -3,6 +3,8 @@ package modelstub
 import (
 	"encoding/json"
 	"iter"
+	"net/http"
+	"time"
 )
 
 type anthropic struct{}
@@ -72,4 +74,14 @@ func (anthropic) end(out events, reason string) {
 	out.send("content_block_stop", object{"index": 0})
 	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 5}})
 	out.send("message_stop", object{})
+}
+
+func (anthropic) limit(header http.Header, resets time.Time) object {
+	header.Set("Retry-After", secondsUntil(resets))
+	for name, value := range map[string]string{
+		"Status": "rejected", "Representative-Claim": "five_hour", "Reset": unixSeconds(resets), "5h-Reset": unixSeconds(resets), "5h-Utilization": "1",
+	} {
+		header.Set("Anthropic-Ratelimit-Unified-"+name, value)
+	}
+	return object{"type": "rate_limit_error", "message": limitMessage}
 }

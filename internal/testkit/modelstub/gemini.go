@@ -3,7 +3,9 @@ package modelstub
 import (
 	"encoding/json"
 	"iter"
+	"net/http"
 	"strings"
+	"time"
 )
 
 type gemini struct{}
@@ -67,4 +69,11 @@ func (g gemini) text(out events, pieces iter.Seq[string]) {
 
 func (g gemini) call(out events, name string, args object) {
 	out.send("", g.chunk(object{"functionCall": object{"name": name, "args": args}, "thoughtSignature": "c3R1Yg=="}, true))
+}
+
+func (gemini) limit(_ http.Header, resets time.Time) object {
+	return object{"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": limitMessage, "details": []object{
+		{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": "RequestsPerDay"}}},
+		{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": secondsUntil(resets) + "s"},
+	}}
 }

@@ -3,7 +3,9 @@ package modelstub
 import (
 	"encoding/json"
 	"iter"
+	"net/http"
 	"strings"
+	"time"
 )
 
 type openAI struct{}
@@ -84,4 +86,11 @@ func (openAI) respond(out events, item func() object) {
 	out.send("response.output_item.done", object{"item": item()})
 	usage := object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
 	out.send("response.completed", object{"response": object{"id": id, "usage": usage}})
+}
+
+func (openAI) limit(header http.Header, resets time.Time) object {
+	for name, value := range map[string]string{"Used-Percent": "100", "Window-Minutes": "300", "Reset-At": unixSeconds(resets)} {
+		header.Set("X-Codex-Primary-"+name, value)
+	}
+	return object{"type": "usage_limit_reached", "message": limitMessage, "plan_type": "plus", "resets_at": resets.Unix()}
 }

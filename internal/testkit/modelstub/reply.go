@@ -1,12 +1,18 @@
 package modelstub
 
-import "sync"
+import (
+	"net/http"
+	"sync"
+	"time"
+)
 
 // Reply is what the model does with one request.
 type Reply struct {
 	text   string
 	call   *call
 	status int
+	// resets is the end of a usage limit, until which the request is refused.
+	resets time.Time
 	// stream keeps the text flowing, and hold keeps the whole reply back, until they are opened.
 	stream, hold *Gate
 }
@@ -19,6 +25,20 @@ func Stream(until *Gate, text string) Reply { return Reply{text: text, stream: u
 
 // Fail answers with an HTTP error.
 func Fail(status int) Reply { return Reply{status: status} }
+
+// Reject is an API error on which every agent gives up at once. Its message has "Scripted failure".
+func Reject() Reply { return Fail(http.StatusBadRequest) }
+
+// Outage is an API error that every agent retries: Codex for some seconds, and the others for a minute or more.
+func Outage() Reply { return Fail(http.StatusInternalServerError) }
+
+// LimitedUntil refuses the request for a usage limit that resets at that time, cut to whole seconds,
+// and from then on is the reply. Claude Code knows such limits only with a subscription, which
+// agenttest.Account can give it. With an API key it takes this for an error.
+func (r Reply) LimitedUntil(resets time.Time) Reply {
+	r.resets = resets.Truncate(time.Second)
+	return r
+}
 
 // Shell calls the agent's shell tool.
 func Shell(command string) Reply { return Reply{call: &call{kind: shell, text: command}} }

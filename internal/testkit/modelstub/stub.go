@@ -13,6 +13,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -106,6 +107,8 @@ type dialect interface {
 	whole(text string) object
 	text(out events, pieces iter.Seq[string])
 	call(out events, name string, args object)
+	// limit sets the headers of a refusal for a usage limit, and gives its error.
+	limit(header http.Header, resets time.Time) object
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -144,6 +147,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	switch {
+	case time.Now().Before(reply.resets):
+		writeJSON(w, http.StatusTooManyRequests, object{"type": "error", "error": api.limit(w.Header(), reply.resets)})
 	case reply.status != 0:
 		writeJSON(w, reply.status, object{"type": "error", "error": object{"type": "invalid_request_error", "message": "Scripted failure"}})
 	case !talk.streamed:
@@ -205,6 +210,13 @@ func (r Reply) pieces(gone <-chan struct{}) iter.Seq[string] {
 		yield(r.text)
 	}
 }
+
+const limitMessage = "Scripted usage limit"
+
+func unixSeconds(t time.Time) string { return strconv.FormatInt(t.Unix(), 10) }
+
+// secondsUntil rounds up, so that whoever waits that long is not refused again.
+func secondsUntil(t time.Time) string { return strconv.Itoa(int(time.Until(t).Seconds()) + 1) }
 
 func writeJSON(w http.ResponseWriter, status int, body object) {
 	w.Header().Set("Content-Type", "application/json")
