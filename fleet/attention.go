@@ -41,7 +41,7 @@ func (p Policy) attentionOf(s *Session, in situation) Attention {
 		return NeedsYou
 	case s.Paused() && s.State != Blocked:
 		return AttentionPaused
-	case s.State == Starting, s.State == Working, s.Continuing && s.State == Waiting:
+	case s.State == Starting, s.State == Working, s.State == Waiting && s.Continuing && !s.Overdue:
 		return AttentionWorking
 	case s.Snoozed, in.hushed:
 		return AttentionSnoozed

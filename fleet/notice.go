@@ -110,12 +110,18 @@ func (f *Fleet) brief(s *Session, old SessionID, now time.Time) {
 		from.Unread = slices.DeleteFunc(from.Unread, about)
 		to.Unread, to.Fresh = append(to.Unread, moved...), true
 	}
-	if s.Live() && s.Raise.Text != "" && !slices.ContainsFunc(moved, func(m Mail) bool { return m.Kind == Raised }) {
+	has := func(kind MailKind) bool {
+		return slices.ContainsFunc(moved, func(m Mail) bool { return m.Kind == kind })
+	}
+	if s.Raise.Text != "" && !has(Raised) {
 		f.post(s.Supervisor, s.ID, Raised, s.Raise.Text, now)
 	}
-	stopped := s.State == Blocked || s.State == Waiting && !s.Service || s.Trouble != ""
-	told := func(m Mail) bool { return m.ID == s.Notice || m.Kind == Report && s.Notice == "" && !s.Untold }
-	if stopped && !slices.ContainsFunc(moved, told) {
+	s.HasReported = s.HasReported && has(Report)
+	switch told := func(m Mail) bool { return m.ID == s.Notice }; {
+	case slices.ContainsFunc(moved, told), s.State == Waiting && s.Notice == "" && !s.Untold && has(Report):
+	case s.State == Blocked, s.State == Waiting && !s.Service, s.Trouble != "":
 		f.notify(s, now)
+	case s.State != Working && s.HadTurn && !s.Service:
+		s.Untold = true // It is told once it is back at its prompt.
 	}
 }

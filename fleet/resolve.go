@@ -84,7 +84,7 @@ func (r resolver) resolve(s *Session) (below int, pleas []*Session) {
 	case st.Attention == NeedsYou, want == NeedCrash, want == NeedRun && !quieted:
 	case quieted:
 		want = ""
-	case plea, st.Unattended, s.BlockedOn == Permission, want == NeedTrouble && !supervised:
+	case plea, st.Unattended, s.BlockedOn == Permission, want == NeedTrouble && st.Role != Worker:
 	default:
 		want = ""
 	}

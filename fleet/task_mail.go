@@ -19,22 +19,19 @@ func (f *Fleet) TellOfTasks(was *Mission, by SessionID, now time.Time) {
 			f.post(to, by, NoticeTask, text, now)
 		}
 	}
-	before := map[int]Task{}
-	for _, t := range was.Tasks {
-		before[t.Number] = t
+	for _, old := range was.Tasks {
+		if t, _ := m.Task(old.Number); old.Assignee != t.Assignee && old.State != Done && f.live(old.Assignee) {
+			tell(old.Assignee, m.nameTask(old)+" is no longer yours.")
+		}
 	}
 	for _, t := range m.Tasks {
-		old := before[t.Number]
-		if old.Assignee != t.Assignee && old.State != Done && f.live(old.Assignee) {
-			tell(old.Assignee, m.nameTask(t)+" is no longer yours.")
-		}
-		switch {
+		switch old, _ := was.Task(t.Number); {
 		case t.State == Done && old.State != Done:
 			if doer := f.Sessions[cmp.Or(t.Assignee, by)]; doer != nil {
 				tell(doer.Supervisor, m.nameTask(t)+" is done.")
 			}
 		case t.State == Done:
-		case old.Assignee != t.Assignee:
+		case old.Assignee != t.Assignee, old.State == Done:
 			tell(t.Assignee, m.assignment(t))
 		case len(was.openBefore(old)) > 0 && len(m.openBefore(t)) == 0:
 			// One who finishes a task is told of their next too, since they may not know of it.

@@ -54,7 +54,7 @@ func (r *Runs) workerRequest(f *fleet.Fleet, caller fleet.SessionID, wish api.Te
 	if profile, err := r.settings.Profile(req); err != nil {
 		return req, err
 	} else if !profile.IsAgent() {
-		return req, api.Usage(fmt.Errorf("%s is no agent, and team spawn starts only those: give --agent one of %s", profile.Name, strings.Join(r.settings.Agents().AgentNames(), ", ")))
+		return req, fmt.Errorf("%s is no agent, and team spawn starts only those: give --agent one of %s", profile.Name, strings.Join(r.settings.Agents().AgentNames(), ", "))
 	}
 	if wish.Task != 0 {
 		m := f.Missions[lead.Mission]

@@ -72,7 +72,7 @@ func (m *Manager) spawnFor(caller fleet.SessionID, req api.SpawnRequest) (fleet.
 		return fleet.Spawn{}, err
 	}
 	if req.Service && profile.IsAgent() {
-		return fleet.Spawn{}, api.Usage(fmt.Errorf("%s is an agent, which needs its prompts, and a service is a command: give one after --", profile.Name))
+		return fleet.Spawn{}, fmt.Errorf("%s is an agent, which needs its prompts, and a service is a command: give one after --", profile.Name)
 	}
 	if req.Role != "" {
 		if req.Role, err = fleet.ParseRole(string(req.Role)); err != nil {

@@ -81,6 +81,19 @@ func (f *Fleet) KillDaemon() {
 	f.Kill(f.Home.DaemonPID())
 }
 
+// Reboot kills the daemon, the tmux servers and the sessions' programs, as a power cut would.
+func (f *Fleet) Reboot() {
+	f.T.Helper()
+	all := f.TmuxServers()
+	for _, s := range JSON[[]api.Session](f, "session", "list") {
+		if !s.State.Ended() {
+			all = append(all, f.Process(api.PID(s.PID)).Foreground()...)
+		}
+	}
+	f.KillDaemon()
+	f.EndAll(syscall.SIGKILL, all...)
+}
+
 // Process is one of the fleet's, which must exist.
 func (f *Fleet) Process(pid api.PID) proc.Process {
 	f.T.Helper()
