@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [agents, bench, root, soak, ssh, upgrade]
+  build-tags: [agents, bench, ntfy, root, soak, ssh, upgrade]
 
 linters:
   default: standard

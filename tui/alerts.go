@@ -64,9 +64,10 @@ func (a *alerts) notify(alert api.Alert, previewed fleet.SessionID, terminalFocu
 		if len(unseen) == 0 {
 			return nil
 		}
-		a.write(unseen, viewers)
+		alert.Sessions, alert.Viewed = unseen, nil
+		a.write(alert, viewers)
 		if a.unheard(viewers) {
-			_, _ = api.Decline.Call(a.runner.ctx, a.client, api.Alert{ID: alert.ID, Sessions: unseen})
+			_, _ = api.Decline.Call(a.runner.ctx, a.client, alert)
 		}
 		return nil
 	}
@@ -83,8 +84,8 @@ func (a *alerts) unheard(viewers []stage.Viewer) bool {
 	})
 }
 
-func (a *alerts) write(sessions []api.Session, viewers []stage.Viewer) {
-	message := notify.About(sessions)
+func (a *alerts) write(alert api.Alert, viewers []stage.Viewer) {
+	message := notify.About(alert)
 	if a.settings.Bell {
 		a.terminal.Say("\a")
 	}

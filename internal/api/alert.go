@@ -12,10 +12,13 @@ type AlertRequest struct {
 	Bystander bool `json:"bystander,omitempty"`
 }
 
-// Alert is the sessions that turned red together.
+// Alert is the rows that came to want the person together, or that a limit has paused.
 type Alert struct {
 	ID       AlertID   `json:"id"`
 	Sessions []Session `json:"sessions"`
-	// Viewed is those of them that are open in a terminal which has the focus, or does not say.
+	// Causes are the sessions that the news is about: a row itself, or a Worker that it stands for.
+	// An older host sends none, and means the rows.
+	Causes []Session `json:"causes"`
+	// Viewed is the rows whose causes are open in a terminal which has the focus, or does not say.
 	Viewed []fleet.SessionID `json:"viewed"`
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"director/internal/config/tomlfile"
 )
 
 // Duration is a length of time, written as "90s", "10m" or "1h30m".
@@ -12,7 +14,7 @@ type Duration struct{ time.Duration }
 // UnmarshalText refuses a negative time, and a number with no unit but 0.
 func (d *Duration) UnmarshalText(text []byte) (err error) {
 	if d.Duration, err = time.ParseDuration(string(text)); err != nil || d.Duration < 0 {
-		return fmt.Errorf(`%q is not a time such as "90s" or "10m"`, text)
+		return tomlfile.Invalid(text, fmt.Errorf(`%q is not a time such as "90s" or "10m"`, text))
 	}
 	return nil
 }

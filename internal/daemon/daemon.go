@@ -12,9 +12,11 @@ import (
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
+	"director/internal/api"
 	"director/internal/home"
 	"director/internal/ledger"
 	"director/internal/notify/alerts"
+	"director/internal/notify/push"
 	"director/internal/remote"
 	"director/internal/runs"
 	"director/internal/settings"
@@ -36,6 +38,7 @@ type daemon struct {
 	terminals *terminals.Manager
 	runs      *runs.Runs
 	alerts    *alerts.Alerts
+	pushes    *push.Queue
 	hosts     *remote.Hosts
 	router    *router
 }
@@ -80,6 +83,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	case <-d.terminals.CaughtUp():
 	case <-time.After(catchUpTimeout):
 	}
+	defer start(d.pushes.Run).Stop()
 	serve(ctx, listener, d.router)
 	return nil
 }
@@ -108,8 +112,9 @@ func (d *daemon) wire(stopping context.Context) (err error) {
 		return err
 	}
 	d.runs = runs.New(d.home, d.ledger, d.settings, d.terminals)
-	d.alerts = alerts.New(d.ledger, d.settings, d.terminals.InFocus)
-	d.hosts = remote.New(d.home, d.alerts.TellPerson)
+	d.hosts = remote.New(d.home, func(alert api.Alert) { d.alerts.TellPerson(alert) })
+	d.pushes = push.New(d.home, d.ledger, d.settings, d.hosts)
+	d.alerts = alerts.New(d.ledger, d.settings, d.terminals.InFocus, d.pushes.Add)
 	d.router = d.routes(stopping)
 	_ = d.loadHosts()
 	return nil

@@ -19,8 +19,8 @@ const commandTimeout = 30 * time.Second
 
 // Send tells a person who has no dashboard open, through their command or else their desktop.
 // What sessions say reaches the program as data, and never as part of a script.
-func Send(ctx context.Context, settings config.Notify, env []string, sessions []api.Session) error {
-	message, argv := About(sessions), settings.Command
+func Send(ctx context.Context, settings config.Notify, env []string, alert api.Alert) error {
+	message, argv := About(alert), settings.Command
 	if len(argv) == 0 && settings.Desktop {
 		argv = desktopCommand(runtime.GOOS, message)
 		if _, err := exec.LookPath(argv[0]); err != nil {
@@ -30,7 +30,7 @@ func Send(ctx context.Context, settings config.Notify, env []string, sessions []
 	if len(argv) == 0 {
 		return nil
 	}
-	input, err := json.Marshal(sessions)
+	input, err := json.Marshal(alert.Sessions)
 	if err != nil {
 		return err
 	}

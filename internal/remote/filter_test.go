@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode"
 
+	"director/fleet"
 	"director/internal/api"
 )
 
@@ -24,6 +25,18 @@ func TestWhatArrivesIsText(t *testing.T) {
 	screen, err := receive[api.Screen](border{host: "big"}, `{"lines": ["\u001b[31mred\u001b]52;c;eA==\u0007\u001b[H", "", "a\nb"]}`)
 	if want := []string{"\x1b[31mred\x1b[m", "", "a b"}; err != nil || !reflect.DeepEqual(screen.Lines, want) {
 		t.Errorf("got %q, %v", screen.Lines, err)
+	}
+}
+
+func TestNeedsAndDigestsArriveAsTextWithTheirHostsIDs(t *testing.T) {
+	merged := border{host: "big", merged: true}
+	s, err := receive[api.Session](merged, `{"raised": "a\u001b[2Jb", "need": "raise", "on_behalf_of": ["k3", "k4"]}`)
+	if want := (api.Session{Raised: "ab", Need: fleet.NeedRaise, OnBehalfOf: fleet.ListOf("k3@big", "k4@big")}); err != nil || s != want {
+		t.Errorf("got %+v, %v", s, err)
+	}
+	digest, err := receive[api.Digest](merged, `{"done": [{"session": "k3", "mission": null, "text": "a\u001b]0;title\u0007b"}]}`)
+	if want := []api.News{{Session: "k3@big", Text: "ab"}}; err != nil || !reflect.DeepEqual(digest.Done, want) {
+		t.Errorf("got %+v, %v", digest, err)
 	}
 }
 
@@ -70,6 +83,7 @@ func TestEveryIDThatTheDashboardGetsNamesItsHost(t *testing.T) {
 		Update api.Update `json:"update"`
 		Alert  api.Alert  `json:"alert"`
 		Mail   api.Mail   `json:"mail"`
+		Digest api.Digest `json:"digest"`
 	}
 	var sent answers
 	fill(reflect.ValueOf(&sent), func(v reflect.Value) { v.SetString("x") })

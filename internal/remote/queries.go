@@ -78,6 +78,22 @@ func (hs *Hosts) Follow(ctx context.Context, send func([]api.HostUpdate) error) 
 	}
 }
 
+// Sessions returns those of the connected hosts, named as in alerts, and the names of the other hosts.
+func (hs *Hosts) Sessions() (sessions []api.Session, away []string) {
+	fleets, _ := hs.fleets()
+	for _, f := range fleets {
+		if f.State == api.Connected {
+			sessions = append(sessions, withHostName(f.Snapshot.Sessions, f.Name)...)
+		} else {
+			away = append(away, f.Name)
+		}
+	}
+	return sessions, away
+}
+
+// Changed is closed at the next change to any host or its fleet.
+func (hs *Hosts) Changed() <-chan struct{} { return hs.changed.Next() }
+
 // look has each host's daemon started if it is not running, from now until done is called.
 func (hs *Hosts) look() (done func()) {
 	hs.onlookers.Add(1)

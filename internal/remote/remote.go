@@ -21,7 +21,7 @@ import (
 // Hosts is the other machines. This one only passes on what it hears from them.
 type Hosts struct {
 	home home.Home
-	// alert is told of a host's sessions that turned red. It must not block.
+	// alert is given each host's alerts. It must not block.
 	alert func(api.Alert)
 	group *async.Group
 	// changed fires after each change to what fleets returns.

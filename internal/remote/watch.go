@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"director/internal/api"
@@ -74,15 +75,22 @@ func (hs *Hosts) follow(p *peer) error {
 func (hs *Hosts) followAlerts(ctx context.Context, p *peer, client *api.Client) {
 	// The fleet's own stream reports a broken link.
 	_ = api.Alerts.Follow(ctx, client, api.AlertRequest{Bystander: true}, func(alert api.Alert) error {
-		for i := range alert.Sessions {
-			alert.Sessions[i].Name += " @" + p.Name
-		}
+		alert.Sessions, alert.Causes = withHostName(alert.Sessions, p.Name), withHostName(alert.Causes, p.Name)
 		if len(alert.Sessions) > 0 {
 			hs.alert(alert)
 			async.Sleep(ctx, alertInterval)
 		}
 		return nil
 	})
+}
+
+// withHostName returns a copy of a host's sessions, named as a notification names them.
+func withHostName(sessions []api.Session, host string) []api.Session {
+	sessions = slices.Clone(sessions)
+	for i := range sessions {
+		sessions[i].Name += " @" + host
+	}
+	return sessions
 }
 
 func (p *peer) hear(version string, snapshot api.Snapshot) {

@@ -46,7 +46,7 @@ func TestRedNotifiesOnceAndSlateNever(t *testing.T) {
 			solo.Become(fleet.Blocked, "Which branch?")
 			awaitNotices(t, term, "solo needs you")
 			f.Kill(lead.PID)
-			awaitNotices(t, term, "solo needs you", "3 sessions need you")
+			awaitNotices(t, term, "solo needs you", "4 sessions need you")
 
 			title := func() string { return term.Format("#{pane_title}") }
 			if inTmux {
@@ -94,6 +94,24 @@ func TestWithNoDashboardTheCommandIsRun(t *testing.T) {
 		got, _ := os.ReadFile(log)
 		return string(got)
 	})
+}
+
+func TestAWorkersPermissionAndAServicesCrashNotify(t *testing.T) {
+	f := newFleet(t)
+	f.Write(filepath.Join(f.Home.Config, "agents", "stand-in.toml"), `command = ['sh', '-c', 'printf "\033]7501;state=working\007"; exec cat']`)
+	lead := f.Spawn("--name", "lead", "--agent", "stand-in")
+	team := f.As(lead.ID)
+	worker, doomed, server := team.Puppet("api"), team.Puppet("doomed"), team.Puppet("server", "--service")
+	f.AwaitState("lead", fleet.Working)
+	term := cockpit(f).Await("server")
+	f.Kill(doomed.PID)
+	f.Kill(server.PID)
+	awaitNotices(t, term, "server crashed")
+	worker.Say("blocked:kind=permission", "Run make?")
+	awaitNotices(t, term, "server crashed", "lead needs you")
+	if want := "lead needs you: Its Worker api wants a permission: Run make?"; !strings.Contains(term.Output(), want) {
+		t.Errorf("no notification says %q", want)
+	}
 }
 
 func TestOnlyATerminalWithTheFocusIsBeingLookedAt(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package alerts is the daemon's side of notifying. It notices the sessions that turn red, and
+// Package alerts is the daemon's side of notifying. It notices what comes to want the person, and
 // tells the dashboards, or with none open the desktop.
 package alerts
 
@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// An alert waits burstGap for more sessions to turn red, at most maxBurstGaps times.
+	// An alert waits burstGap for more news, at most maxBurstGaps times.
 	burstGap     = 200 * time.Millisecond
 	maxBurstGaps = 10
 	// focusTimeout is how long an alert waits for tmux to say who is being looked at.
@@ -33,73 +33,73 @@ type Alerts struct {
 	ledger   *ledger.Ledger
 	settings *settings.Settings
 	inFocus  InFocus
+	overhear func(api.Alert)
 	group    *async.Group
-	tracker  notify.Tracker
+	tracker  tracker
 
 	dashboards subscribers
 	// bystanders are the daemons of other machines.
 	bystanders subscribers
 }
 
-// New takes the sessions that are red now for old news.
-func New(l *ledger.Ledger, s *settings.Settings, inFocus InFocus) *Alerts {
-	a := &Alerts{ledger: l, settings: s, inFocus: inFocus, group: async.NewGroup(context.Background())}
-	a.tracker.Turned(redIn(l.Now()))
+// New takes what wants the person now for old news. Overhear is given every alert for the person, and must not block.
+func New(l *ledger.Ledger, s *settings.Settings, inFocus InFocus, overhear func(api.Alert)) *Alerts {
+	a := &Alerts{ledger: l, settings: s, inFocus: inFocus, overhear: overhear, group: async.NewGroup(context.Background())}
+	a.news()
 	return a
 }
 
-// Run raises one alert for each burst of sessions that turn red, until the context ends.
+// Run raises one alert for each burst of news, until the context ends.
 func (a *Alerts) Run(ctx context.Context) {
 	defer a.group.Stop()
 	for range a.ledger.States(ctx) {
-		if red := a.gatherBurst(ctx); len(red) > 0 {
-			a.raise(ctx, red)
+		if calls := a.gatherBurst(ctx); len(calls) > 0 {
+			a.raise(ctx, calls)
 		}
 	}
 }
 
-// redIn has exact times, so that two turns within one second are told apart.
-func redIn(state *ledger.State) []api.Session {
-	var red []api.Session
-	for _, s := range state.Snapshot().Sessions {
-		if s.Attention == fleet.NeedsYou {
-			s.Since = state.Sessions[s.ID].Since
-			red = append(red, s)
-		}
-	}
-	return red
+func (a *Alerts) news() []fleet.SessionID {
+	state := a.ledger.Now()
+	return a.tracker.news(state.Fleet, state.Snapshot().Sessions, time.Now())
 }
 
-// gatherBurst returns the sessions that turn red close together, and stay so.
-func (a *Alerts) gatherBurst(ctx context.Context) []api.Session {
-	turned := map[fleet.SessionID]bool{}
+// gatherBurst returns the calls that begin close together, and last.
+func (a *Alerts) gatherBurst(ctx context.Context) []notify.Call {
+	fresh := map[fleet.SessionID]bool{}
 	for range maxBurstGaps {
 		async.Sleep(ctx, burstGap)
-		more := a.tracker.Turned(redIn(a.ledger.Now()))
+		more := a.news()
 		if len(more) == 0 {
 			break
 		}
-		for _, s := range more {
-			turned[s.ID] = true
+		for _, id := range more {
+			fresh[id] = true
 		}
 	}
-	var red []api.Session
-	for _, s := range a.ledger.Now().Snapshot().Sessions {
-		if turned[s.ID] && s.Attention == fleet.NeedsYou {
-			red = append(red, s)
-		}
-	}
-	return red
+	return slices.DeleteFunc(callsIn(a.ledger.Now().Snapshot().Sessions), func(c notify.Call) bool { return !fresh[c.Cause.ID] })
 }
 
-func (a *Alerts) raise(ctx context.Context, red []api.Session) {
+func (a *Alerts) raise(ctx context.Context, calls []notify.Call) {
 	ctx, cancel := context.WithTimeout(ctx, focusTimeout)
 	defer cancel()
-	ids := make([]fleet.SessionID, len(red))
-	for i, s := range red {
-		ids[i] = s.ID
+	ids := make([]fleet.SessionID, len(calls))
+	for i, c := range calls {
+		ids[i] = c.Cause.ID
 	}
-	alert := api.Alert{Sessions: red, Viewed: a.inFocus(ctx, ids)}
+	focused := a.inFocus(ctx, ids)
+	var alert api.Alert
+	unseen := map[fleet.SessionID]bool{}
+	for _, c := range calls {
+		alert.Sessions, alert.Causes = append(alert.Sessions, c.Row), append(alert.Causes, c.Cause)
+		unseen[c.Row.ID] = unseen[c.Row.ID] || !slices.Contains(focused, c.Cause.ID)
+	}
+	alert.Sessions = slices.Compact(alert.Sessions)
+	for _, row := range alert.Sessions {
+		if !unseen[row.ID] {
+			alert.Viewed = append(alert.Viewed, row.ID)
+		}
+	}
 	a.bystanders.tell(alert)
 	a.TellPerson(alert)
 }
@@ -107,6 +107,7 @@ func (a *Alerts) raise(ctx context.Context, red []api.Session) {
 // TellPerson tells the dashboards, or with none open the desktop. It does not block.
 func (a *Alerts) TellPerson(alert api.Alert) {
 	alert.ID = ledger.NewID[api.AlertID]()
+	a.overhear(alert)
 	if !a.dashboards.tell(alert) {
 		a.tellDesktop(alert)
 	}
@@ -140,13 +141,13 @@ func (a *Alerts) Decline(alert api.Alert) {
 }
 
 func (a *Alerts) tellDesktop(alert api.Alert) {
-	unseen := slices.DeleteFunc(slices.Clone(alert.Sessions), func(s api.Session) bool { return slices.Contains(alert.Viewed, s.ID) })
-	if len(unseen) == 0 {
+	alert.Sessions = slices.DeleteFunc(slices.Clone(alert.Sessions), func(s api.Session) bool { return slices.Contains(alert.Viewed, s.ID) })
+	if len(alert.Sessions) == 0 {
 		return
 	}
 	a.group.Go(func(ctx context.Context) {
 		a.settings.Refresh()
-		if err := notify.Send(ctx, a.settings.Config().Notify, os.Environ(), unseen); err != nil {
+		if err := notify.Send(ctx, a.settings.Config().Notify, os.Environ(), alert); err != nil {
 			slog.Warn("cannot notify", "error", err)
 		}
 	})

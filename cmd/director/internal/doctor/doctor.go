@@ -18,6 +18,7 @@ import (
 	"director/internal/api/autostart"
 	"director/internal/config"
 	"director/internal/home"
+	"director/internal/notify"
 	"director/internal/terminals/tmux"
 )
 
@@ -40,11 +41,11 @@ type Finding struct {
 }
 
 // Examine runs every check, with the dashboard's own of its theme and keys. It starts the daemon,
-// and changes no setting.
+// sends a push if those are on, and changes no setting.
 func Examine(ctx context.Context, h home.Home, checkLooks func(home.Home, config.Config) error) []Finding {
 	engine := checkTmux()
 	settings, err := config.Load(h.ConfigFile())
-	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), checkTerminal(settings.Keys.Back()), checkLogout())
+	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), checkTerminal(settings.Keys.Back()), checkLogout(), checkPush(ctx, settings.Notify))
 	if engine.Verdict == OK {
 		findings = append(findings, checkDaemon(ctx, h)...)
 	}
@@ -114,6 +115,16 @@ func checkLogout() []Finding {
 		"logout", Warning, "systemd kills what a login started when that ends (KillUserProcesses), and would take the fleet with it",
 		"Run `loginctl enable-linger`, and start the fleet outside your login with `systemd-run --user --scope director session list`.",
 	}}
+}
+
+func checkPush(ctx context.Context, settings config.Notify) []Finding {
+	if !settings.Pushes() {
+		return nil
+	}
+	if err := notify.Push(ctx, settings, "Director", "This is a test from `director doctor`."); err != nil {
+		return []Finding{{"ntfy", Warning, err.Error(), "Check the server, notify.ntfy and notify.ntfy_token."}}
+	}
+	return []Finding{{"ntfy", OK, settings.Ntfy.Server() + " took a test message, which your phone should show", ""}}
 }
 
 const lowDisk = 64 << 20
