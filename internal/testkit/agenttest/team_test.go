@@ -24,8 +24,8 @@ const continueCue = "where you left off"
 func TestTheTeamCommandsAreFreeAndOnlyPrompt(t *testing.T) {
 	eachAgent(t, func(r *rig, a Agent) {
 		heard := modelstub.NewGate()
-		first, second := r.stub.On("FIRST"), r.stub.On("SECOND")
-		lead := r.spawn(a, "--name", "lead", "--prompt", r.stub.On("LEAD",
+		first, second := r.stub.On("PROMPT_ONE"), r.stub.On("PROMPT_TWO")
+		lead := r.spawn(a, "--name", "lead", "--prompt", r.stub.On("LEAD_ONE",
 			modelstub.Shell("director team spawn --name w --prompt '/quit "+first+"'"),
 			modelstub.Shell("director team prompt w '/quit "+second+"'"),
 			modelstub.Shell("director team stop w").After(heard),
@@ -124,8 +124,7 @@ var reportDone = []modelstub.Reply{modelstub.Shell("director session report buil
 func TestAManagerAndThreeWorkersFinishWithNoKeyPressed(t *testing.T) {
 	t.Parallel()
 	r, model := newRig(t), &manager{}
-	r.Git(r.project, "init", "--quiet")
-	r.Commit(r.project, "plan", "a shed")
+	r.Repository("project")
 	r.watchRed(model)
 	r.stub.Handle(wakeCue, func(request modelstub.Request) modelstub.Reply {
 		if !strings.Contains(request.Body, `\"paint\".`) || strings.Contains(request.Body, "PLAN") {
