@@ -30,4 +30,5 @@ func (f *Fleet) StartAfresh(id SessionID) {
 	s := edit(f.Sessions, id)
 	s.Program = Program{Agent: s.Program.Agent, Args: s.Program.Args, Dir: s.Program.Dir, Unused: true}
 	s.Turn, s.Pause, s.Raise = Turn{HadTurn: s.HadTurn, Untold: s.Untold}, Pause{}, Raise{}
+	f.dropContinuation(s)
 }

@@ -57,7 +57,7 @@ func (f *Fleet) resume(id SessionID, now time.Time) {
 
 // Continue tells an agent whose turn was cut off to go on, before any other prompt. It reports whether it is such a one.
 func (f *Fleet) Continue(id SessionID, now time.Time) bool {
-	if s := f.Sessions[id]; !s.Live() || !s.CutOff || !s.IsAgent() || s.Paused() {
+	if s := f.Sessions[id]; !s.Live() || !s.CutOff || s.Paused() {
 		return false
 	}
 	f.tellToGoOn(edit(f.Sessions, id), "Director: your turn was cut off by a restart. Check what you had done, and continue where you left off.", now)
@@ -74,11 +74,11 @@ func (f *Fleet) tellToGoOn(s *Session, text string, now time.Time) {
 	if len(queued) > 0 && queued[0].Begun != "" {
 		place = 1
 	}
-	prompt := Prompt{ID: PromptID(strconv.FormatInt(now.UnixNano(), 36)), Text: text, Guest: s.Process.Guest, Continues: true}
+	prompt := Prompt{ID: PromptID(strconv.FormatInt(now.UnixNano(), 36)), Text: text, Guest: s.Program.Guest, Continues: true}
 	f.setQueue(s.ID, slices.Insert(slices.Clone(queued), place, prompt))
 }
 
-// dropContinuation is for a session that has begun a turn without it.
+// dropContinuation is for an agent that goes on without it, or has nothing to go on with.
 func (f *Fleet) dropContinuation(s *Session) {
 	if i := slices.IndexFunc(f.Queued(s.ID), func(p Prompt) bool { return p.Continues && p.Begun != s.Process.Launch }); i >= 0 {
 		f.Dequeue(s.ID, f.Queued(s.ID)[i].ID)

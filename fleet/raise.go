@@ -46,7 +46,7 @@ func (f *Fleet) Reply(id, by SessionID) {
 	}
 }
 
-// StartedByHand reports whether a turn that begins now is none of Director's doing.
+// StartedByHand reports whether work that begins now is a new turn, or follows a question, and is none of Director's doing.
 func (f *Fleet) StartedByHand(s *Session) bool {
-	return s.AtPrompt() && !f.turnIsDue(s)
+	return s.AtPrompt() && !f.turnIsDue(s) || s.BlockedOn == Question
 }

@@ -84,7 +84,9 @@ func (f *Fleet) enterState(s, was *Session, done bool, now time.Time) {
 			s.endSnooze()
 		}
 		s.Turn, s.Program.Unused = Turn{HadTurn: true, InTurn: true, HasReported: s.HasReported, Troubled: s.Troubled}, false
-		f.dropContinuation(s)
+		if s.IsAgent() {
+			f.dropContinuation(s)
+		}
 		if s.Trouble != "" {
 			f.notify(s, now)
 		}

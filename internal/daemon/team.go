@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"cmp"
+
 	"director/internal/api"
 	"director/internal/terminals"
 )
@@ -14,7 +16,8 @@ func (d *daemon) teamPrompt(c call, req api.PromptRequest) (api.Receipt, error) 
 	if err != nil {
 		return api.Receipt{}, err
 	}
-	return d.terminals.Prompt(c, c.caller, api.PromptRequest{Session: string(s.ID), Text: terminals.OnlyPrompt(req.Text)})
+	profile := d.settings.Agents().Of(cmp.Or(s.Process.Guest, s.Program.Agent))
+	return d.terminals.Prompt(c, c.caller, api.PromptRequest{Session: string(s.ID), Text: terminals.OnlyPrompt(profile, req.Text)})
 }
 
 // teamStop hands the session's own Workers to the caller, so that none falls to the person.

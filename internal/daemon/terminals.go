@@ -80,6 +80,9 @@ func (d *daemon) answerDialog(c call, req api.AnswerRequest) (api.Session, error
 	if err != nil {
 		return api.Session{}, err
 	}
+	if s.BlockedOn == fleet.Question {
+		d.ledger.LaunchOf(s).Record(func(f *fleet.Fleet) { f.Reply(s.ID, c.caller) })
+	}
 	return d.ledger.Now().SessionView(s.ID), nil
 }
 

@@ -51,7 +51,8 @@ func (r *Runs) workerRequest(f *fleet.Fleet, caller fleet.SessionID, wish api.Te
 	if lead.IsAgent() {
 		req.Agent = cmp.Or(wish.Agent, lead.Process.Guest, lead.Program.Agent)
 	}
-	if profile, err := r.settings.Profile(req); err != nil {
+	profile, err := r.settings.Profile(req)
+	if err != nil {
 		return req, err
 	} else if !profile.IsAgent() {
 		return req, fmt.Errorf("%s is no agent, and team spawn starts only those: give --agent one of %s", profile.Name, strings.Join(r.settings.Agents().AgentNames(), ", "))
@@ -67,6 +68,6 @@ func (r *Runs) workerRequest(f *fleet.Fleet, caller fleet.SessionID, wish api.Te
 		}
 		req.Mission, req.Prompt = string(m.ID), m.FirstPrompt(task, wish.Prompt)
 	}
-	req.Prompt = terminals.OnlyPrompt(req.Prompt)
+	req.Prompt = terminals.OnlyPrompt(profile, req.Prompt)
 	return req, nil
 }

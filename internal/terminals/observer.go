@@ -218,6 +218,9 @@ func (o *observer) tell(now time.Time, course ...fleet.Status) {
 	})
 }
 
+// replyLag is how long after its key a turn may be seen to begin.
+const replyLag = 5 * time.Second
+
 // personReplied reports whether a session with a raise begins a turn that somebody at its terminal has asked for.
 func (o *observer) personReplied(course []fleet.Status) bool {
 	f := o.launch.Now().Fleet
@@ -228,7 +231,7 @@ func (o *observer) personReplied(course []fleet.Status) bool {
 	ctx, cancel := context.WithTimeout(o.ctx, lastWordsTimeout)
 	defer cancel()
 	pane, _ := o.terminal.Pane(ctx)
-	return pane.Viewers > 0
+	return time.Since(pane.LastKey) < replyLag && !pane.LastKey.Before(s.Raise.At.Truncate(time.Second)) && pane.Viewers > 0
 }
 
 // dueSetup is the session's worktree if that has yet to be set up, and otherwise nil.

@@ -2,7 +2,9 @@ package terminals
 
 import (
 	"regexp"
+	"strings"
 
+	"director/internal/agent"
 	"director/internal/terminals/typing"
 )
 
@@ -11,9 +13,16 @@ import (
 var agentCommand = regexp.MustCompile(`(?i)\A[\s\pZ\pC]*([/!&]|(exit|quit|:w?q!?)[\s\pZ\pC]*\z)`)
 
 // OnlyPrompt puts a word before text that an agent would take for a command, so that it goes to the model.
-func OnlyPrompt(text string) string {
-	if text = typing.Typeable(text); agentCommand.MatchString(text) {
-		return "Prompt: " + text
+// One with no known input box may take each line by itself.
+func OnlyPrompt(profile *agent.Profile, text string) string {
+	parts := []string{typing.Typeable(text)}
+	if !profile.Screen.HasBox() {
+		parts = strings.Split(parts[0], "\n")
 	}
-	return text
+	for i, part := range parts {
+		if agentCommand.MatchString(part) {
+			parts[i] = "Prompt: " + part
+		}
+	}
+	return strings.Join(parts, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"director/internal/system/ttyin"
 
@@ -25,6 +26,8 @@ type Pane struct {
 	CursorShown, FullScreen bool
 	Device                  ttyin.Device
 	Viewers                 int
+	// LastKey is when a viewer last came or pressed a key, to the second.
+	LastKey time.Time
 	// Scrolled means that somebody has the pane in copy mode.
 	Scrolled bool
 	Title    string
@@ -33,8 +36,8 @@ type Pane struct {
 const (
 	paneFormat = "#{pane_dead} #{pane_dead_status} #{pane_dead_signal} " +
 		"#{pane_width} #{pane_height} #{session_attached} #{pane_in_mode} #{cursor_x} #{cursor_y} " +
-		"#{cursor_flag} #{alternate_on} #{pane_tty} #{pane_title}"
-	paneFields = 13
+		"#{cursor_flag} #{alternate_on} #{pane_tty} #{session_activity} #{pane_title}"
+	paneFields = 14
 )
 
 func parsePane(line string) Pane {
@@ -48,7 +51,7 @@ func parsePane(line string) Pane {
 		Dead: number(0) != 0, Signal: parseSignal(fields[2]),
 		Size: Size{number(3), number(4)}, Viewers: number(5), Scrolled: number(6) != 0,
 		CursorX: number(7), CursorY: number(8), CursorShown: number(9) != 0,
-		FullScreen: number(10) != 0, Device: ttyin.Device(fields[11]), Title: fields[12],
+		FullScreen: number(10) != 0, Device: ttyin.Device(fields[11]), LastKey: time.Unix(int64(number(12)), 0), Title: fields[13],
 	}
 	if code := number(1); fields[1] != "" {
 		p.Code = &code
