@@ -31,6 +31,10 @@ tasks:
       - "go test -tags ssh ./internal/remote {{.CLI_ARGS}}"
       - go test -tags ssh -run SSH ./tui/e2e
 
+  test:ntfy:
+    desc: Run the tests of pushes, against ntfy servers of their own on loopback (needs ntfy and sshd)
+    cmds: ["go test -tags ntfy -count 1 ./internal/notify/push {{.CLI_ARGS}}"]
+
   test:upgrade:
     desc: Take over live fleets of the last release, which is built from the git history
     vars: { RELEASE: e6dfcc5, DIR: "{{.ROOT_DIR}}/.cache/release" }
@@ -54,8 +58,8 @@ tasks:
     cmds:
       - if gofmt -l assets cmd fleet internal store tui | grep .; then exit 1; fi
       - golangci-lint run
-      - go vet -tags agents,bench,picture,root,soak,ssh,upgrade ./...
-      - GOOS=darwin GOARCH=arm64 go vet ./...
+      - go vet -tags agents,bench,ntfy,picture,root,soak,ssh,upgrade ./...
+      - GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
   bench:
     desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux and sshd, about 17 minutes)
@@ -66,19 +70,19 @@ tasks:
     cmds: ["go test -tags soak ./internal/testkit/soak -count 1 -v -timeout 1h {{.CLI_ARGS}}"]
 
   test:race:
-    desc: Run the tests, and the binary that they drive, with the race detector
+    desc: Run the tests, and the binary that they drive, with the race detector (but those that $SKIP matches)
     env: { CGO_ENABLED: "1", DIRECTOR_TEST_BINARY: "{{.ROOT_DIR}}/.cache/race/director" }
     cmds:
       - go build -race -o "$DIRECTOR_TEST_BINARY" ./cmd/director
-      - go test -race -count 1 -timeout 30m ./... {{.CLI_ARGS}}
+      - go test -race -count 1 -timeout 30m -skip "$SKIP" ./... {{.CLI_ARGS}}
 
   test:root:
-    desc: Run the tests that need root (a really full disk, another user), and all others as the user nobody
+    desc: Run the tests that need root (a really full disk, another user), and all others as the user nobody (but those that $SKIP matches)
     env: { DIRECTOR_TEST_BINARY: "{{.ROOT_DIR}}/director" }
     deps: [build]
     cmds:
       - go test -tags root -count 1 -run AsRoot ./internal/daemon
-      - go test -exec "{{.ROOT_DIR}}/.ci/as-nobody" -count 1 -timeout 30m ./...
+      - go test -exec "{{.ROOT_DIR}}/.ci/as-nobody" -count 1 -timeout 30m -skip "$SKIP" ./...
 
   fuzz:
     desc: Fuzz each parser for 10 s (`task fuzz -- -fuzztime 5m` for longer)
