@@ -52,24 +52,22 @@ func ReadTap(tap *os.File, handle func(output []byte) bool) error {
 }
 
 // HasOutput reports whether a tap has output that no reader has dealt with yet.
-func HasOutput(tap *os.File) (has bool) {
-	if raw, err := tap.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) {
-			var one [1]byte
-			n, _ := receive(fd, one[:], unix.MSG_PEEK)
-			has = n > 0
-		})
-	}
-	return has
+func HasOutput(tap *os.File) bool {
+	conn, err := tap.SyscallConn()
+	return err == nil && peek(conn) == nil
 }
 
 // PeerHasClosed reports, without waiting, whether the other end of a silent connection has gone.
-func PeerHasClosed(conn syscall.RawConn) bool {
-	closed := true
-	_ = conn.Control(func(fd uintptr) {
-		var one [1]byte
-		_, err := receive(fd, one[:], unix.MSG_PEEK)
-		closed = !errors.Is(err, unix.EAGAIN)
-	})
-	return closed
+func PeerHasClosed(conn syscall.RawConn) bool { return !errors.Is(peek(conn), unix.EAGAIN) }
+
+// peek returns nil if a byte waits to be read, and EAGAIN if one may still come.
+func peek(conn syscall.RawConn) error {
+	var n int
+	var err error
+	if closed := conn.Control(func(fd uintptr) { n, err = receive(fd, make([]byte, 1), unix.MSG_PEEK) }); closed != nil {
+		return closed
+	} else if n == 0 && err == nil {
+		return io.EOF
+	}
+	return err
 }
