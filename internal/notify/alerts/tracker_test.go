@@ -115,6 +115,22 @@ func TestACrashIsToldOnlyIfNoSupervisorKnewOfIt(t *testing.T) {
 	s.tells()
 }
 
+func TestAWorkersApprovedRunIsToldOnce(t *testing.T) {
+	for _, escalate := range []bool{true, false} {
+		s := newStory(t, "lead", "lead/author", "reviewer")
+		s.Policy.Escalate = escalate
+		s.Occupy("author", fleet.Worktree{ID: "tree", Path: "/tree", Branch: "work", Base: "refs/heads/main"})
+		s.must(s.StartRun(fleet.Run{ID: "run", Task: "task", Author: "author", Review: &fleet.Review{Rounds: 1}}, s.now))
+		s.must(s.Submit("run", "author", "abc", s.now))
+		s.must(s.SeatReviewer("run", "reviewer", "abc", "", s.now))
+		s.see("author", waiting).tells()
+		s.must(s.Judge("run", "reviewer", fleet.Approve, "", s.now))
+		s.tells("author")
+		s.see("author", working).tells()
+		s.see("author", waiting).tells()
+	}
+}
+
 func TestOneLimitIsToldOnce(t *testing.T) {
 	s := newStory(t, "a", "a/b", "c")
 	limited := func(left time.Duration) fleet.Status {
