@@ -30,6 +30,11 @@ const (
 	NoticeTask MailKind = "task"
 )
 
+// isNotice reports whether the mail is about its sender's state.
+func (k MailKind) isNotice() bool {
+	return k != Message && k != Report && k != Raised && k != NoticeTask
+}
+
 // Mail is one item in an inbox. The tags are the stored format.
 type Mail struct {
 	ID MailID `json:"id"`

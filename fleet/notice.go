@@ -17,7 +17,7 @@ func (f *Fleet) notify(s *Session, now time.Time) {
 	if f.Inbox(s.Supervisor).full() {
 		// A notice is never refused. It takes the place of the oldest on the same session.
 		inbox := f.editInbox(s.Supervisor)
-		if i := slices.IndexFunc(inbox.Unread, func(m Mail) bool { return m.From == s.ID && m.Kind != Message && m.Kind != Report && m.Kind != Raised }); i >= 0 {
+		if i := slices.IndexFunc(inbox.Unread, func(m Mail) bool { return m.From == s.ID && m.Kind.isNotice() }); i >= 0 {
 			inbox.Unread = slices.Delete(inbox.Unread, i, i+1)
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Session) noticeText() string {
 	case s.Paused():
 		return joinLines(s.Detail, "It is paused until "+s.Pause.Until.UTC().Format(time.RFC3339)+", and then goes on by itself.")
 	case s.CutOff:
-		return "Its turn was cut off by a restart. It waits for a prompt."
+		return "Its turn was cut off by a restart."
 	case s.Background > 0:
 		return joinLines(cmp.Or(s.Answer, s.Detail, s.LastWords), fmt.Sprintf("(Jobs still running in its background: %d.)", s.Background))
 	}
@@ -77,6 +77,16 @@ func (f *Fleet) amend(s *Session, text *string) {
 		inbox.Unread = slices.Delete(inbox.Unread, i, i+1)
 	} else {
 		inbox.Unread[i].Text = *text
+	}
+}
+
+// addToLastNotice adds a line to the latest notice about a session, if that is unread.
+func (f *Fleet) addToLastNotice(s *Session, line string) {
+	for i, m := range slices.Backward(f.Inbox(s.Supervisor).Unread) {
+		if m.From == s.ID && m.Kind.isNotice() {
+			f.editInbox(s.Supervisor).Unread[i].Text = joinLines(m.Text, line)
+			return
+		}
 	}
 }
 

@@ -60,6 +60,7 @@ func (f *Fleet) Continue(id SessionID, now time.Time) bool {
 	if s := f.Sessions[id]; !s.Live() || !s.CutOff || s.Paused() {
 		return false
 	}
+	f.addToLastNotice(f.Sessions[id], "It has been told to go on, and needs no prompt.")
 	f.tellToGoOn(edit(f.Sessions, id), "Director: your turn was cut off by a restart. Check what you had done, and continue where you left off.", now)
 	return true
 }

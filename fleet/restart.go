@@ -20,6 +20,9 @@ func (f *Fleet) Restart(id SessionID, old LaunchID, process Process, now time.Ti
 			return err
 		}
 		text := was.noticeText() + "\nIt has since been restarted."
+		if was.CutOff {
+			text += " Its turn was cut off."
+		}
 		f.amend(was, &text)
 	}
 	was := f.Sessions[id]
