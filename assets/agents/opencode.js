@@ -22,13 +22,26 @@ function allowFreeCommands(config) {
   config.permission.bash = { "*": "ask", ...Object.fromEntries(launch.free.map((command) => [command + " *", "allow"])), ...rules }
 }
 
+// OpenCode waits 2 s before its first retry, and twice as long each time. A longer wait is the server's.
+function waitsOutALimit({ type, attempt, message, next }) {
+  const wait = next - Date.now()
+  return type === "retry" && (wait > 90_000 || (wait > 3000 * 2 ** (attempt - 1) && /usage limit|quota/i.test(message)))
+}
+
+// Each write of the notes has Director look at the session, so progress is noted only this often.
+const progressInterval = 5000
+
 export const Director = async ({ client }) => {
   if (!isTheSession()) return {}
   const subAgents = new Set()
   const dialogs = new Map()
   let conversation = launch.resumed
   let busy = false
-  let answer = ""
+  // The text parts of the turn's latest message that has any, and the error that came after them.
+  let answer = { parts: new Map() }
+  let error
+  let limit
+  let progressed
   let lastTurn = {}
   let prompt = {}
   let waiter
@@ -37,7 +50,7 @@ export const Director = async ({ client }) => {
   function write() {
     const dialog = dialogs.values().next().value
     const state = dialog ? "blocked" : busy ? "working" : "ready"
-    const notes = JSON.stringify({ state, kind: dialog?.kind, detail: dialog?.detail, conversation, ...lastTurn })
+    const notes = JSON.stringify({ state, kind: dialog?.kind, detail: dialog?.detail, conversation, progressed, ...lastTurn, ...(dialog ? {} : limit) })
     if (notes === written) return
     fs.writeFileSync(file("notes.json.new"), notes, { mode: 0o600 })
     fs.renameSync(file("notes.json.new"), file("notes.json"))
@@ -59,8 +72,22 @@ export const Director = async ({ client }) => {
     })
   }
 
+  function noteText(part) {
+    if (part.messageID !== answer.message) answer = { message: part.messageID, parts: new Map() }
+    answer.parts.set(part.id, part.text)
+    error = undefined
+  }
+
+  function turnEnd() {
+    if (!error) return { answer: [...answer.parts.values()].join("\n\n") }
+    if (error.name === "MessageAbortedError") return {}
+    const message = error.data?.message ?? error.name
+    return { answer: message, trouble: /usage limit|quota/i.test(message) ? "usage-limit" : "api-error" }
+  }
+
   function follow(type, about) {
     const main = !subAgents.has(about.sessionID)
+    if (type.startsWith("message.part.") && Date.now() - (progressed ?? 0) > progressInterval) progressed = new Date()
     switch (type) {
       case "session.created":
       case "session.updated":
@@ -70,10 +97,10 @@ export const Director = async ({ client }) => {
         if (main && about.info.role === "user") prompt = about.info
         break
       case "message.part.updated":
-        if (main && about.part.type === "text" && about.part.time?.end) answer = about.part.text
+        if (main && about.part.type === "text" && about.part.time?.end) noteText(about.part)
         break
       case "session.error":
-        if (main) answer = about.error?.data?.message ?? answer
+        if (main) error = about.error
         break
       case "permission.asked":
         dialogs.set(about.id, { session: about.sessionID, kind: "permission", detail: `${about.permission}: ${about.patterns.join(", ")}` })
@@ -87,14 +114,18 @@ export const Director = async ({ client }) => {
         dialogs.delete(about.requestID)
         break
       case "session.status":
+        // A sub-agent that waits for a limit holds up the turn too.
+        if (waitsOutALimit(about.status)) limit = { detail: about.status.message, retry_at: new Date(about.status.next) }
+        else limit = undefined
         if (about.status.type !== "idle") {
-          if (main) [conversation, answer, busy] = [about.sessionID, busy ? answer : "", true]
+          if (main && !busy) [answer, error] = [{ parts: new Map() }, undefined]
+          if (main) [conversation, busy] = [about.sessionID, true]
           break
         }
         for (const [id, dialog] of dialogs) if (dialog.session === about.sessionID) dialogs.delete(id)
         if (busy && about.sessionID === conversation) {
           busy = false
-          lastTurn = { answer, turn_ended: new Date() }
+          lastTurn = { ...turnEnd(), turn_ended: new Date() }
           awaitRing()
         }
     }

@@ -11,6 +11,7 @@ func sessionCommand(a *app) *cobra.Command {
 		whoamiCommand(a),
 		explainCommand(a),
 		bufferCommand(a),
+		outputCommand(a),
 		diffCommand(a),
 		workersCommand(a),
 		promptCommand(a),

@@ -72,6 +72,8 @@ type Account struct {
 	Hooks desk.Notes
 	// Loading means that the agent only looks ready.
 	Loading bool
+	// EndDue means that the agent writes down how this turn ends, and that is still to be read.
+	EndDue bool
 }
 
 // Seen is what other signals have shown, which helps to find the agent's files.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -59,10 +60,10 @@ func (claude) equip(e *equipment) error {
 	e.useLetterbox()
 	e.env, settings.Sandbox.Filesystem.AllowWrite = e.env.With(LetterboxVariable+"="+e.letterbox), []string{e.letterbox}
 	settings.Hooks = map[string][]group{}
-	for _, event := range []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse", "StopFailure"} {
+	for _, event := range []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note}}}
 	}
-	for _, event := range []string{"SessionStart", "Stop"} {
+	for _, event := range []string{"SessionStart", "Stop", "StopFailure"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
 	}
 	// A conversation that is resumed keeps its old system prompt, and hears what a hook prints as it starts.
@@ -111,7 +112,10 @@ func (c *claudeFollower) files() []string { return []string{c.statusFile} }
 func (c *claudeFollower) read(seen Seen) Account {
 	hooks := c.desk.Notes()
 	account := Account{Notes: hooks, Source: FromStatusFile, Hooks: hooks}
-	account.State, account.Kind, account.Detail = "", "", ""
+	account.State, account.Kind, account.Detail, account.Progressed = "", "", "", lastWritten(hooks.Log)
+	// It does not wait for the hook of a failure, and runs none after an interrupt.
+	interrupted := func(line string) bool { return strings.Contains(line, "Interrupted") }
+	account.EndDue = hooks.State == fleet.Working && !slices.ContainsFunc(seen.Lines, interrupted)
 	status, found := c.status(cmp.Or(hooks.Conversation, seen.Conversation))
 	// The file can be caught half written.
 	if _, err := os.Stat(c.statusFile); !found && err == nil {
@@ -170,12 +174,15 @@ type claudeEvent struct {
 	Source       string `json:"source"`
 	SubAgent     string `json:"agent_id"`
 	Answer       string `json:"last_assistant_message"`
+	Error        string `json:"error"`
+	Log          string `json:"transcript_path"`
 	Tool         string `json:"tool_name"`
 	Input        struct {
 		Command   string `json:"command"`
 		File      string `json:"file_path"`
 		Questions []struct{ Question string }
 	} `json:"tool_input"`
+	refusal claudeRefusal
 }
 
 // noteClaudeHook writes down the event that one of Claude Code's hooks was given.
@@ -187,7 +194,47 @@ func noteClaudeHook(d desk.Desk, input io.Reader) error {
 	// A tool's input can have any shape, and what does fit is enough.
 	var event claudeEvent
 	_ = json.Unmarshal(data, &event)
-	return d.Note(func(notes *desk.Notes) { event.apply(notes, time.Now()) })
+	now := time.Now()
+	if event.Name == "StopFailure" && event.Error == "rate_limit" {
+		event.refusal = awaitClaudeRefusal(event.Log, now)
+	}
+	return d.Note(func(notes *desk.Notes) { event.apply(notes, now) })
+}
+
+// claudeRefusal is the line of a transcript that stands for an answer after an API error.
+type claudeRefusal struct {
+	Type, APIError string
+	Timestamp      time.Time
+	Failed         bool `json:"isApiErrorMessage"`
+	QuotaLimits    struct{ ResetsAt int64 }
+}
+
+// awaitClaudeRefusal finds the refusal that has just ended a turn. The transcript is written a moment after the hook starts.
+func awaitClaudeRefusal(log string, now time.Time) claudeRefusal {
+	for ; time.Since(now) < 2*time.Second; time.Sleep(20 * time.Millisecond) {
+		for line := range linesBackward(log) {
+			var entry claudeRefusal
+			if json.Unmarshal(line, &entry) != nil || entry.Type != "assistant" && entry.Type != "user" {
+				continue
+			}
+			if entry.Failed && now.Sub(entry.Timestamp) < 10*time.Second {
+				return entry
+			}
+			break
+		}
+	}
+	return claudeRefusal{}
+}
+
+// trouble tells a usage limit, with its reset if that is known, from any other error.
+func (r claudeRefusal) trouble() (fleet.Trouble, time.Time) {
+	switch {
+	case r.APIError != "usage_limit_reached":
+		return fleet.TroubleAPIError, time.Time{}
+	case r.QuotaLimits.ResetsAt == 0:
+		return fleet.TroubleUsageLimit, time.Time{}
+	}
+	return fleet.TroubleUsageLimit, time.Unix(r.QuotaLimits.ResetsAt, 0)
 }
 
 func (e claudeEvent) apply(n *desk.Notes, now time.Time) {
@@ -198,6 +245,7 @@ func (e claudeEvent) apply(n *desk.Notes, now time.Time) {
 	if e.Conversation != n.Conversation {
 		return
 	}
+	n.Log = cmp.Or(e.Log, n.Log)
 	set := func(state fleet.State, kind fleet.Dialog, detail string) {
 		n.State, n.Kind, n.Detail = state, kind, detail
 	}
@@ -211,8 +259,12 @@ func (e claudeEvent) apply(n *desk.Notes, now time.Time) {
 		set(fleet.Ready, "", "")
 	case e.Name == "UserPromptSubmit" || e.Name == "PostToolUse":
 		set(fleet.Working, "", "")
-	case e.Name == "Stop" || e.Name == "StopFailure":
+	case e.Name == "Stop":
 		set(fleet.Ready, "", "")
-		n.Answer, n.TurnEnded = e.Answer, now
+		n.Answer, n.TurnEnded, n.Trouble, n.LimitResets = e.Answer, now, "", time.Time{}
+	case e.Name == "StopFailure":
+		set(fleet.Ready, "", "")
+		n.Answer, n.TurnEnded = cmp.Or(e.Answer, e.Error), now
+		n.Trouble, n.LimitResets = e.refusal.trouble()
 	}
 }

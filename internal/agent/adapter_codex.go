@@ -9,13 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"director/fleet"
 	"director/internal/agent/desk"
 )
 
@@ -114,29 +114,63 @@ func (c *codexFollower) read(seen Seen) Account {
 	if !strings.Contains(c.log.path, thread) {
 		return Account{Notes: desk.Notes{Conversation: thread}}
 	}
-	var notes desk.Notes
+	account := Account{EndDue: !seen.Idle}
 	if seen.Idle {
-		notes = c.log.read(lastCodexTurn)
+		account.Notes = c.log.read(lastCodexTurn)
 	}
-	notes.Conversation = codexThreadID.FindString(filepath.Base(c.log.path))
-	return Account{Notes: notes}
+	account.Conversation, account.Progressed = codexThreadID.FindString(filepath.Base(c.log.path)), lastWritten(c.log.path)
+	return account
 }
 
-func lastCodexTurn(log string) desk.Notes {
-	for _, line := range slices.Backward(lastLines(log, 256<<10)) {
-		var entry struct {
-			Timestamp time.Time
-			Payload   struct {
-				Type   string
-				Answer string `json:"last_agent_message"`
-				Error  struct{ Message string }
-			}
+// codexEntry is a line of a log.
+type codexEntry struct {
+	Timestamp time.Time
+	Payload   struct {
+		Type   string
+		Answer string `json:"last_agent_message"`
+		Error  *struct {
+			Message string
+			// Kind is a string, or an object for the kinds that have more to say.
+			Kind json.RawMessage `json:"codex_error_info"`
 		}
-		if bytes.Contains(line, []byte(`"task_complete"`)) && json.Unmarshal(line, &entry) == nil && entry.Payload.Type == "task_complete" {
-			return desk.Notes{Answer: cmp.Or(entry.Payload.Answer, entry.Payload.Error.Message), TurnEnded: entry.Timestamp}
+		Limits struct{ Primary, Secondary codexLimit } `json:"rate_limits"`
+	}
+}
+
+type codexLimit struct {
+	UsedPercent float64 `json:"used_percent"`
+	ResetsAt    int64   `json:"resets_at"`
+}
+
+// reset is zero for a limit that is not used up.
+func (l codexLimit) reset() time.Time {
+	if l.UsedPercent < 100 || l.ResetsAt == 0 {
+		return time.Time{}
+	}
+	return time.Unix(l.ResetsAt, 0)
+}
+
+func lastCodexTurn(log string) (end desk.Notes) {
+	for line := range linesBackward(log) {
+		var entry codexEntry
+		if !bytes.Contains(line, []byte(`"event_msg"`)) || json.Unmarshal(line, &entry) != nil {
+			continue
+		}
+		switch event, limited := entry.Payload, end.Trouble == fleet.TroubleUsageLimit; {
+		case limited && (event.Type == "token_count" || event.Type == "task_started"):
+			end.LimitResets = latest(event.Limits.Primary.reset(), event.Limits.Secondary.reset())
+			return end
+		case limited || event.Type != "task_complete":
+		case event.Error == nil:
+			return desk.Notes{Answer: event.Answer, TurnEnded: entry.Timestamp}
+		case string(event.Error.Kind) == `"usage_limit_exceeded"`:
+			// The reset is in an earlier line of the same turn.
+			end = desk.Notes{Answer: event.Error.Message, TurnEnded: entry.Timestamp, Trouble: fleet.TroubleUsageLimit}
+		default:
+			return desk.Notes{Answer: event.Error.Message, TurnEnded: entry.Timestamp, Trouble: fleet.TroubleAPIError}
 		}
 	}
-	return desk.Notes{}
+	return end
 }
 
 // wake queues the message, which Codex looks for every ten seconds.

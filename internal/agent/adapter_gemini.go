@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"director/fleet"
 	"director/internal/agent/desk"
 	"director/internal/text"
 )
@@ -113,7 +115,7 @@ func (g *geminiFollower) read(seen Seen) Account {
 	if !seen.Idle && seen.Conversation == "" {
 		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.logOnScreen(seen)).Conversation}}
 	} else if !seen.Idle {
-		return Account{}
+		return Account{Notes: desk.Notes{Progressed: lastWritten(g.log.path)}, EndDue: true}
 	}
 	if g.log.path == "" && seen.Conversation != "" {
 		g.log.path = findGeminiLog(g.Folder, seen.Conversation)
@@ -134,10 +136,7 @@ func (g *geminiFollower) read(seen Seen) Account {
 // geminiTitleLag is how long after a prompt is logged its turn may be seen to begin.
 const geminiTitleLag = 2 * time.Second
 
-func writtenSince(log string, moment time.Time) bool {
-	info, err := os.Stat(log)
-	return err == nil && info.ModTime().After(moment)
-}
+func writtenSince(log string, moment time.Time) bool { return lastWritten(log).After(moment) }
 
 // logOnScreen finds the log that took over after /clear or /resume. Other agents may share the
 // folder, so it is the one whose words are on this screen, and whose turn began nearest to this one.
@@ -182,6 +181,8 @@ func (c geminiChat) shownOn(lines []string) bool {
 	})
 }
 
+var geminiLimit = regexp.MustCompile(`(?i)quota|usage limit`)
+
 func readGeminiChat(log string) (c geminiChat) {
 	file, err := os.Open(log)
 	if err != nil {
@@ -202,7 +203,13 @@ func readGeminiChat(log string) (c geminiChat) {
 		case entry.SessionID != "":
 			c.Conversation = entry.SessionID
 		case entry.Type == "gemini" && json.Unmarshal(entry.Content, &answer) == nil && answer != "":
-			c.Answer, c.TurnEnded = answer, entry.Timestamp
+			c.Answer, c.TurnEnded, c.Trouble = answer, entry.Timestamp, ""
+		// Its own commands log their errors too, and those end no turn.
+		case entry.Type == "error" && json.Unmarshal(entry.Content, &answer) == nil && strings.HasPrefix(answer, "[API Error"):
+			c.Answer, c.TurnEnded, c.Trouble = answer, entry.Timestamp, fleet.TroubleAPIError
+			if geminiLimit.MatchString(answer) {
+				c.Trouble = fleet.TroubleUsageLimit
+			}
 		case entry.Type == "user" && json.Unmarshal(entry.Content, &parts) == nil && len(parts) > 0:
 			if prompt := parts[0].Text; prompt != "" && !strings.HasPrefix(prompt, "<session_context>") {
 				c.prompt, c.prompted = prompt, entry.Timestamp

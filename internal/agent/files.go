@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"director/internal/agent/desk"
 	"director/internal/system/smallfile"
@@ -50,17 +53,40 @@ func toJSON[T any](value T) string {
 	return strings.TrimSpace(b.String())
 }
 
-// lastLines reads the end of a log, of which the first line may be a part.
-func lastLines(path string, size int64) [][]byte {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil
+// linesBackward gives a log's lines from the last, whatever their length, and reads little more than is taken.
+func linesBackward(path string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		var partial []byte
+		for start, _ := file.Seek(0, io.SeekEnd); start > 0; {
+			block := make([]byte, min(start, int64(max(64<<10, len(partial)))))
+			start -= int64(len(block))
+			if _, err := file.ReadAt(block, start); err != nil {
+				return
+			}
+			lines := bytes.Split(append(block, partial...), []byte("\n"))
+			partial = lines[0]
+			for _, line := range slices.Backward(lines[1:]) {
+				if !yield(line) {
+					return
+				}
+			}
+		}
+		yield(partial)
 	}
-	defer file.Close()
-	// A shorter file refuses this, and is read from its start.
-	_, _ = file.Seek(-size, io.SeekEnd)
-	data, _ := io.ReadAll(file)
-	return bytes.Split(data, []byte("\n"))
+}
+
+// lastWritten is zero for a file that does not exist.
+func lastWritten(path string) time.Time {
+	info, err := os.Stat(path)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // glob matches a pattern within a folder, whose own name may hold any character.

@@ -65,7 +65,7 @@ func (s *Signals) weigh() fleet.Status {
 	case shown.State == fleet.Blocked && best.State == fleet.Blocked:
 		// The screen's words are those that an answer is checked against. Where the two differ
 		// on the kind, it is no question, so that only a person answers.
-		best.Detail = cmp.Or(shown.Detail, best.Detail)
+		best.Detail, best.Trouble = cmp.Or(shown.Detail, best.Detail), shown.Trouble
 		if best.BlockedOn == "" || shown.BlockedOn != fleet.Question {
 			best.BlockedOn = shown.BlockedOn
 		}
@@ -85,19 +85,35 @@ var (
 )
 
 func (s *Signals) report() Evidence {
-	r, ok := s.records.Current()
-	if !ok || s.doubted && r.State == osc.Working {
+	if s.doubted && s.reported.State == fleet.Working {
 		return Evidence{}
 	}
-	return Evidence{Status: fleet.Status{State: reportedStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}}
+	return Evidence{Status: s.reported}
+}
+
+// statusOf is what a program's report says. An adapter knows the answer better, and the error of a
+// shell or a command is no API's.
+func (p *Profile) statusOf(r osc.Report) fleet.Status {
+	status := fleet.Status{State: reportedStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Message), Source: FromReport}
+	switch {
+	case r.State == osc.Done && p.Adapter == "":
+		status.Answer = plainAnswer(r.Message)
+	case r.State == osc.Error && p.IsAgent():
+		status.Trouble = fleet.TroubleAPIError
+	}
+	return status
 }
 
 func noted(n desk.Notes, source fleet.Source) Evidence {
-	return Evidence{Status: fleet.Status{State: n.State, BlockedOn: n.Kind, Detail: detail(n.Detail), Source: source}}
+	status := fleet.Status{State: n.State, BlockedOn: n.Kind, Detail: detail(n.Detail), Source: source}
+	if !n.RetryAt.IsZero() {
+		status.Trouble, status.LimitResets = fleet.TroubleUsageLimit, resetTime(n.RetryAt)
+	}
+	return Evidence{Status: status}
 }
 
 func read(r screen.Reading, source fleet.Source) Evidence {
-	return Evidence{fleet.Status{State: readStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Question), Source: source}, r.Rule}
+	return Evidence{fleet.Status{State: readStates[r.State], BlockedOn: r.Kind, Detail: detail(r.Question), Source: source, Trouble: r.Trouble}, r.Rule}
 }
 
 func detail(message string) string { return text.Clip(text.Line(message), maxDetail) }
@@ -159,6 +175,9 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	case seen.State == fleet.Blocked && was == fleet.Working && idle(s.Evidence()[0].State):
 		return seen, repaint
 	case idle(seen.State) && !idle(was) && s.screen.State == fleet.Working:
+		return seen, repaint
+	// The answer, or the error, decides who is called. A program that says that it is done is about to write that down.
+	case idle(seen.State) && was == fleet.Working && !s.answered() && (s.account.EndDue || seen.State == fleet.Waiting && s.account.Conversation != ""):
 		return seen, repaint
 	case idle(seen.State) && !idle(was):
 		return seen, flicker

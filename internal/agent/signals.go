@@ -16,8 +16,13 @@ type Signals struct {
 	Profile *Profile
 	// Conversation is what the agent would resume.
 	Conversation string
+	// StallAfter is how long a turn may show no progress, or zero for any time.
+	StallAfter time.Duration
 
-	records  osc.Records
+	records osc.Records
+	// reported is what the records say.
+	reported fleet.Status
+	progress progress
 	activity activity
 	// doubted is a report of work that may have been followed by another, unheard.
 	doubted bool
@@ -44,6 +49,10 @@ type Signals struct {
 	turnBegan, idleSince time.Time
 	// answerAfter tells the latest turn's answer from the one before.
 	answerAfter time.Time
+	// troubleAfter tells a new error from one that was over when the record was made.
+	troubleAfter time.Time
+	end          turnEnd
+	lastAnswer   string
 	// unanswered means that the latest turn was over before its end was written down.
 	unanswered bool
 }
@@ -62,7 +71,19 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 		signals.activity.state, signals.dialog = fleet.Waiting, unspaced(s.Detail)
 	}
 	if s.State == fleet.Working {
-		signals.turnBegan, signals.answerAfter = s.Since, s.Since
+		signals.turnBegan = s.Since
+	}
+	// A resumed conversation shows its old answer, and a turn that was interrupted has none.
+	if s.State != fleet.Starting && (!idle(s.State) || s.Detail == "") {
+		signals.answerAfter = s.Since
+	}
+	switch s.Trouble {
+	case "":
+		signals.troubleAfter = s.Since
+	case fleet.TroubleStalled:
+		signals.troubleAfter, signals.progress.stall = s.Since, s.Detail
+		signals.believed.Trouble, signals.believed.Detail = "", ""
+	default:
 	}
 	for _, event := range new(osc.Scanner).Scan([]byte(s.Process.Reported)) {
 		signals.note(event)
@@ -86,13 +107,20 @@ func (s *Signals) Succeed(p *Profile, session fleet.Session, now time.Time) *Sig
 func (s *Signals) Hear(event osc.Event, now time.Time) {
 	s.note(event)
 	s.activity.hear(event.Kind, now)
+	if !s.Profile.Watched() {
+		s.progress.advance(now)
+	}
 }
 
 func (s *Signals) note(event osc.Event) {
 	switch event.Kind {
 	case osc.Reported:
 		s.records.Apply(event.Report)
-		s.doubted = false
+		s.doubted, s.reported = false, fleet.Status{}
+		if current, ok := s.records.Current(); ok {
+			s.reported = s.Profile.statusOf(current)
+		}
+		s.lastAnswer = cmp.Or(s.reported.Answer, s.lastAnswer)
 	case osc.Titled:
 		s.SeeTitle(event.Title)
 	case osc.TookPastes, osc.RefusedPastes:
@@ -131,9 +159,8 @@ func (s *Signals) Seen() Seen {
 
 // Read takes in what the agent's own files say.
 func (s *Signals) Read(account Account) {
-	if account.TurnEnded.IsZero() {
-		account.Answer, account.TurnEnded = s.account.Answer, s.account.TurnEnded
-	}
+	s.end.update(account.Notes)
+	s.lastAnswer = cmp.Or(s.end.answer, s.lastAnswer)
 	if s.account.Loading && !account.Loading {
 		s.pending = ""
 	}
@@ -159,21 +186,50 @@ func (s *Signals) Reported() string {
 // TakesPastes reports whether the program has asked for pastes to be marked as such.
 func (s *Signals) TakesPastes() bool { return s.takesPastes }
 
-// answered reports whether the agent has written down the end of its latest turn.
-func (s *Signals) answered() bool { return s.account.TurnEnded.After(s.answerAfter) }
-
 // missedTurn reports a turn that was too short to be seen, or that passed while no daemon ran.
 func (s *Signals) missedTurn() bool {
 	since := s.idleSince
 	if s.unanswered {
 		since = since.Add(lateAnswer)
 	}
-	return (idle(s.believed.State) || s.believed.State == fleet.Starting) && s.account.TurnEnded.After(since)
+	return (idle(s.believed.State) || s.believed.State == fleet.Starting) && s.end.at.After(since)
 }
 
 // Reduce gives the states since the last call, of which the last holds now. It also gives the time
 // at which that would change with no further signal, if any.
 func (s *Signals) Reduce(now time.Time) (course []fleet.Status, until time.Time) {
+	course, until = s.states(now)
+	var due time.Time
+	for i, status := range course {
+		course[i], due = s.progress.mark(status, s.StallAfter, now)
+	}
+	if until.IsZero() || !due.IsZero() && due.Before(until) {
+		until = due
+	}
+	return course, until
+}
+
+// ReduceSetup stands for Reduce while the terminal runs the set-up of a worktree.
+func (s *Signals) ReduceSetup(now time.Time) (course []fleet.Status, until time.Time) {
+	status, until := s.progress.mark(fleet.Status{State: fleet.Starting, Detail: "setting up its worktree"}, s.StallAfter, now)
+	return []fleet.Status{status}, until
+}
+
+// HearSetup says that the set-up has printed.
+func (s *Signals) HearSetup(now time.Time) { s.progress.advance(now) }
+
+// SeeProgress looks for progress in the screen and the files that were last taken in. A screen that
+// was resized shows other words, which are none.
+func (s *Signals) SeeProgress(lines []string, resized bool, now time.Time) {
+	if resized {
+		s.progress.redrawn = now.Add(redraw)
+	}
+	if underWay(s.believed.State) {
+		s.progress.see(lines, s.screen.Retrying, s.account.Progressed, now)
+	}
+}
+
+func (s *Signals) states(now time.Time) (course []fleet.Status, until time.Time) {
 	if !s.Profile.Watched() {
 		if report := s.report(); report.State != "" {
 			return []fleet.Status{report.Status}, time.Time{}
@@ -220,12 +276,13 @@ func (s *Signals) believe(status fleet.Status, now time.Time) {
 	switch {
 	case status.State == fleet.Working && was != fleet.Working && (was != fleet.Blocked || s.turnBegan.Before(s.idleSince)):
 		s.turnBegan, s.answerAfter, s.prompted = now, s.idleSince, false
+		s.progress.advance(now)
 	case idle(status.State) && !idle(was):
-		s.idleSince, s.prompted = latest(now, s.account.TurnEnded), false
+		s.idleSince, s.prompted = latest(now, s.end.at), false
 		s.unanswered = was != fleet.Starting && !s.answered()
 	}
-	if idle(status.State) && s.answered() && s.account.Answer != "" {
-		status.Detail = detail(s.account.Answer)
+	if idle(status.State) {
+		status = s.atRest(status)
 	}
 	s.up = s.up || status.State != fleet.Blocked && status.State != fleet.Starting
 	s.believed = status

@@ -38,6 +38,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.Answer, d.answerDialog)
 	answer(r, api.Interrupt, d.interrupt)
 	answer(r, api.ShowGuide, d.showGuide)
+	answer(r, api.ShowOutput, d.showOutput)
 
 	answer(r, api.TeamSpawn, d.teamSpawn)
 	answer(r, api.TeamPrompt, d.teamPrompt)

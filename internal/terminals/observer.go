@@ -40,6 +40,8 @@ type observer struct {
 	schedule lookSchedule
 	// settingUp is the session's worktree for as long as its terminal runs the set-up of that.
 	settingUp *fleet.Worktree
+	// size is the terminal's at the last look.
+	size tmux.Size
 	// told is what the ledger was last told.
 	told observation
 }
@@ -79,7 +81,9 @@ func (o *observer) hear(output []byte) {
 	tookPastes := o.signals.TakesPastes()
 	// More of a spinner's text changes nothing, and is nearly all that a working agent prints.
 	onlySpins := o.watched && len(output) > 0 && o.signals.SteadilyWorking()
-	for _, event := range o.scanner.Scan(o.afterSetup(output, now)) {
+	own := o.afterSetup(output, now)
+	o.signals.StallAfter = o.stallAfter()
+	for _, event := range o.scanner.Scan(own) {
 		o.signals.Hear(event, now)
 		onlySpins = onlySpins && (event.Kind == osc.Printed || event.Kind == osc.PrintedLine)
 		// Text just before a report is no turn of its own.
@@ -134,6 +138,7 @@ func (o *observer) missed() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.signals.Missed()
+	o.signals.StallAfter = o.stallAfter()
 	o.tell(time.Now())
 }
 
@@ -184,14 +189,34 @@ func (o *observer) readScreenAndFiles() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.signals.Read(account)
+	if err == nil {
+		o.signals.SeeProgress(lines, o.size != tmux.Size{} && o.size != pane.Size, time.Now())
+		o.size = pane.Size
+	}
+}
+
+// stallAfter is zero for a service, which may be quiet for ever.
+func (o *observer) stallAfter() time.Duration {
+	f := o.launch.Now().Fleet
+	if s := o.launch.In(f); s == nil || s.Service {
+		return 0
+	}
+	return f.Policy.StallAfter
+}
+
+func (o *observer) lastAnswer() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.signals.LastAnswer()
 }
 
 // tell commits the state, after those that it went through on the way, however briefly.
 func (o *observer) tell(now time.Time, course ...fleet.Status) {
-	passed, until := o.signals.Reduce(now)
+	reduce := o.signals.Reduce
 	if o.settingUp != nil {
-		passed, until = []fleet.Status{{State: fleet.Starting, Detail: "setting up its worktree"}}, time.Time{}
+		reduce = o.signals.ReduceSetup
 	}
+	passed, until := reduce(now)
 	if !until.IsZero() {
 		o.schedule.by(until)
 	}
@@ -250,6 +275,9 @@ func (o *observer) afterSetup(output []byte, now time.Time) []byte {
 	}
 	s := o.launch.Session()
 	if s == nil || setup.Due(o.settingUp) {
+		if len(output) > 0 {
+			o.signals.HearSetup(now)
+		}
 		return nil
 	}
 	fresh := *s

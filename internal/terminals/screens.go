@@ -132,3 +132,13 @@ func (m *Manager) Evidence(s *fleet.Session) (signals []api.Signal, options []st
 	}
 	return signals, options
 }
+
+// LastAnswer is the whole of a live session's last answer.
+func (m *Manager) LastAnswer(s *fleet.Session) (string, error) {
+	if t := m.trackerOf(s); t != nil {
+		if answer := t.observer.lastAnswer(); answer != "" {
+			return answer, nil
+		}
+	}
+	return "", fmt.Errorf("no answer of session %s is known: `director session buffer %d` prints its screen", s, s.Number)
+}

@@ -61,9 +61,19 @@ type Notes struct {
 	Detail string       `json:"detail,omitempty"`
 
 	Conversation string `json:"conversation,omitempty"`
-	// Answer is how the latest turn ended, and TurnEnded when.
-	Answer    string    `json:"answer,omitempty"`
-	TurnEnded time.Time `json:"turn_ended,omitzero"`
+	// Answer is how the latest turn ended, and TurnEnded when. With a Trouble, it is the error's message.
+	Answer    string        `json:"answer,omitempty"`
+	TurnEnded time.Time     `json:"turn_ended,omitzero"`
+	Trouble   fleet.Trouble `json:"trouble,omitempty"`
+	// LimitResets is when the usage limit that ended that turn does, if that is known.
+	LimitResets time.Time `json:"limit_resets,omitzero"`
+
+	// RetryAt is set while the agent waits out a usage limit within its turn. Detail is then the refusal.
+	RetryAt time.Time `json:"retry_at,omitzero"`
+	// Progressed is when the turn was last known to advance. It may lag by some seconds.
+	Progressed time.Time `json:"progressed,omitzero"`
+	// Log is the path of the conversation's log.
+	Log string `json:"log,omitempty"`
 }
 
 // Notes are empty until some are written.

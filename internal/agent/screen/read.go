@@ -17,11 +17,16 @@ type Reading struct {
 	Rule string `json:"rule"`
 
 	// Kind is empty where a rule sees a dialog and cannot tell which, as in a title.
-	Kind fleet.Dialog `json:"blocked_on,omitempty"`
+	Kind    fleet.Dialog  `json:"blocked_on,omitempty"`
+	Trouble fleet.Trouble `json:"trouble,omitempty"`
 	// Question is the dialog's gist on one line, and Text all of it above the options.
 	Question string   `json:"question,omitempty"`
 	Text     string   `json:"-"`
 	Options  []Option `json:"options,omitempty"`
+
+	// Retrying means that a request is being tried again, and Background counts the jobs that outlive a turn.
+	Retrying   bool `json:"retrying,omitempty"`
+	Background int  `json:"background,omitempty"`
 
 	// Input is true when keys would go to the input box, and be a prompt there.
 	Input bool `json:"input"`
@@ -68,6 +73,7 @@ func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 	if reading.State == fleet.Blocked || reading.State == Unknown {
 		return reading
 	}
+	reading.Retrying, reading.Background = r.Retrying.shownIn(regions), r.Background.sumIn(regions)
 	mode := r.winner(regions, func(rule Rule) bool { return rule.Mode != "" && (!rule.Unfocused || !focused) })
 	reading.Mode, reading.Leave, reading.Draft = mode.Mode, mode.Leave, r.Input.draft(found, regions[Input], cursor)
 	reading.Input = reading.Mode == "" && (focused || cursor == nil || r.Input.Cursor != ShownCursor)
@@ -77,7 +83,7 @@ func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 // judge gives the state. Focused means that the cursor is known to be in the input box.
 func (r Rules) judge(regions map[Region]styled, focused bool) Reading {
 	rule := r.winner(regions, func(rule Rule) bool { return rule.Mode == "" && (!rule.Unfocused || !focused) })
-	reading := Reading{State: rule.State, Rule: rule.Name, Kind: rule.Kind}
+	reading := Reading{State: rule.State, Rule: rule.Name, Kind: rule.Kind, Trouble: rule.Trouble}
 	if rule.State == fleet.Blocked {
 		r.Dialog.describe(&reading, rule, regions[rule.Region])
 	}

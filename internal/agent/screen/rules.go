@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"director/fleet"
 )
@@ -26,6 +27,31 @@ type Rules struct {
 	Input   InputBox   `toml:"input"`
 	Dialog  DialogForm `toml:"dialog"`
 	Rules   []Rule     `toml:"rule"`
+	// Retrying is there while a request is tried again. The groups of Background count the jobs that outlive a turn.
+	Retrying   Sign `toml:"retrying"`
+	Background Sign `toml:"background"`
+}
+
+// Sign is something that a screen with an input box shows besides its state.
+type Sign struct {
+	Region Region  `toml:"region"`
+	Match  Pattern `toml:"match"`
+}
+
+func (s Sign) shownIn(regions map[Region]styled) bool { return s.Match.matches(regions[s.Region].text) }
+
+// sumIn adds up the numbers in the groups of every match.
+func (s Sign) sumIn(regions map[Region]styled) (sum int) {
+	text := regions[s.Region].text
+	for _, match := range s.Match.all(text) {
+		for span := range slices.Chunk(match[2:], 2) {
+			if span[0] >= 0 {
+				n, _ := strconv.Atoi(text[span[0]:span[1]])
+				sum += n
+			}
+		}
+	}
+	return sum
 }
 
 // InputBox describes the box in which prompts are typed. Each pattern matches one line.
@@ -105,6 +131,8 @@ type Rule struct {
 	Bold  Pattern      `toml:"bold"`
 	State fleet.State  `toml:"state"`
 	Kind  fleet.Dialog `toml:"kind"`
+	// Trouble is what a dialog is about, if it is about one.
+	Trouble fleet.Trouble `toml:"trouble"`
 	// Unfocused leaves out the screens whose cursor is known to be in the input box.
 	Unfocused bool `toml:"unfocused"`
 	// Mode names a mode in which what is typed into the box is no prompt. Leave is the key that ends it.
@@ -141,6 +169,11 @@ func (r Rules) Validate() error {
 	if err := checkOption(r.Dialog.Option); err != nil {
 		return err
 	}
+	for _, sign := range []Sign{r.Retrying, r.Background} {
+		if sign.Match.set() && sign.Region != Above && sign.Region != Footer {
+			return errors.New("the region of retrying and of background must be above or footer")
+		}
+	}
 	for i, rule := range r.Rules {
 		if rule.Name == "" {
 			return fmt.Errorf("screen rule %d needs a name", i+1)
@@ -166,6 +199,8 @@ func (r Rule) validate() error {
 		return errors.New("a button needs a label and a key")
 	case r.Kind != "" && r.State != fleet.Blocked:
 		return errors.New("only a blocked state has a kind")
+	case r.Trouble != "" && (r.State != fleet.Blocked || r.Trouble != fleet.TroubleUsageLimit && r.Trouble != fleet.TroubleAPIError):
+		return errors.New("only a blocked state has a trouble, which must be usage-limit or api-error")
 	}
 	return checkOption(r.Option)
 }

@@ -71,9 +71,9 @@ func (g gemini) call(out events, name string, args object) {
 	out.send("", g.chunk(object{"functionCall": object{"name": name, "args": args}, "thoughtSignature": "c3R1Yg=="}, true))
 }
 
-func (gemini) limit(_ http.Header, resets time.Time) object {
+// limit is the daily quota, of which Gemini CLI shows no reset.
+func (gemini) limit(http.Header, time.Time) object {
 	return object{"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED", "message": limitMessage, "details": []object{
 		{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": "RequestsPerDay"}}},
-		{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": secondsUntil(resets) + "s"},
 	}}
 }
