@@ -34,8 +34,8 @@ func needsOpenable(m *model) string {
 	return needsLive(m)
 }
 
-func needsRed(m *model) string {
-	if m.hosts.board.tally.NeedsYou == 0 {
+func needsWaiting(m *model) string {
+	if len(m.hosts.board.waiting) == 0 {
 		return "Nobody needs you."
 	}
 	return ""
@@ -77,7 +77,7 @@ func needsQueued(m *model) string {
 }
 
 func needsLost(m *model) string {
-	if len(m.hosts.board.lost) == 0 {
+	if b := m.hosts.board; len(b.lost)+len(b.cutOff) == 0 {
 		return "There is nothing to restore."
 	}
 	return ""

@@ -5,6 +5,7 @@ import (
 
 	"director/fleet"
 	"director/internal/config"
+	"director/internal/text"
 	"director/tui/internal/ui"
 )
 
@@ -19,11 +20,12 @@ const (
 	missionMenu ui.ActionName = "missions"
 	workflows   ui.ActionName = "workflows"
 	switchView  ui.ActionName = "map"
+	showDigest  ui.ActionName = "digest"
 )
 
 // footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
 var footerOrder = []ui.ActionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", ui.Quit, ui.Help,
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", ui.Quit, ui.Help,
 }
 
 // actionTable is every action, in the order of the help.
@@ -101,8 +103,14 @@ func sessionActions() []*action {
 			},
 		},
 		{
-			name: restore, keys: []string{"ctrl+r"}, help: "Restore all that a reboot took", label: "restore",
+			name: restore, keys: []string{"ctrl+r"}, help: "Restore and continue after a reboot",
 			whyNot: needsLost, run: flow((*flows).offerRestore),
+			labelNow: func(m *model) string {
+				if len(m.hosts.board.lost) > 0 {
+					return "restore"
+				}
+				return "continue"
+			},
 		},
 	}
 }
@@ -113,10 +121,25 @@ func talkActions() []*action {
 			name: "reply", keys: []string{"p"}, help: "Send a prompt, or answer a dialog", leadsToTyping: true,
 			whyNot: needsLive, run: onSession((*flows).reply),
 			labelNow: func(m *model) string {
-				if m.outline.selectedSession().State == fleet.Blocked {
-					return "answer"
+				s := m.outline.selectedSession()
+				label := "reply"
+				if s.blocker().State == fleet.Blocked {
+					label = "answer"
 				}
-				return "reply"
+				if s.blocker() != s {
+					label += " " + text.Clip(s.blocker().Name, 16)
+				}
+				return label
+			},
+		},
+		{
+			name: "prompt", keys: []string{"P"}, help: "Send a prompt to this very session", leadsToTyping: true,
+			whyNot: needsLive, run: onSession((*flows).prompt),
+			labelNow: func(m *model) string {
+				if s := m.outline.selectedSession(); s.blocker() != s {
+					return "prompt"
+				}
+				return ""
 			},
 		},
 		{
@@ -147,6 +170,10 @@ func viewActions() []*action {
 		{
 			name: "explain", keys: []string{"i"}, help: "Explain the role and the colour", label: "why",
 			whyNot: needsSession, run: do(func(m *model) { m.tooltip.togglePin() }),
+		},
+		{
+			name: showDigest, keys: []string{"D"}, help: "What happened since you left", label: "digest",
+			run: do(func(m *model) { m.absence.show() }),
 		},
 		{
 			name: ui.Fold, keys: []string{"space"}, help: "Fold or unfold the mission", label: "fold",
@@ -272,8 +299,14 @@ func moveActions() []*action {
 			whyNot: needsRow, run: do(func(m *model) { m.moveSideways(1) }),
 		},
 		{
-			name: nextRed, keys: []string{"tab"}, help: "Next red session, longest wait first", label: "next red",
-			whyNot: needsRed, run: do(func(m *model) { m.outline.showNextRed() }),
+			name: nextRed, keys: []string{"tab"}, help: "Next session that waits for you",
+			whyNot: needsWaiting, run: do(func(m *model) { m.outline.showNextWaiting() }),
+			labelNow: func(m *model) string {
+				if m.hosts.board.tally.NeedsYou > 0 {
+					return "next red"
+				}
+				return "next"
+			},
 		},
 	}
 }

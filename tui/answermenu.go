@@ -15,6 +15,7 @@ import (
 // pause or the confirm key follows it, and once they have typed text, only the arrows choose.
 type answerMenu struct {
 	*ui.Picker
+	addressee
 	flows   *flows
 	options []api.Option
 
@@ -24,7 +25,7 @@ type answerMenu struct {
 }
 
 func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
-	p := f.NewMenu("Answer " + s.Name)
+	p := f.NewMenu("Answer " + nameInTeam(s))
 	p.Cursor, p.Notes = -1, []ui.Span{f.Text.Bold().Span(dialog.Question)}
 	if !strings.Contains(dialog.Question, s.Detail) {
 		p.Notes = append(p.Notes, f.Text.Span(s.Detail))
@@ -41,14 +42,12 @@ func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 	if dialog.FreeText {
 		p.Add(ui.Choice{Key: "w", Label: "Write an answer", Pick: write})
 	}
-	menu := &answerMenu{Picker: p, flows: f, options: dialog.Options}
+	menu := &answerMenu{Picker: p, addressee: addressee(s.ID), flows: f, options: dialog.Options}
 	if typed != "" {
 		menu.rejectText()
 	}
 	return menu
 }
-
-func (a *answerMenu) keepsPreviewVisible() {}
 
 func (a *answerMenu) TakesText() bool { return true }
 

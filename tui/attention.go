@@ -15,8 +15,8 @@ type attentionStyle struct {
 
 // attentions is every kind, the most urgent first.
 var attentions = []fleet.Attention{
-	fleet.NeedsYou, fleet.AttentionCrashed, fleet.SubAgent, fleet.AttentionWorking,
-	fleet.AttentionReady, fleet.AttentionSnoozed, fleet.AttentionExited,
+	fleet.NeedsYou, fleet.AttentionCrashed, fleet.SubAgent, fleet.AttentionWorking, fleet.Leading,
+	fleet.AttentionPaused, fleet.AttentionReady, fleet.AttentionSnoozed, fleet.AttentionExited,
 }
 
 func attentionStyleOf(t *ui.Theme, attention fleet.Attention) attentionStyle {
@@ -29,6 +29,10 @@ func attentionStyleOf(t *ui.Theme, attention fleet.Attention) attentionStyle {
 		return attentionStyle{t.SubAgent, "○", "Sub-agent"}
 	case fleet.AttentionWorking:
 		return attentionStyle{t.Working, "◐", "Working"}
+	case fleet.Leading:
+		return attentionStyle{t.Leading, "◎", "Leading"}
+	case fleet.AttentionPaused:
+		return attentionStyle{t.Paused, "‖", "Paused"}
 	case fleet.AttentionReady:
 		return attentionStyle{t.Ready, "◇", "Ready"}
 	case fleet.AttentionSnoozed:

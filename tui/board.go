@@ -15,6 +15,9 @@ type session struct {
 	mission    *mission
 	// run is nil unless the session is in one that is under way.
 	run *run
+	// redFor is the Workers of OnBehalfOf. spokenFor means that the session is one of another's.
+	redFor    []*session
+	spokenFor bool
 }
 
 func (s *session) live() bool { return !s.State.Ended() }
@@ -62,6 +65,10 @@ type board struct {
 	tally    api.Tally
 	// lost is the sessions that a reboot ended.
 	lost []*session
+	// cutOff is those whose turn was cut off, and that nobody meant to stop.
+	cutOff []*session
+	// waiting is those that wait for the person, the most urgent first.
+	waiting []*session
 }
 
 func newBoard(hosts []*host) board {
@@ -85,12 +92,32 @@ func newBoard(hosts []*host) board {
 			b.sessions, b.byID[s.ID] = append(b.sessions, s), s
 		}
 		for i := range sessions {
-			sessions[i].supervisor = b.byID[sessions[i].Supervisor]
+			b.link(&sessions[i])
 		}
 	}
 	b.lost = b.where(func(s *session) bool { return s.Lost })
+	b.cutOff = b.where(func(s *session) bool { return s.CutOff && s.State != fleet.Exited })
+	b.waiting = mostUrgentFirst(b.where((*session).waitsForPerson))
 	b.tally = count(b.sessions, func(s *session) *session { return s })
 	return b
+}
+
+// link points a session to the others of its host that it names.
+func (b board) link(s *session) {
+	s.supervisor = b.byID[s.Supervisor]
+	for _, id := range s.OnBehalfOf.All() {
+		if worker := b.byID[id]; worker != nil {
+			s.redFor, worker.spokenFor = append(s.redFor, worker), true
+		}
+	}
+}
+
+// mission is nil for one that is not on the board.
+func (b board) mission(id fleet.MissionID) *mission {
+	if i := slices.IndexFunc(b.missions, func(m *mission) bool { return m.ID == id }); i >= 0 {
+		return b.missions[i]
+	}
+	return nil
 }
 
 func count[T any](items []T, sessionOf func(T) *session) api.Tally {

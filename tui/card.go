@@ -142,6 +142,10 @@ func (c card) summary(t *ui.Theme, withWords bool) ui.Line {
 		return count(fleet.AttentionCrashed, tally.Crashed, " crashed")
 	case tally.Working > 0:
 		return count(fleet.AttentionWorking, tally.Working, " working")
+	case tally.Paused > 0:
+		return count(fleet.AttentionPaused, tally.Paused, " paused")
+	case tally.Leading > 0:
+		return count(fleet.Leading, tally.Leading, " leading")
 	case m != nil && m.State != fleet.Active:
 		return ui.Line{t.Faint.Span(string(m.State))}
 	default:
@@ -151,7 +155,7 @@ func (c card) summary(t *ui.Theme, withWords bool) ui.Line {
 
 func (c card) drawTasks(rd renderer, g grid.Grid) {
 	for y, task := range c.tasks {
-		rd.drawTask(g.Row(y), task)
+		rd.drawTask(g.Row(y), c.group.mission, task)
 	}
 	bar := g.Row(len(c.tasks))
 	if c.moreTasks > 0 {
@@ -162,16 +166,21 @@ func (c card) drawTasks(rd renderer, g grid.Grid) {
 
 func drawCardMember(rd renderer, area grid.Grid, r row) {
 	s, g := r.session, area.Inset(1, 0)
-	if role, hasName := roleArea(area); hasName {
-		ui.WriteRight(g, rd.stateLine(s, true)...)
+	left := ui.Line{rd.Faint.Span(shortenBranch(r.branch, g.Width()/4)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1)}
+	badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
+	role, hasName := roleArea(area)
+	switch state := rd.stateLine(r, g.Width()-left.Width()-2, !hasName); {
+	case !hasName:
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), state, badge)...)
+	case state.Width() > stateColumnWidth:
+		// What it asks matters more than the name of its role.
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), badge, state)...)
+	default:
+		ui.WriteRight(g, state...)
 		ui.Write(role, rd.Muted.Span(roleOrSeat(s)))
 		g = g.Part(0, 0, g.Width()-roleColumnWidth-stateColumnWidth-1, 1)
-	} else {
-		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(s, false), badge)...)
 	}
-	nameStart := ui.Write(g, rd.Faint.Span(shortenBranch(r.branch, g.Width()/2)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1))
-	rd.drawName(g.After(nameStart), r)
+	rd.drawName(g.After(ui.Write(g, left...)), r)
 }
 
 // roleOrSeat is a session's role, or its seat in a workflow where the role says nothing.

@@ -25,7 +25,7 @@ func redCount(t *ui.Theme, tally api.Tally) ui.Line {
 	return ui.Line{count.Ink.Bold().Span(count.Text)}
 }
 
-// otherCounts is the crashed, working and slate sessions, with words or as bare numbers.
+// otherCounts is the crashed, working, leading, paused and slate sessions, with words or as bare numbers.
 func otherCounts(t *ui.Theme, tally api.Tally, withWords bool) ui.Line {
 	// No agent will resolve these two kinds of slate, so they are also counted apart.
 	var kinds []string
@@ -52,6 +52,8 @@ func otherCounts(t *ui.Theme, tally api.Tally, withWords bool) ui.Line {
 	}
 	add(fleet.AttentionCrashed, tally.Crashed, " crashed", "")
 	add(fleet.AttentionWorking, tally.Working, " working", "")
+	add(fleet.Leading, tally.Leading, " leading", "")
+	add(fleet.AttentionPaused, tally.Paused, " paused", "")
 	add(fleet.SubAgent, tally.SubAgents, subAgents, unresolved)
 	return counts
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"director/fleet"
 	"director/internal/text"
@@ -24,13 +25,13 @@ type detailPane struct {
 	preview *preview
 }
 
-func (d detailPane) draw(g grid.Grid, selected row) {
-	if selected.session != nil {
-		d.drawSession(g, selected.session)
+func (d detailPane) draw(g grid.Grid, s *session, selected *group) {
+	if s != nil {
+		d.drawSession(g, s)
 		return
 	}
-	d.drawGroupHeading(g, selected.group)
-	if m := selected.group.mission; m != nil {
+	d.drawGroupHeading(g, selected)
+	if m := selected.mission; m != nil {
 		d.drawMission(g.Below(detailHeadingRows), m)
 	}
 }
@@ -44,7 +45,7 @@ func (d detailPane) drawSession(g grid.Grid, s *session) {
 	if d.preview.linesBack > 0 {
 		rule = ui.WriteRight(rule, d.Accent.Span(fmt.Sprintf(" ↑ %d", d.preview.linesBack)))
 	}
-	if detail := stateDetail(s); detail != "" {
+	if detail := stateDetail(s, d.now); detail != "" {
 		rule = rule.After(2)
 		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(d.Theme, s).Span(detail)), 0, grid.Style{}, " ")
 	}
@@ -61,8 +62,11 @@ func (d detailPane) nameLine(s *session) ui.Line {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	line := ui.Line{d.Text.Bold().Span(s.Name)}
-	for _, part := range []string{role, string(s.Seat), string(s.Agent), s.host.suffix()} {
+	line, kind := ui.Line{d.Text.Bold().Span(s.Name)}, string(s.Agent)
+	if s.Service {
+		kind = "service"
+	}
+	for _, part := range []string{role, string(s.Seat), kind, s.host.suffix()} {
 		line = line.Add(d.Faint.Span(" · "), d.Muted.Span(part))
 	}
 	return line
@@ -89,23 +93,30 @@ func (d detailPane) remarks(s *session) string {
 	if s.Unread > 0 {
 		parts = append(parts, fmt.Sprintf("%d unread", s.Unread))
 	}
+	if s.Background > 0 && s.live() {
+		parts = append(parts, ui.Plural(s.Background, "background job"))
+	}
 	if s.Untrusted {
 		parts = append(parts, "repository not trusted")
 	}
 	if s.Snoozed && !s.SnoozedUntil.IsZero() {
-		parts = append(parts, "snoozed until "+s.SnoozedUntil.In(d.now.Location()).Format("15:04"))
+		parts = append(parts, "snoozed until "+clockTime(s.SnoozedUntil, d.now))
 	}
 	return strings.Join(parts, " · ")
 }
 
-// stateDetail is what a session asks, why it takes no prompt, or how it ended.
-func stateDetail(s *session) string {
-	detail := text.Line(s.Detail)
+// stateDetail is what a session or its Worker asks, what keeps it from going on, or how it ended.
+func stateDetail(s *session, now time.Time) string {
+	detail, words := text.Line(s.Detail), rowWords(s, now)
 	switch {
-	case s.State == fleet.Blocked && detail != "", s.State == fleet.Starting && detail != "":
-		return stateWord(s.Session) + ": " + detail
+	case s.blocker() != s, words.detail != "", s.Attention == fleet.AttentionPaused:
+		return words.String()
+	case detail != "" && (s.State == fleet.Blocked || s.State == fleet.Starting || s.live() && s.Trouble != ""):
+		return words.String() + ": " + detail
 	case s.live() && s.QueueStuck:
 		return "prompt held: " + text.Line(s.QueueReason)
+	case s.live() && (words.sign != "" && s.State != fleet.Blocked || s.Attention == fleet.Leading):
+		return words.String()
 	case s.live():
 		return ""
 	case detail != "":
@@ -139,6 +150,6 @@ func (d detailPane) drawMission(g grid.Grid, m *mission) {
 	}
 	g = ui.WriteLines(g, []ui.Line{progressBar(d.Theme, m, g.Width())})
 	for y, task := range m.Tasks[:min(len(m.Tasks), g.Height())] {
-		d.drawTask(g.Row(y), task)
+		d.drawTask(g.Row(y), m, task)
 	}
 }

@@ -16,7 +16,7 @@ func (m *model) draw() grid.Grid {
 	m.header().draw()
 	drawRules(m.Theme, a)
 	if a.hasDetail() {
-		detailPane{renderer: rd, keys: m.Keys, env: m.env, preview: m.preview}.draw(a.detail.Inset(1, 0), m.outline.selected())
+		detailPane{renderer: rd, keys: m.Keys, env: m.env, preview: m.preview}.draw(a.detail.Inset(1, 0), m.previewed(), m.outline.selected().group)
 	}
 	switch {
 	case len(m.outline.rows) > 0:
@@ -30,13 +30,13 @@ func (m *model) draw() grid.Grid {
 	if d := m.dialogs.Top(); d != nil {
 		drawDialog(m.Theme, a, d)
 	} else {
-		m.tooltip.draw(m.Theme, a, m.outline, m.view)
+		m.tooltip.draw(rd, a, m.outline, m.view)
 	}
 	return m.screen
 }
 
 func (m *model) header() header {
-	return header{Theme: m.Theme, area: m.areas.header, tally: m.hosts.board.tally, mapOpen: m.mapOpen()}
+	return header{Theme: m.Theme, area: m.areas.header, tally: m.hosts.board.tally, mapOpen: m.mapOpen(), anyWaits: len(m.hosts.board.waiting) > 0}
 }
 
 func (m *model) footer() footer {

@@ -19,6 +19,8 @@ type environment struct {
 	now  func() time.Time
 	// handover is what the dashboard that started this one left for it, or nil.
 	handover *handover
+	// lastSeen is when the person was at a dashboard before this one, or zero.
+	lastSeen time.Time
 }
 
 func currentEnvironment() environment {

@@ -45,9 +45,9 @@ func answerUnread(ctx context.Context, s *session, text string) error {
 }
 
 func (f *flows) answerEditor(s *session, question string, send func(string) tea.Cmd) replyEditor {
-	e := f.NewLineEditor("Answer "+s.Name, "", send)
+	e := f.NewLineEditor("Answer "+nameInTeam(s), "", send)
 	e.Note, e.Verb = f.Text.Span(question), "answer"
-	return replyEditor{e}
+	return replyEditor{e, addressee(s.ID)}
 }
 
 func (f *flows) sendAnswer(s *session, answer api.AnswerRequest) tea.Cmd {

@@ -10,21 +10,44 @@ import (
 	"director/tui/internal/ui"
 )
 
-// replyDialog is a dialog that replies to the previewed session, and so must not cover its screen.
-type replyDialog interface{ keepsPreviewVisible() }
+// replyDialog is a dialog that replies to a session. The preview shows that session, and stays uncovered.
+type replyDialog interface{ repliesTo() fleet.SessionID }
+
+// addressee makes a dialog a replyDialog.
+type addressee fleet.SessionID
+
+func (a addressee) repliesTo() fleet.SessionID { return fleet.SessionID(a) }
 
 // replyEditor is an editor whose text goes to a session.
-type replyEditor struct{ *ui.Editor }
+type replyEditor struct {
+	*ui.Editor
+	addressee
+}
 
-func (replyEditor) keepsPreviewVisible() {}
-
-func (f *flows) reply(s *session) tea.Cmd {
-	if s.State == fleet.Blocked {
+// reply deals with what a row waits for, which may be a Worker's need.
+func (f *flows) reply(row *session) tea.Cmd {
+	switch s := row.blocker(); {
+	case s.State == fleet.Blocked:
 		return f.answer(s)
+	case s != row && s.Raised == "" && s.runWaits() && s.run != nil:
+		return f.openRun(s.run)
+	default:
+		return f.prompt(s)
 	}
-	e := f.NewTextEditor("Prompt for "+s.Name, "", func(text string) tea.Cmd {
+}
+
+// nameInTeam says whose Worker a session is, if the person may have come to it from another row.
+func nameInTeam(s *session) string {
+	if s.spokenFor && s.supervisor != nil {
+		return s.Name + ", " + s.supervisor.Name + "'s Worker"
+	}
+	return s.Name
+}
+
+func (f *flows) prompt(s *session) tea.Cmd {
+	send := func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
-			return nil
+			return f.offerToLower(s)
 		}
 		return call(f.requests, s.host, "Sending to "+s.Name, api.Prompt, api.PromptRequest{Session: string(s.ID), Text: text}, func(receipt api.Receipt) tea.Cmd {
 			if receipt.Queued {
@@ -32,9 +55,29 @@ func (f *flows) reply(s *session) tea.Cmd {
 			}
 			return nil
 		})
-	})
-	e.Note, e.Verb = f.Muted.Span(s.Detail), "send"
-	return f.open(replyEditor{e})
+	}
+	title, placeholder, note := "Prompt for ", "", f.Muted.Span(s.Detail)
+	switch {
+	case s.Raised != "":
+		title, placeholder, note = "Reply to ", "leave empty to dismiss it", f.Text.Span("It asks: "+s.Raised)
+	case s.QueueStuck:
+		note = f.Warning.Span("A prompt is held, as " + s.QueueReason + ".")
+	}
+	e := f.NewReplyEditor(title+nameInTeam(s), placeholder, send)
+	e.Note = note
+	return f.open(replyEditor{e, addressee(s.ID)})
+}
+
+// offerToLower does nothing for a session that has raised nothing.
+func (f *flows) offerToLower(s *session) tea.Cmd {
+	if s.Raised == "" {
+		return nil
+	}
+	p := f.NewMenu("Dismiss what "+s.Name+" asks?", cancelChoice, ui.Choice{Key: "y", Label: "Dismiss it, with no reply", Pick: func() tea.Cmd {
+		return call(f.requests, s.host, "Dismissing", api.Lower, s.ref(), nil)
+	}})
+	p.Notes = []ui.Span{f.Muted.Span(s.Raised)}
+	return f.open(p)
 }
 
 func (f *flows) interrupt(s *session) tea.Cmd {

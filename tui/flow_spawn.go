@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ type spawnForm struct {
 	flows *flows
 	host  *host
 
-	name                             *ui.LineInput
+	name, command                    *ui.LineInput
 	folder                           *ui.FolderInput
 	agent, role, mission, supervisor *ui.Selector
 	prompt                           *ui.TextInput
@@ -45,9 +46,10 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	}
 	form := &spawnForm{
 		flows: f, host: f.hosts.primary(),
-		name:   f.NewLineInput("", "optional"),
-		folder: f.NewFolderInput(f.env.expand),
-		agent:  selector("Agent"), mission: selector("Mission"), supervisor: selector("Supervisor"),
+		name:    f.NewLineInput("", "optional"),
+		command: f.NewLineInput("", "such as npm run dev"),
+		folder:  f.NewFolderInput(f.env.expand),
+		agent:   selector("Agent"), mission: selector("Mission"), supervisor: selector("Supervisor"),
 		role:   selector("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
 		prompt: f.NewTextInput("", "optional"),
 
@@ -107,7 +109,8 @@ func (form *spawnForm) fields() []ui.Field {
 	add(!chosen.Worktree, "Worktree", form.worktree)
 	add(inWorktree, "Branch", form.branch)
 	add(inWorktree, "Base", form.base)
-	add(true, "Prompt", form.prompt)
+	add(!form.isService(), "Prompt", form.prompt)
+	add(form.isService(), "Command", form.command)
 	return fields
 }
 
@@ -185,7 +188,15 @@ func (form *spawnForm) offerAgents(agents []api.Agent) {
 			form.agent.Options = append(form.agent.Options, o)
 		}
 	}
+	if form.workflow == nil {
+		form.agent.Options = append(form.agent.Options, serviceOption)
+	}
 }
+
+// serviceOption is offered among the agents. No profile can have its value for a name.
+var serviceOption = ui.Option{Value: "/service", Label: "service", Remark: "a command that may be quiet"}
+
+func (form *spawnForm) isService() bool { return form.agent.Value == serviceOption.Value }
 
 // showInheritedMission makes the chosen Supervisor's mission the default.
 func (form *spawnForm) showInheritedMission() tea.Cmd {
@@ -213,6 +224,17 @@ func (form *spawnForm) submit() tea.Cmd {
 	}
 	if form.workflow != nil {
 		return form.startRun(chosen, request)
+	}
+	if form.isService() {
+		words := strings.Fields(form.command.Value())
+		if len(words) == 0 {
+			return form.flows.requests.refuse(errors.New("a service needs a command"))
+		}
+		// The field holds a command line, as the person would type it in a shell.
+		request.Service, request.Agent, request.Prompt, request.Args = true, "", "", []string{"sh", "-c", form.command.Value()}
+		if name := filepath.Base(words[0]); len(form.flows.hosts.board.where(func(s *session) bool { return s.Name == name })) == 0 {
+			request.Name = cmp.Or(request.Name, name)
+		}
 	}
 	return call(form.flows.requests, form.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
 		form.flows.outline.show(s.ID)

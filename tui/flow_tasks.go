@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -14,14 +15,14 @@ import (
 func (f *flows) openTasks(opened *mission) tea.Cmd {
 	p := f.NewSearch("Tasks of "+opened.Name, "type to filter, or to add a task")
 	p.LiveChoices = func() []ui.Choice {
-		i := slices.IndexFunc(f.hosts.board.missions, func(now *mission) bool { return now.ID == opened.ID })
-		if i < 0 {
+		m := f.hosts.board.mission(opened.ID)
+		if m == nil {
 			return nil
 		}
 		var choices []ui.Choice
-		for _, task := range f.hosts.board.missions[i].Tasks {
-			mark, _, assignee := taskSpans(f.Theme, f.hosts.board, task)
-			choices = append(choices, ui.Choice{Mark: mark, Label: task.Title, Remark: assignee, Pick: func() tea.Cmd { return f.openTask(opened, task) }})
+		for _, task := range m.Tasks {
+			mark, _, remark := taskSpans(f.Theme, f.hosts.board, m, task)
+			choices = append(choices, ui.Choice{Mark: mark, Label: task.Title, Remark: remark, Pick: func() tea.Cmd { return f.openTask(opened, task) }})
 		}
 		return choices
 	}
@@ -56,6 +57,33 @@ func (f *flows) openTask(mission *mission, task api.Task) tea.Cmd {
 			p.Add(ui.Choice{Mark: ui.Gap(1), Label: "Nobody", Pick: changing(api.TaskChange{Assignee: none})})
 			return f.open(p)
 		}},
+		ui.Choice{Key: "o", Label: "Put it after other tasks", Remark: f.Faint.Span(joinNumbers(task.After)), Pick: func() tea.Cmd { return f.orderTask(mission, task) }},
 		ui.Choice{Key: "x", Label: "Remove it", Pick: changing(api.TaskChange{Remove: true})},
 	))
+}
+
+// orderTask lists the other tasks. Each pick puts one before the task, or takes that back.
+func (f *flows) orderTask(opened *mission, task api.Task) tea.Cmd {
+	p := f.NewSearch("What comes before "+task.Title+"?", "type to filter")
+	p.LiveChoices = func() []ui.Choice {
+		m := cmp.Or(f.hosts.board.mission(opened.ID), opened)
+		if i := slices.IndexFunc(m.Tasks, func(now api.Task) bool { return now.Number == task.Number }); i >= 0 {
+			task = m.Tasks[i]
+		}
+		var choices []ui.Choice
+		for _, other := range m.Tasks {
+			if other.Number == task.Number {
+				continue
+			}
+			mark, after := f.Muted.Span("[ ]"), append(slices.Clone(task.After), other.Number)
+			if slices.Contains(task.After, other.Number) {
+				mark, after = f.Accent.Span("[x]"), slices.DeleteFunc(after, func(n int) bool { return n == other.Number })
+			}
+			choices = append(choices, ui.Choice{Mark: mark, Label: other.Title, Remark: f.Faint.Span(string(other.State)), Pick: func() tea.Cmd {
+				return call(f.requests, m.host, "Ordering the task", api.ChangeTask, api.TaskChange{Mission: string(m.ID), Number: task.Number, After: &after}, nil)
+			}})
+		}
+		return choices
+	}
+	return f.open(p)
 }

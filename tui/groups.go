@@ -79,9 +79,13 @@ func (a arrangement) groups(b board) []*group {
 }
 
 func (s *session) searchText() string {
+	words := ownWords(s, s.Since)
 	parts := []string{
 		s.Name, strconv.Itoa(s.Number), string(s.Agent), string(s.Role),
-		string(s.State), string(s.Attention), stateWord(s.Session), s.host.Name,
+		string(s.State), string(s.Attention), words.word, words.phrase, string(s.Trouble), s.host.Name,
+	}
+	if s.Service {
+		parts = append(parts, "service")
 	}
 	if s.mission != nil {
 		parts = append(parts, s.mission.Name)
@@ -146,7 +150,7 @@ func groupByAttention(_ board, sessions []*session) []*group {
 	for i, attention := range attentions {
 		groups[i] = &group{id: groupID(attention), title: attentionStyleOf(&ui.Theme{}, attention).legend}
 	}
-	for _, s := range longestWaitFirst(sessions) {
+	for _, s := range mostUrgentFirst(sessions) {
 		g := groups[len(groups)-1]
 		if i := slices.Index(attentions, s.Attention); i >= 0 {
 			g = groups[i]
@@ -154,9 +158,4 @@ func groupByAttention(_ board, sessions []*session) []*group {
 		g.members = append(g.members, row{group: g, session: s})
 	}
 	return groups
-}
-
-func longestWaitFirst(sessions []*session) []*session {
-	slices.SortStableFunc(sessions, func(a, b *session) int { return a.Since.Compare(b.Since) })
-	return sessions
 }

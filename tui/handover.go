@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/charmbracelet/colorprofile"
 
@@ -30,12 +31,14 @@ type handover struct {
 	Settings string
 	Light    bool
 	Colours  colorprofile.Profile
+	// DigestSince is where the digest begins.
+	DigestSince time.Time `json:",omitzero"`
 }
 
 func (m *model) handover() handover {
 	return handover{
 		Arrangement: m.outline.arrangement, View: m.options.View, Host: m.options.Host, MapOpen: m.mapOpen(), Open: m.stage.pending,
-		Settings: m.options.Home.Config, Light: m.appearance.light, Colours: m.appearance.encoder.Colours,
+		Settings: m.options.Home.Config, Light: m.appearance.light, Colours: m.appearance.encoder.Colours, DigestSince: m.absence.since,
 	}
 }
 

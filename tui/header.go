@@ -15,6 +15,8 @@ type header struct {
 	area    grid.Grid
 	tally   api.Tally
 	mapOpen bool
+	// anyWaits means that some session waits for the person, red or not.
+	anyWaits bool
 }
 
 // split returns the two parts of the header. On a narrow screen, tabs is empty.
@@ -37,7 +39,7 @@ func (h header) tabs() ui.Line {
 func (h header) zones() []zone {
 	counts, tabs := h.split()
 	zones := []zone{{area: tabs.Visible(), action: switchView}}
-	if h.tally.NeedsYou > 0 {
+	if h.anyWaits {
 		zones = append(zones, zone{area: counts.Visible(), action: nextRed})
 	}
 	return zones
@@ -49,10 +51,13 @@ func (h header) draw() {
 	h.drawCounts(counts)
 }
 
-// drawCounts drops the name first on a narrow screen, then the words, and then the working count.
+// drawCounts drops the name first on a narrow screen, then the words, and then the counts of those that need nobody.
 func (h header) drawCounts(g grid.Grid) {
 	name := ui.Line{h.Text.Bold().Span("Director"), ui.Gap(3)}
 	red, long, short := redCount(h.Theme, h.tally), otherCounts(h.Theme, h.tally, true), otherCounts(h.Theme, h.tally, false)
+	waiting := h.tally
+	waiting.Working, waiting.Leading, waiting.Paused = 0, 0, 0
+	shortest := otherCounts(h.Theme, waiting, false)
 	switch {
 	case len(red)+len(long) == 0:
 		ui.Write(g, name...)
@@ -61,16 +66,13 @@ func (h header) drawCounts(g grid.Grid) {
 	case slices.Concat(red, long).Width()+3 <= g.Width():
 		ui.Write(g, ui.Join(ui.Gap(3), red, long)...)
 	case len(red) == 0:
-		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, short), short)...)
+		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, short), short, shortest)...)
 	case red.Width()+short.Width()+2 <= g.Width():
 		ui.Write(ui.WriteRight(g, short...), red...)
 	default:
-		notWorking := h.tally
-		notWorking.Working = 0
 		bareRed := ui.Line{attentionStyleOf(h.Theme, fleet.NeedsYou).count(h.tally.NeedsYou, "")}
 		ui.Write(g, ui.FirstThatFits(g.Width(),
-			ui.Join(ui.Gap(2), red, otherCounts(h.Theme, notWorking, false)),
-			ui.Join(ui.Gap(2), bareRed, short),
+			ui.Join(ui.Gap(2), red, shortest), ui.Join(ui.Gap(2), bareRed, short), ui.Join(ui.Gap(2), bareRed, shortest),
 		)...)
 	}
 }

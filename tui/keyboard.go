@@ -47,6 +47,9 @@ func (m *model) handleBurst(text []rune) tea.Cmd {
 }
 
 func (m *model) press(msg tea.KeyMsg) tea.Cmd {
+	if d, ok := m.dialogs.Top().(*digest); ok && d.yields(msg) {
+		m.dialogs.Close(d)
+	}
 	if m.dialogs.Top() == nil {
 		return m.guard.filter(msg, m.pressOnRail)
 	}

@@ -39,6 +39,7 @@ type model struct {
 	flows    *flows
 	stage    *sessionStage
 	alerts   *alerts
+	absence  *absence
 
 	focus     focus
 	lastClick click
@@ -86,6 +87,8 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
 		hosts: m.hosts, outline: m.outline, env: env, sessionSize: m.newSessionSize,
 	}
+	m.absence = &absence{flows: m.flows, stage: m.stage, home: options.Home, after: options.Config.Dashboard.DigestAfter.Duration, since: env.lastSeen}
+	m.notes.absence = m.absence
 	return m, nil
 }
 
@@ -99,17 +102,38 @@ func (m *model) init() tea.Cmd {
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
-	cmd := tea.Batch(m.route(msg), m.syncPreview(), m.syncStage())
+	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage())
 	m.layout()
 	return cmd
 }
 
-// syncPreview streams the selected session's screen while there is a place to show it.
+// notePresence passes on the messages that show the person to be there.
+func (m *model) notePresence(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyMsg, tty.BurstMsg, tea.FocusMsg:
+		return m.absence.notePresence()
+	case tea.MouseMsg:
+		if mouse := ui.ReadMouse(msg); mouse.Click || mouse.Wheel != 0 {
+			return m.absence.notePresence()
+		}
+	}
+	return nil
+}
+
+// syncPreview streams a session's screen while there is a place to show it.
 func (m *model) syncPreview() tea.Cmd {
 	if !m.divideScreen().hasDetail() {
 		return m.preview.sync(nil)
 	}
-	return m.preview.sync(m.outline.selectedSession())
+	return m.preview.sync(m.previewed())
+}
+
+// previewed is the session that is being replied to, or else the selected one. It may be nil.
+func (m *model) previewed() *session {
+	if d, ok := m.dialogs.Top().(replyDialog); ok && m.hosts.board.byID[d.repliesTo()] != nil {
+		return m.hosts.board.byID[d.repliesTo()]
+	}
+	return m.outline.selectedSession()
 }
 
 // syncStage opens the session that was handed over, and closes a stage whose session has ended.
@@ -147,7 +171,8 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 	case tty.BackgroundMsg:
 		m.appearance.setBackground(msg.Light)
 	case snapshotMsg:
-		return m.receiveSnapshot(msg.snapshot)
+		m.hosts.setLocal(msg.snapshot)
+		m.outline.setBoard(m.hosts.board)
 	case hostsMsg:
 		m.hosts.setRemote(msg)
 		m.outline.setBoard(m.hosts.board)
@@ -163,17 +188,6 @@ func (m *model) route(msg tea.Msg) tea.Cmd {
 		return m.alerts.notify(api.Alert(msg), m.preview.source.id, m.focus == focusHere)
 	case ui.Callback:
 		return msg()
-	}
-	return nil
-}
-
-func (m *model) receiveSnapshot(snapshot api.Snapshot) tea.Cmd {
-	first := !m.hosts.primary().loaded
-	m.hosts.setLocal(snapshot)
-	m.outline.setBoard(m.hosts.board)
-	// Once the person types, a dialog would take keys that were meant for the rail.
-	if first && len(m.hosts.board.lost) > 0 && !m.outline.hadInput && !m.stage.framed {
-		return m.flows.offerRestore()
 	}
 	return nil
 }

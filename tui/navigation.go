@@ -60,6 +60,8 @@ func (m *model) backStep() (label string, step func() tea.Cmd) {
 		return "live", noCommand(m.preview.showLive)
 	case m.outline.Filter != "":
 		return "clear filter", noCommand(m.outline.clearFilter)
+	case m.absence.hinted:
+		return "dismiss", noCommand(func() { m.absence.hinted = false })
 	case len(m.notes.warnings()) > 0:
 		return "dismiss", noCommand(m.notes.dismissWarnings)
 	case m.stage.showing != "":

@@ -16,6 +16,7 @@ type notes struct {
 	requests *requests
 	hosts    *hostSet
 	dialogs  *ui.Stack
+	absence  *absence
 
 	caption string
 	// dismissed holds the text of each warning that the person has dismissed.
@@ -32,6 +33,7 @@ func (n *notes) lines(width, maxLines int) []ui.Line {
 	for _, warning := range n.warnings() {
 		add(n.Warning.Span(warning))
 	}
+	add(n.Accent.Span(n.absence.note()))
 	add(n.Accent.Span(n.caption))
 	return lines
 }
@@ -57,6 +59,8 @@ func (n *notes) warnings() []string {
 	}
 	if len(b.lost) > 0 && n.dialogs.Top() == nil {
 		add(lostSessionsText(len(b.lost)) + " " + n.Keys.Label(restore) + " restores.")
+	} else if len(b.cutOff) > 0 && n.dialogs.Top() == nil {
+		add("Cut off in a turn: " + namesOf(b.cutOff) + ". " + n.Keys.Label(restore) + " continues.")
 	}
 	return warnings
 }

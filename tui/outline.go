@@ -20,12 +20,16 @@ type outline struct {
 	wanted rowID
 	// hadInput is false until the person's first key or click.
 	hadInput bool
+	round    round
 }
 
-func newOutline() *outline { return &outline{arrangement: arrangement{Folded: map[groupID]bool{}}} }
+func newOutline() *outline {
+	return &outline{arrangement: arrangement{Folded: map[groupID]bool{}}, round: round{}}
+}
 
 func (o *outline) setBoard(b board) {
 	o.board = b
+	o.round.forgetSettled(b)
 	o.arrange()
 }
 
@@ -153,11 +157,19 @@ func (o *outline) show(id fleet.SessionID) {
 	}
 }
 
-// showNextRed goes round the sessions that need the person, longest wait first. There must be one.
-func (o *outline) showNextRed() {
-	red := longestWaitFirst(o.board.where(func(s *session) bool { return s.Attention == fleet.NeedsYou }))
-	o.show(red[(slices.Index(red, o.selectedSession())+1)%len(red)].ID)
+// showMission selects a mission's heading, and reports whether it has one.
+func (o *outline) showMission(id fleet.MissionID) bool {
+	heading := rowID{Group: groupID(id)}
+	if o.indexOf(heading) < 0 {
+		o.Filter, o.ByAttention = "", false
+		o.arrange()
+	}
+	o.moveTo(heading)
+	return o.selected().id() == heading
 }
+
+// showNextWaiting goes round the sessions that wait for the person. There must be one.
+func (o *outline) showNextWaiting() { o.show(o.round.next(o.board.waiting, o.selectedSession()).ID) }
 
 // setFilter selects the best match. A session's name counts for more than its mission or its state.
 func (o *outline) setFilter(text string) {

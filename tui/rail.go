@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"director/fleet"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
@@ -142,13 +144,7 @@ func drawRailSession(rd renderer, g grid.Grid, r row, digits int) {
 	if digits > 0 {
 		left = append(left, rd.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
-	state := rd.stateLine(s, g.Width()+2 >= minWidthForStateWords)
-	// No agent will resolve these two states, so keep their word as long as the name leaves room.
-	if s.Attention == fleet.SubAgent && (s.Unattended || s.BlockedOn == fleet.Permission) {
-		room := g.Width() - append(left, ui.Span{Text: r.branch + s.Name + " "}).Width()
-		worded := rd.stateLine(s, true)
-		state = ui.FirstThatFits(room, worded, worded[:1], state)
-	}
+	state := rd.stateLine(r, g.Width()-left.Width()-ansi.StringWidth(r.branch), g.Width()+2 < minWidthForStateWords)
 	rest := ui.WriteRight(g, state...)
 	rest = rest.After(ui.Write(rest, left...))
 	rest = rest.After(ui.Write(rest, rd.Faint.Span(shortenBranch(r.branch, rest.Width()/2))))

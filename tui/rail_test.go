@@ -40,8 +40,8 @@ func TestTheRailGroupsByMissionAndNestsBySupervisor(t *testing.T) {
 func TestANarrowRailGivesUpTheNumberAndThenTheWord(t *testing.T) {
 	r := billing(t)
 	r.resize(36, 20).sees("● A design question 4m")
-	r.resize(28, 20).sees("● A design 4m", "○ W └ schema approval")
-	r.resize(24, 8).sees("● 2 need you", "● A design 4m", "◐ W ├ invoice api", "? help")
+	r.resize(28, 20).sees("● A design question 4m", "● fix readme 12m", "○ W └ schema approval")
+	r.resize(24, 8).sees("● 2 need you", "● A design question 4m", "◐ W ├ invoice api", "? help")
 	r.hit("G").sees("◇ scratch").hit("r").sees("Architect", "None → Standalone", "esc cancel")
 }
 
@@ -98,9 +98,9 @@ func TestAFoldedGroupKeepsItsRedCount(t *testing.T) {
 	r.hit("space").sees("invoice api")
 }
 
-func TestTheJumpKeyGoesRoundTheRedLongestWaitFirst(t *testing.T) {
+func TestTheJumpKeyUndoesFoldsAndFilters(t *testing.T) {
 	r := billing(t).hit("space", "/", "triage", "enter")
-	r.hit("tab").on("fix readme").hit("tab").on("design").hit("tab").on("fix readme")
+	r.tabsTo("design", "fix readme", "schema", "design")
 
 	r = newRig(t).publish().hit("tab").sees("Nobody needs you.")
 	r.hit("j").lacks("Nobody needs you.")
@@ -118,7 +118,7 @@ func TestTheFilter(t *testing.T) {
 
 func TestAttentionOrder(t *testing.T) {
 	r := billing(t, railAlone).resize(60, 30).hit("o")
-	r.sees("▾ Needs you ● 2 ● 3 fix readme waiting 12m ▌● A 1 design · Billing rewrite question 4m ▾ Sub-agent")
+	r.sees("▾ Needs you ● 2 ▌● A 1 design · Billing rewrite question 4m ● 3 fix readme waiting 12m ▾ Sub-agent")
 }
 
 func TestKeysInOneReadAreKeysAndAPasteIsNot(t *testing.T) {

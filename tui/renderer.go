@@ -60,7 +60,7 @@ func (rd renderer) drawName(g grid.Grid, r row) {
 		name = rd.Muted
 	case fleet.AttentionExited, fleet.AttentionSnoozed:
 		name = rd.Faint
-	case fleet.AttentionWorking, fleet.AttentionReady:
+	case fleet.AttentionWorking, fleet.AttentionReady, fleet.Leading, fleet.AttentionPaused:
 	}
 	if s.ID == rd.onStage {
 		name = rd.Accent.Bold()
@@ -94,6 +94,12 @@ func (rd renderer) tags(r row) []ui.Span {
 	case s.Queued > 0:
 		tags = append(tags, rd.Faint.Span(fmt.Sprintf("%d queued", s.Queued)))
 	}
+	if s.CutOff && !s.live() {
+		tags = append(tags, rd.Muted.Span("cut off"))
+	}
+	if s.Background > 0 && s.live() {
+		tags = append(tags, rd.Faint.Span(ui.Plural(s.Background, "job")))
+	}
 	switch {
 	case s.supervisor == nil:
 	case s.Orphaned:
@@ -107,19 +113,43 @@ func (rd renderer) tags(r row) []ui.Span {
 	return tags
 }
 
-// stateLine is a session's state as a word, if that is asked for, and how long it has waited.
-func (rd renderer) stateLine(s *session, withWord bool) ui.Line {
-	ink := sessionStyle(rd.Theme, s).Ink
+// stateLine is a row's state and how long it has waited, in the longest form that leaves the name
+// its place in the width. A narrow row has words only for a state that its glyph does not tell.
+func (rd renderer) stateLine(r row, width int, narrow bool) ui.Line {
+	s, ink := r.session, sessionStyle(rd.Theme, r.session).Ink
 	if s.host.linkErr != nil {
 		return ui.Line{ink.Span("stale"), ui.Gap(1), ink.Span(strings.Replace(age(s.host.staleSince, rd.now), justNow, "<1m", 1))}
 	}
-	var state ui.Line
-	if withWord {
-		state = ui.Line{ink.Span(stateWord(s.Session))}
+	w, waited := rowWords(s, rd.now), ""
+	if s.waitsForPerson() || s.Attention == fleet.SubAgent {
+		waited = age(s.waitingSince(), rd.now)
 	}
-	waits := s.Attention == fleet.NeedsYou || s.Attention == fleet.SubAgent || s.Attention == fleet.AttentionCrashed
-	if waited := age(s.Since, rd.now); waits && (waited != justNow || !withWord) {
-		state = state.Add(ui.Gap(1), ink.Span(waited))
+	line := func(words string) ui.Line {
+		if words != "" && waited == justNow {
+			return ui.Line{ink.Span(words)}
+		}
+		return ui.Line{}.Add(ui.Gap(1), ink.Span(words)).Add(ui.Gap(1), ink.Span(waited))
 	}
-	return state
+	if narrow && w.sign == "" && !s.Unattended && s.blocker() == s {
+		return line("")
+	}
+	room := width - ansi.StringWidth(s.Name) - 1
+	if r.group.mission == nil && !s.host.isLocal() {
+		room -= len(s.host.suffix()) + 1
+	}
+	// The longest forms give way to the tags, and keep apart from the name.
+	spare := room - 1
+	for _, tag := range rd.tags(r) {
+		spare -= tag.Width() + 1
+	}
+	const minDetailWidth = 10
+	long := w.String()
+	if excess := line(long).Width() - spare; excess <= 0 || ansi.StringWidth(w.detail)-excess >= minDetailWidth {
+		return line(ansi.Truncate(long, ansi.StringWidth(long)-max(excess, 0), "…"))
+	}
+	// A long name gives way to a plain word, but only to the sign of a longer one.
+	if !narrow && line(w.word).Width() <= stateColumnWidth {
+		return line(w.word)
+	}
+	return ui.FirstThatFits(room, line(w.word), ui.Line{ink.Span(w.word)}, line(w.sign))
 }

@@ -51,6 +51,11 @@ func (rs *requests) start(label string, job func(context.Context) error, next fu
 	return rs.track(&request{label: label}, job, next)
 }
 
+// refuse treats a request that is not worth sending as one that the daemon refused.
+func (rs *requests) refuse(err error) tea.Cmd {
+	return rs.start("", func(context.Context) error { return err }, nil)
+}
+
 // startInSteps is start for a job that changes its label as it goes on.
 func (rs *requests) startInSteps(label string, job func(ctx context.Context, setLabel func(string)) error) tea.Cmd {
 	r := &request{label: label}

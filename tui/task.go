@@ -2,6 +2,8 @@ package tui
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"director/fleet"
@@ -10,8 +12,9 @@ import (
 	"director/tui/internal/ui"
 )
 
-// taskSpans returns a task's mark, its title and who does it.
-func taskSpans(t *ui.Theme, b board, task api.Task) (mark, title, assignee ui.Span) {
+// taskSpans returns a task's mark, its title, and what it waits for and who does it. The mark has
+// the task's number if the mission has an order, which goes by those.
+func taskSpans(t *ui.Theme, b board, m *mission, task api.Task) (mark, title, remark ui.Span) {
 	mark, title = t.Faint.Span("·"), t.Muted.Span(task.Title)
 	switch task.State {
 	case fleet.Doing:
@@ -20,18 +23,33 @@ func taskSpans(t *ui.Theme, b board, task api.Task) (mark, title, assignee ui.Sp
 		mark, title = t.Faint.Span("✓"), t.Faint.Span(task.Title)
 	case fleet.Todo:
 	}
-	if task.NeedsAssignee {
-		assignee = t.Warning.Span("needs an assignee")
-	} else if s := b.byID[task.Assignee]; s != nil {
-		assignee = t.Faint.Span(s.Name)
+	if slices.ContainsFunc(m.Tasks, func(other api.Task) bool { return len(other.After) > 0 }) {
+		mark.Text += fmt.Sprintf(" %d", task.Number)
 	}
-	return mark, title, assignee
+	remark = t.Faint.Span("")
+	if task.NeedsAssignee {
+		remark = t.Warning.Span("needs an assignee")
+	} else if s := b.byID[task.Assignee]; s != nil {
+		remark.Text = s.Name
+	}
+	if len(task.WaitsFor) > 0 {
+		remark.Text = strings.TrimSuffix("waits for "+joinNumbers(task.WaitsFor)+" · "+remark.Text, " · ")
+	}
+	return mark, title, remark
 }
 
-func (rd renderer) drawTask(g grid.Grid, task api.Task) {
-	mark, title, assignee := taskSpans(rd.Theme, rd.board, task)
-	width := min(assignee.Width(), g.Width()/2)
-	ui.Write(g.After(g.Width()-width), assignee)
+func joinNumbers(numbers []int) string {
+	words := make([]string, len(numbers))
+	for i, n := range numbers {
+		words[i] = strconv.Itoa(n)
+	}
+	return strings.Join(words, ", ")
+}
+
+func (rd renderer) drawTask(g grid.Grid, m *mission, task api.Task) {
+	mark, title, remark := taskSpans(rd.Theme, rd.board, m, task)
+	width := min(remark.Width(), g.Width()/2)
+	ui.Write(g.After(g.Width()-width), remark)
 	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
 }
 

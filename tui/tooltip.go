@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	hoverDelay   = 250 * time.Millisecond
-	tooltipWidth = 40
+	hoverDelay    = 250 * time.Millisecond
+	tooltipWidth  = 40
+	maxRaiseLines = 4
 )
 
 // tooltip says why a session has its role and its colour.
@@ -70,8 +71,8 @@ func (t *tooltip) subject(o *outline) *session {
 }
 
 // draw puts the tooltip at its session's badge. It draws nothing if that is not on the screen.
-func (t *tooltip) draw(theme *ui.Theme, a areas, o *outline, view listView) {
-	s := t.subject(o)
+func (t *tooltip) draw(rd renderer, a areas, o *outline, view listView) {
+	theme, s := rd.Theme, t.subject(o)
 	if s == nil {
 		return
 	}
@@ -85,6 +86,12 @@ func (t *tooltip) draw(theme *ui.Theme, a areas, o *outline, view listView) {
 		[]ui.Line{{style.mark(), style.Span(" " + style.legend)}},
 		ui.Wrap(theme.Muted.Span(s.AttentionReason), width-4),
 	)
+	if s.Attention == fleet.AttentionPaused {
+		lines = append(lines, ui.Wrap(theme.Muted.Span("It is "+ownWords(s, rd.now).String()+"."), width-4)...)
+	}
+	if s.Raised != "" {
+		lines = append(lines, ui.Excerpt(theme.Text.Span("It asks: "+s.Raised), width-4, maxRaiseLines)...)
+	}
 	if s.QueueStuck {
 		lines = append(lines, ui.Wrap(theme.Warning.Span("A prompt is held, as "+text.Line(s.QueueReason)+"."), width-4)...)
 	}

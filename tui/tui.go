@@ -56,7 +56,9 @@ func Run(ctx context.Context, options Options) (err error) {
 	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
 	env := currentEnvironment()
+	env.lastSeen = options.Home.LastSeen()
 	if env.handover != nil {
+		env.lastSeen = env.handover.DigestSince
 		options.Home.Config = env.handover.Settings
 		options.Config, err = config.Load(options.Home.ConfigFile())
 		if err != nil {
@@ -74,6 +76,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	if err := runProgram(m, terminal); err != nil {
 		return err
 	}
+	m.absence.leave()
 	if ctx.Err() != nil || !m.stage.wantsFrame {
 		return nil
 	}

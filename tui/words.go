@@ -6,34 +6,17 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"director/fleet"
-	"director/internal/api"
 )
 
-// stateWord says in one word what a session is doing or wants.
-func stateWord(s *api.Session) string {
-	// An author that only waits for its run shows the run's state.
-	idleAuthor := s.Seat == fleet.Author && s.State != fleet.Working && s.State != fleet.Blocked
-	switch {
-	case idleAuthor && s.RunState == fleet.Reviewing:
-		return "in review"
-	case idleAuthor && s.RunState.NeedsYou():
-		return string(s.RunState)
-	case s.Attention == fleet.AttentionSnoozed:
-		return "snoozed"
-	case s.Lost:
-		return "lost"
-	case s.Unattended:
-		return "unattended"
-	case s.BlockedOn == fleet.Permission:
-		return "approval"
-	case s.BlockedOn == fleet.Question:
-		return "question"
-	case s.BlockedOn == fleet.Auth:
-		return "login"
+// clockTime is a time in the zone of now, with its day if that is not today.
+func clockTime(t, now time.Time) string {
+	switch t = t.In(now.Location()); {
+	case t.Format(time.DateOnly) == now.Format(time.DateOnly):
+		return t.Format("15:04")
+	case t.Sub(now).Abs() < 6*24*time.Hour:
+		return t.Format("Mon 15:04")
 	default:
-		return string(s.State)
+		return t.Format("2 Jan 15:04")
 	}
 }
 

@@ -4,21 +4,23 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Dashboard is how the dashboard looks and behaves.
 type Dashboard struct {
-	Theme  string `toml:"theme" doc:"dark, light, ansi, or the name of a file in the themes folder, without .toml. auto follows the terminal's background."`
-	Colors Colors `toml:"colors" doc:"What the terminal can show: truecolor, 256, 16 or none. auto reads TERM, COLORTERM and NO_COLOR. It holds for an open session too."`
-	Glyphs Glyphs `toml:"glyphs" doc:"unicode or ascii. auto is ascii on the Linux console and in a locale that is not UTF-8."`
-	Mouse  bool   `toml:"mouse" doc:"Click, scroll and hover. Off leaves the mouse to the terminal, for selecting text."`
-	Stage  bool   `toml:"stage" doc:"Open a session beside the rail where there is room. Off always opens it full-screen."`
+	Theme       string   `toml:"theme" doc:"dark, light, ansi, or the name of a file in the themes folder, without .toml. auto follows the terminal's background."`
+	Colors      Colors   `toml:"colors" doc:"What the terminal can show: truecolor, 256, 16 or none. auto reads TERM, COLORTERM and NO_COLOR. It holds for an open session too."`
+	Glyphs      Glyphs   `toml:"glyphs" doc:"unicode or ascii. auto is ascii on the Linux console and in a locale that is not UTF-8."`
+	Mouse       bool     `toml:"mouse" doc:"Click, scroll and hover. Off leaves the mouse to the terminal, for selecting text."`
+	Stage       bool     `toml:"stage" doc:"Open a session beside the rail where there is room. Off always opens it full-screen."`
+	DigestAfter Duration `toml:"digest_after" doc:"After an absence this long, show what has happened. 0 is never."`
 }
 
 // Auto leaves a choice to Director.
 const Auto = "auto"
 
-var defaultDashboard = Dashboard{Theme: Auto, Colors: Colors{Auto}, Glyphs: Glyphs{Auto}, Mouse: true, Stage: true}
+var defaultDashboard = Dashboard{Theme: Auto, Colors: Colors{Auto}, Glyphs: Glyphs{Auto}, Mouse: true, Stage: true, DigestAfter: Duration{15 * time.Minute}}
 
 // choice is one of a few words. It is a struct because the decoder would set a string unchecked.
 type choice struct{ Word string }

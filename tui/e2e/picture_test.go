@@ -29,7 +29,7 @@ func TestPictures(t *testing.T) {
 			if theme == "light" {
 				return
 			}
-			term.Type("ig").Resize(124, 25).Await("rail map").Type("j\r").Await("F12 back", "comes back here", "Always EUR")
+			term.Type("ig").Resize(124, 25).Await("rail map").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
 			save("stage", term.Screen())
 		})
 	}

@@ -38,7 +38,7 @@ type draft interface {
 }
 
 var (
-	_ = []mouseHandler{(*Picker)(nil), (*Form)(nil), (*Pager)(nil)}
+	_ = []mouseHandler{(*Picker)(nil), (*Form)(nil), (*Pager)(nil), (*Links)(nil)}
 	_ = []draft{(*Picker)(nil), (*Form)(nil), (*Editor)(nil)}
 	_ = []TextTaker{(*Picker)(nil), (*Form)(nil), (*Editor)(nil)}
 )

@@ -45,6 +45,11 @@ func (w Widgets) NewTextEditor(title, value string, save func(string) tea.Cmd) *
 	return &Editor{Verb: "save", theme: w.Theme, keys: w.Keys, title: title, input: w.NewTextInput(value, ""), rows: 5, save: save}
 }
 
+// NewReplyEditor returns an empty editor for any number of lines, which shows a placeholder.
+func (w Widgets) NewReplyEditor(title, placeholder string, send func(string) tea.Cmd) *Editor {
+	return &Editor{Verb: "send", theme: w.Theme, keys: w.Keys, title: title, input: w.NewTextInput("", placeholder), rows: 5, save: send}
+}
+
 // Value returns the text.
 func (e *Editor) Value() string { return e.input.Value() }
 

@@ -18,6 +18,11 @@ func (k Keys) Hint(name ActionName, label string) Hint {
 	return hint
 }
 
+// FixedHint returns the hint for a key that cannot be rebound.
+func FixedHint(name, label string) Hint {
+	return key.NewBinding(key.WithKeys(name), key.WithHelp(name, label))
+}
+
 // DrawHints draws the last hint, and as many of the others as fit before it.
 func (t *Theme) DrawHints(g grid.Grid, hints []Hint) {
 	const separator = "  "

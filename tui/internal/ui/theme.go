@@ -26,6 +26,8 @@ type Theme struct {
 
 	NeedsYou Ink `toml:"needs_you"`
 	Working  Ink `toml:"working"`
+	Leading  Ink `toml:"leading"`
+	Paused   Ink `toml:"paused"`
 	SubAgent Ink `toml:"sub_agent"`
 	Ready    Ink `toml:"ready"`
 	Snoozed  Ink `toml:"snoozed"`

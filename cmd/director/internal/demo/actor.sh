@@ -2,7 +2,7 @@
 
 report() { printf '\033]7501;state=%s:msg=%s\033\\' "$1" "$(printf %s "$2" | base64 | tr -d '\n')"; }
 asked() { report working; printf '\033[2m> %s\033[0m\n\n' "$1"; }
-says() { printf '%s\n' "$@" ''; }
+says() { printf '%s\n' "$@" ''; answer=$*; }
 does() { printf '\033[32m•\033[0m \033[1m%s\033[0m %s\n  \033[2m└ %s\033[0m\n\n' "$1" "$2" "$3"; }
 cue() { until [ -e "${0%/*}/$1.cue" ]; do sleep 0.2; done; }
 
@@ -14,15 +14,24 @@ dialog() {
 	for option; do printf '  \033[34m%d.\033[0m %s\n' $((n += 1)) "$option"; done
 	printf '\n❯ '
 	report "blocked:kind=$kind" "$question"
-	read -r answer || exit
-	turn "$answer"
+	read -r choice || exit
+	turn "$choice"
 }
 
 turn() {
 	report working
 	echo
-	sleep 2
-	says "Noted: $1" "A real agent would get on with it. This one is a script."
+	case $1 in
+	Director*)
+		"$DEMO_DIRECTOR" inbox >/dev/null 2>&1
+		does Run 'director inbox' 'read'
+		says 'I have read my mail, and will wait.'
+		;;
+	*)
+		sleep 2
+		says "Noted: $1" "A real agent would get on with it. This one is a script."
+		;;
+	esac
 }
 
 # toil TOOL THING... works for as long as the demo runs.
@@ -41,21 +50,19 @@ case $1 in
 design)
 	asked 'Invoices round wrongly in three currencies. Plan the fix, and hand it out.'
 	does Read billing/invoice.go '412 lines'
-	does Run 'director session spawn --name "invoice api"' 'a Worker, on Billing rewrite'
-	does Run 'director session spawn --name schema' 'a Worker, on Billing rewrite'
-	cue question
-	says 'Totals are floats, and are rounded once for each line. They will move' 'to minor units. One decision is yours.'
-	dialog question 'Which currency should stored totals use?' "The customer's" 'Always EUR'
+	does Run 'director team spawn --name "invoice api"' 'a Worker, on Billing rewrite'
+	does Run 'director team spawn --name schema' 'a Worker, on Billing rewrite'
+	says 'Totals are floats, and are rounded once for each line. They will move' 'to minor units. I will check the work when my Workers report.'
 	;;
 'invoice api')
 	asked 'Return totals in minor units from the invoice API.'
-	does Run 'director session spawn --name fixtures' 'a Worker, on Billing rewrite'
+	does Run 'director team spawn --name fixtures' 'a Worker, on Billing rewrite'
 	toil Edit api/invoice.go api/invoice_test.go api/openapi.yaml
 	;;
 schema)
 	asked 'Store totals in minor units.'
 	does Write migrations/0042_minor_units.sql '18 lines'
-	cue workers
+	cue question
 	dialog permission 'Run make migrate?' Yes No
 	;;
 fixtures)
@@ -92,13 +99,14 @@ changelog)
 	asked 'Explain the new rounding on the pricing page.'
 	does Edit pricing.md '+22 -6'
 	cue question
-	says 'The draft is in pricing.md. Do you want to read it first?'
+	says 'The draft is in pricing.md. One decision is yours.'
+	dialog question 'Which currency should the examples use?' "The customer's" 'Always EUR'
 	;;
 esac
 
 while :; do
 	printf '❯ '
-	report done
+	report done "$answer"
 	read -r prompt || exit
 	turn "$prompt"
 done

@@ -17,6 +17,15 @@ import (
 //go:embed actor.sh
 var actorScript []byte
 
+// With a profile, the actors count as agents: they are woken, lead, and stand for their Workers.
+const (
+	actor        = "actor"
+	actorProfile = `title = "An actor of the demo"
+command = ["/bin/sh"]
+launch.env = { DEMO_DIRECTOR = "{director}" }
+`
+)
+
 const endTimeout = 30 * time.Second
 
 // Play is a demo that is running.
@@ -38,10 +47,13 @@ func Begin(ctx context.Context, env []string) (*Play, error) {
 	}
 	h := home.At(filepath.Join(dir, "fleet"))
 	s := &story{link: autostart.Link{Home: h}, dir: dir, env: agent.Env(env).With(h.Variables()...), captions: make(chan string)}
+	profiles := filepath.Join(h.Config, "agents")
 	if err := errors.Join(
 		h.Make(),
 		os.WriteFile(h.ConfigFile(), []byte("default_agent = \"shell\"\nnotify.desktop = false\n"), 0o600),
 		os.WriteFile(s.script(), actorScript, 0o600),
+		os.MkdirAll(profiles, 0o700),
+		os.WriteFile(filepath.Join(profiles, actor+".toml"), []byte(actorProfile), 0o600),
 	); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}

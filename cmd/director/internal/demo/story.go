@@ -49,6 +49,7 @@ func (s *story) tell() {
 	s.task(billing, "Store totals in minor units", fleet.Doing, schema)
 	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
 	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
+	ask(s, "", api.ChangeTask, api.TaskChange{Mission: billing, Number: 4, After: &[]int{2}})
 	s.task(flaky, "Find the five worst", fleet.Doing, triage)
 	s.task(flaky, "Quarantine them", fleet.Done, api.Session{})
 	s.task(release, "Freeze the branch", fleet.Done, captain)
@@ -56,9 +57,9 @@ func (s *story) tell() {
 
 	s.say("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
 	s.cue("workers")
-	s.say("Workers that wait are slate: their Supervisor is told, and you are not.")
+	s.say("Workers that wait are slate: their Supervisor is told, and you are not. design only waits for its team.")
 	s.cue("question")
-	s.say("design has a question, and answers to you: red. So does pricing docs, which it started as a peer.")
+	s.say("Only you can give schema its permission, so design turns red for it. pricing docs has a question of its own.")
 	s.kill(triage)
 	s.say("triage was just killed. retry logic is no Worker any more, so it turns red.")
 	s.say("quarantine was declared a Worker, so it stays slate, and is counted as unattended.")
@@ -90,7 +91,7 @@ func (s *story) task(mission, title string, state fleet.TaskState, assignee api.
 
 func (s *story) spawn(caller fleet.SessionID, request api.SpawnRequest, folder string) api.Session {
 	request.Dir, request.Env = filepath.Join(s.dir, folder), s.env
-	request.Args = []string{"/bin/sh", s.script(), request.Name}
+	request.Agent, request.Args = actor, []string{s.script(), request.Name}
 	s.err = errors.Join(s.err, os.MkdirAll(request.Dir, 0o700))
 	return ask(s, caller, api.Spawn, request)
 }
