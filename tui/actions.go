@@ -109,7 +109,7 @@ func sessionActions() []*action {
 				if len(m.hosts.board.lost) > 0 {
 					return "restore"
 				}
-				return "continue"
+				return ""
 			},
 		},
 	}

@@ -102,6 +102,7 @@ func (form *spawnForm) fields() []ui.Field {
 	add(form.hosts != nil, "Host", form.hosts)
 	add(true, "Folder", form.folder)
 	add(true, "Agent", form.agent)
+	add(form.isService(), "Command", form.command)
 	add(chosen.Rounds > 0, "Reviewer", form.reviewer)
 	add(plain, "Role", form.role)
 	add(!chosen.NewMission, "Mission", form.mission)
@@ -110,7 +111,6 @@ func (form *spawnForm) fields() []ui.Field {
 	add(inWorktree, "Branch", form.branch)
 	add(inWorktree, "Base", form.base)
 	add(!form.isService(), "Prompt", form.prompt)
-	add(form.isService(), "Command", form.command)
 	return fields
 }
 

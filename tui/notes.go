@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -59,7 +60,7 @@ func (n *notes) warnings() []string {
 	}
 	if len(b.lost) > 0 && n.dialogs.Top() == nil {
 		add(lostSessionsText(len(b.lost)) + " " + n.Keys.Label(restore) + " restores.")
-	} else if len(b.cutOff) > 0 && n.dialogs.Top() == nil {
+	} else if slices.ContainsFunc(b.cutOff, (*session).live) && n.dialogs.Top() == nil {
 		add("Cut off in a turn: " + namesOf(b.cutOff) + ". " + n.Keys.Label(restore) + " continues.")
 	}
 	return warnings

@@ -77,7 +77,7 @@ func TestAServiceAndTheOrderOfTasks(t *testing.T) {
 	f := newFleet(t)
 	term := cockpit(f).Await("No sessions yet")
 	term.Type("nweb\t\t").Await("‹ shell ›").Press("Left").Await("Command").Type("\r").Await("a service needs a command")
-	term.Press("BTab", "BTab", "BTab", "BTab").Type("echo listening; exec cat\r").Await("listening", "web running")
+	term.Type("\techo listening; exec cat\r").Await("listening", "web running")
 	if !f.Session("web").Service {
 		t.Error("it is no service")
 	}

@@ -23,8 +23,8 @@ turn() {
 	echo
 	case $1 in
 	Director*)
-		"$DEMO_DIRECTOR" inbox >/dev/null 2>&1
-		does Run 'director inbox' 'read'
+		"$DEMO_DIRECTOR" message inbox >/dev/null 2>&1
+		does Run 'director message inbox' 'read'
 		says 'I have read my mail, and will wait.'
 		;;
 	*)

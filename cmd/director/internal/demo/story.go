@@ -87,6 +87,10 @@ func (s *story) mission(name, why string) string {
 func (s *story) task(mission, title string, state fleet.TaskState, assignee api.Session) {
 	task := ask(s, "", api.AddTask, api.TaskRequest{Mission: mission, Title: title, Assignee: string(assignee.ID)})
 	ask(s, "", api.ChangeTask, api.TaskChange{Mission: mission, Number: task.Number, State: state})
+	// An actor that is in its part would never read the notice.
+	if assignee.ID != "" {
+		ask(s, assignee.ID, api.ReadInbox, api.InboxRequest{})
+	}
 }
 
 func (s *story) spawn(caller fleet.SessionID, request api.SpawnRequest, folder string) api.Session {
