@@ -195,21 +195,24 @@ func noteClaudeHook(d desk.Desk, input io.Reader) error {
 	var event claudeEvent
 	_ = json.Unmarshal(data, &event)
 	now := time.Now()
-	if event.Name == "StopFailure" && event.Error == "rate_limit" {
+	if event.Name == "StopFailure" && event.Error == claudeRateLimit {
 		event.refusal = awaitClaudeRefusal(event.Log, now)
 	}
 	return d.Note(func(notes *desk.Notes) { event.apply(notes, now) })
 }
 
+// claudeRateLimit is the error of a usage limit, and of any other 429.
+const claudeRateLimit = "rate_limit"
+
 // claudeRefusal is the line of a transcript that stands for an answer after an API error.
 type claudeRefusal struct {
-	Type, APIError string
-	Timestamp      time.Time
-	Failed         bool `json:"isApiErrorMessage"`
-	QuotaLimits    struct{ ResetsAt int64 }
+	Type, Error, APIError string
+	Timestamp             time.Time
+	QuotaLimits           struct{ ResetsAt int64 }
 }
 
-// awaitClaudeRefusal finds the refusal that has just ended a turn. The transcript is written a moment after the hook starts.
+// awaitClaudeRefusal finds the refusal that has just ended a turn. That is written a moment after the hook
+// starts, and until then the transcript may end on an earlier error.
 func awaitClaudeRefusal(log string, now time.Time) claudeRefusal {
 	for ; time.Since(now) < 2*time.Second; time.Sleep(20 * time.Millisecond) {
 		for line := range linesBackward(log) {
@@ -217,7 +220,7 @@ func awaitClaudeRefusal(log string, now time.Time) claudeRefusal {
 			if json.Unmarshal(line, &entry) != nil || entry.Type != "assistant" && entry.Type != "user" {
 				continue
 			}
-			if entry.Failed && now.Sub(entry.Timestamp) < 10*time.Second {
+			if entry.Error == claudeRateLimit && now.Sub(entry.Timestamp) < 10*time.Second {
 				return entry
 			}
 			break

@@ -297,3 +297,28 @@ func TestOnlyABoxThatHasTheCursorAndNoModeTakesAPrompt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyScreensThatShowASignHaveIt(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*/*.txt")
+	for _, path := range paths {
+		name := strings.TrimSuffix(strings.TrimPrefix(path, "testdata/"), ".txt")
+		got, jobs := read(t, name), 0
+		if strings.HasSuffix(name, "-background") {
+			jobs = 2
+		}
+		if got.Retrying != strings.HasSuffix(name, "api-retry") || got.State == fleet.Waiting && got.Background != jobs ||
+			(got.Trouble == fleet.TroubleUsageLimit) != strings.HasSuffix(name, "blocked-usage-limit") {
+			t.Errorf("%s read as %+v", name, got)
+		}
+	}
+}
+
+func TestLimitDialogThatSpendsMoneyIsNoQuestion(t *testing.T) {
+	lines := linesOf(t, "testdata/gemini/blocked-usage-limit.txt")
+	for option, want := range map[string]fleet.Dialog{"Keep trying": fleet.Question, "Use credits": fleet.Permission} {
+		shown := strings.Split(strings.ReplaceAll(strings.Join(lines, "\n"), "Keep trying", option), "\n")
+		if got := rulesOf(t, "gemini").Read(shown, nil); got.Kind != want || got.Question != "Usage limit reached for gemini-2.5-flash." {
+			t.Errorf("with %s: %+v", option, got)
+		}
+	}
+}

@@ -3,7 +3,6 @@
 package agenttest
 
 import (
-	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -50,7 +49,10 @@ func TestStateThroughEveryScenario(t *testing.T) {
 		s.goes(working)
 		s.AwaitScreen(s.ref(), "step 6")
 		s.Run("session", "interrupt", s.ref())
-		watch.lap("Esc ends a turn", s.goes(waiting))
+		stopped := s.goes(waiting)
+		if watch.lap("Esc ends a turn", stopped); stopped.Trouble != "" {
+			t.Errorf("after an interrupt: %+v", stopped)
+		}
 
 		gate = modelstub.NewGate()
 		question := modelstub.Ask("Which colour?", "Red", "Blue")
@@ -66,7 +68,7 @@ func TestStateThroughEveryScenario(t *testing.T) {
 		watch.lap("an answer quotes a dialog", s.turn("QUOTE", quotedDialogs))
 
 		gate = modelstub.NewGate()
-		s.prompt(stub.On("BREAK", modelstub.Fail(http.StatusBadRequest).After(gate)))
+		s.prompt(stub.On("BREAK", modelstub.Reject().After(gate)))
 		s.goes(working)
 		gate.Open()
 		watch.lap("the API fails", s.goes(waiting))
@@ -83,7 +85,7 @@ func TestStateThroughEveryScenario(t *testing.T) {
 
 func TestTurnEndsWithAServerInTheBackground(t *testing.T) {
 	eachAgent(t, func(r *rig, a Agent) {
-		r.Write(filepath.Join(r.project, "serve"), "#!/bin/sh\ntouch serving\n"+awaitFile("never"))
+		r.Write(filepath.Join(r.project, "serve"), "#!/bin/sh\ntouch serving\n"+awaitFile("enough"))
 		command := "./serve"
 		if a == OpenCode {
 			command += " >/dev/null 2>&1 &"
@@ -94,8 +96,10 @@ func TestTurnEndsWithAServerInTheBackground(t *testing.T) {
 			s.answer("1")
 		}
 		s.Await(s.ref(), func(got api.Session) bool {
-			return got.State == waiting && got.Detail == "It is up." && r.made("serving")
+			return got.State == waiting && got.Detail == "It is up." && r.made("serving") && (got.Background == 1 || a == OpenCode)
 		})
+		r.touch("enough")
+		s.Await(s.ref(), func(got api.Session) bool { return got.State == waiting && got.Background == 0 })
 	})
 }
 
