@@ -167,18 +167,14 @@ func (c card) drawTasks(rd renderer, g grid.Grid) {
 func drawCardMember(rd renderer, area grid.Grid, r row) {
 	s, g := r.session, area.Inset(1, 0)
 	left := ui.Line{rd.Faint.Span(shortenBranch(r.branch, g.Width()/4)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1)}
-	badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
-	role, hasName := roleArea(area)
-	switch state := rd.stateLine(r, g.Width()-left.Width()-2, !hasName); {
-	case !hasName:
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), state, badge)...)
-	case state.Width() > stateColumnWidth:
-		// What it asks matters more than the name of its role.
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), badge, state)...)
-	default:
-		ui.WriteRight(g, state...)
-		ui.Write(role, rd.Muted.Span(roleOrSeat(s)))
-		g = g.Part(0, 0, g.Width()-roleColumnWidth-stateColumnWidth-1, 1)
+	if role, hasName := roleArea(area); !hasName {
+		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(r, g.Width()-left.Width()-2, true), badge)...)
+	} else {
+		// A long state pushes the role out of its column.
+		state := rd.stateLine(r, g.Width()-left.Width()-role.Width(), false)
+		gap := max(role.Width()-len(roleOrSeat(s))+stateColumnWidth-state.Width(), 1)
+		g = ui.WriteRight(g, ui.Join(ui.Gap(gap), ui.Line{rd.Muted.Span(roleOrSeat(s))}, state)...)
 	}
 	rd.drawName(g.After(ui.Write(g, left...)), r)
 }

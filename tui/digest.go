@@ -143,8 +143,12 @@ func (d *digest) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 }
 
 func (d *digest) Hints() []ui.Hint {
-	if len(d.flows.hosts.board.cutOff) == 0 {
-		return d.Links.Hints()
+	var hints []ui.Hint
+	if len(d.flows.hosts.board.cutOff) > 0 {
+		hints = append(hints, ui.FixedHint(continueKey, "continue"))
 	}
-	return append([]ui.Hint{ui.FixedHint(continueKey, "continue")}, d.Links.Hints()...)
+	if len(d.flows.hosts.board.lost) > 0 {
+		hints = append(hints, d.flows.Keys.Hint(restore, "restore"))
+	}
+	return append(hints, d.Links.Hints()...)
 }

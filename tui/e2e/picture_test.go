@@ -29,7 +29,9 @@ func TestPictures(t *testing.T) {
 			if theme == "light" {
 				return
 			}
-			term.Type("ig").Resize(124, 25).Await("rail map").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
+			term.Type("ig").Resize(124, 25).Await("rail map")
+			save("digest", term.Type("D").Await("Cut off", "go there").Screen())
+			term.Press("Escape").AwaitGone("go there").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
 			save("stage", term.Screen())
 		})
 	}
