@@ -45,7 +45,7 @@ func (s *story) tell() {
 	changelog := s.spawn(captain.ID, api.SpawnRequest{Name: "changelog"}, "app")
 	s.spawn(design.ID, api.SpawnRequest{Name: "pricing docs", Supervisor: "none"}, "docs")
 
-	s.task(billing, "List the currencies and their minor units", fleet.Done, design)
+	s.task(billing, "List the currencies and their minor units", fleet.Done, api.Session{})
 	s.task(billing, "Store totals in minor units", fleet.Doing, schema)
 	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
 	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
@@ -89,7 +89,7 @@ func (s *story) task(mission, title string, state fleet.TaskState, assignee api.
 	ask(s, "", api.ChangeTask, api.TaskChange{Mission: mission, Number: task.Number, State: state})
 	// An actor that is in its part would never read the notice.
 	if assignee.ID != "" {
-		ask(s, assignee.ID, api.ReadInbox, api.InboxRequest{})
+		ask(s, assignee.ID, api.ReadInbox, api.InboxRequest{Session: string(assignee.ID)})
 	}
 }
 
