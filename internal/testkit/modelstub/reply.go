@@ -29,7 +29,7 @@ func Fail(status int) Reply { return Reply{status: status} }
 // Reject is an API error on which every agent gives up at once. Its message has "Scripted failure".
 func Reject() Reply { return Fail(http.StatusBadRequest) }
 
-// Outage is an API error that every agent retries: Codex for some seconds, and the others for a minute or more.
+// Outage is an API error that every agent retries for a while before it gives up.
 func Outage() Reply { return Fail(http.StatusInternalServerError) }
 
 // LimitedUntil refuses the request for a usage limit that resets at that time, cut to whole seconds,
