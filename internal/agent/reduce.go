@@ -166,6 +166,9 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	case seen.State == fleet.Working && was == fleet.Starting && seen.Source == FromStatusFile &&
 		s.screen.State != fleet.Working && s.account.Hooks.State != fleet.Working:
 		return seen, startUp
+	// A title may spin for that too, just before the agent's first report.
+	case seen.State == fleet.Working && seen.Source == FromTitle && s.turnBegan.IsZero():
+		return seen, repaint
 	// An agent may draw its box before it takes pastes, and would take each line for a prompt.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
 		return seen, firstTurn

@@ -226,6 +226,18 @@ func TestSlowStartIsNoTurn(t *testing.T) {
 	w.went(ready)
 }
 
+func TestTitleThatSpinsAtTheStartIsNoTurn(t *testing.T) {
+	w := watch(t, "codex", starting)
+	w.prints(osc.TakePastes)
+	w.shows("waiting-after-turn")
+	w.pass(time.Second)
+	w.prints("\x1b]2;⠋ project\a")
+	w.pass(50 * time.Millisecond)
+	w.prints("\x1b]7501;state=idle\a")
+	w.pass(time.Minute)
+	w.went(ready)
+}
+
 func TestFirstPromptIsNeverReady(t *testing.T) {
 	w := watch(t, "claude", starting)
 	w.prompted = true

@@ -57,6 +57,7 @@ func newRigFor(t *testing.T, account Account) *rig {
 
 // eachAgent runs a test for all four, side by side as far as -parallel allows.
 func eachAgent(t *testing.T, test func(*rig, Agent)) {
+	t.Parallel()
 	for _, a := range All {
 		t.Run(string(a.Name), func(t *testing.T) {
 			t.Parallel()
