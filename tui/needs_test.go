@@ -98,3 +98,17 @@ func TestADigestThatCameByItselfTakesNoKeyOfTheRails(t *testing.T) {
 	r.hit("D").absence.digest.wary = noon.Add(typingPause)
 	r.hit("j").lacks("Since").on("scratch")
 }
+
+func TestReplyingToAWorkerThatHasNoDialog(t *testing.T) {
+	r := newRig(t)
+	r.addAgent("design", "", working, 0)
+	r.addAgent("schema", "design", finished, 0)
+	msg := snapshotMsg{r.snapshot()}
+	design, schema := &msg.snapshot.Sessions[0], &msg.snapshot.Sessions[1]
+	design.Attention, design.Need, design.OnBehalfOf = fleet.NeedsYou, fleet.NeedPrompt, fleet.ListOf(schema.ID)
+	r.deliver(msg).sees("schema: waiting").hit("p").sees("Prompt for schema, design's Worker").hit("esc")
+
+	schema.Run, schema.Seat, schema.RunState = "run", fleet.Author, fleet.Approved
+	msg.snapshot.Runs = []api.Run{{ID: "run", Name: "schema", Author: schema.ID, State: fleet.Approved, Target: "main"}}
+	r.deliver(msg).sees("schema: approved").hit("p").sees("Land", "on main")
+}

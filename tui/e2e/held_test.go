@@ -24,7 +24,7 @@ func TestARestartThatCannotResumeOffersANewConversation(t *testing.T) {
 		launch.resume = ["{conversation}"]`)
 	was := f.Spawn("--name", "a", "--agent", "mute")
 	f.AwaitScreen("a", "working")
-	f.Await("a", func(s api.Session) bool { return s.State != fleet.Starting })
+	f.Await("a", func(s api.Session) bool { return s.State == fleet.Waiting })
 	f.Run("session", "stop", "a")
 	cockpit(f).Await("exited").Type("R").Await("Restart a afresh?", "has not said").Type("f")
 	f.Await("a", func(s api.Session) bool { return s.PID != was.PID })
