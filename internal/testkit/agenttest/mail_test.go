@@ -78,7 +78,7 @@ func TestCodexReportsFromItsSandboxAndSpawnsOnlyWithApproval(t *testing.T) {
 
 	s.runs("REPORT", `director mission task done self 1 && echo "All painted." | director session report -`)
 	mail := sandbox.JSON[[]api.Mail](r.As(boss.ID), "message", "inbox")
-	if len(mail) != 1 || mail[0].Kind != fleet.Report || mail[0].From != s.id || !strings.Contains(mail[0].Text, "All painted.") {
+	if len(mail) != 2 || !strings.Contains(mail[0].Text, "is done") || mail[1].Kind != fleet.Report || mail[1].From != s.id || !strings.Contains(mail[1].Text, "All painted.") {
 		t.Errorf("the inbox has %+v\n%s", mail, s.describe())
 	}
 

@@ -54,6 +54,7 @@ func (a *architect) onWake(r modelstub.Request) modelstub.Reply {
 }
 
 func TestArchitectRunsAMissionWithNobodyAtTheKeys(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.allowDirector()
 	plan := []modelstub.Reply{
@@ -86,7 +87,13 @@ func TestArchitectRunsAMissionWithNobodyAtTheKeys(t *testing.T) {
 		})
 	}
 	model := &architect{reports: map[string]string{}}
-	r.stub.Handle(wakeCue, model.onWake)
+	r.stub.Handle(wakeCue, func(request modelstub.Request) modelstub.Reply {
+		if strings.Contains(request.Body, "You are the Architect") {
+			return model.onWake(request)
+		}
+		// A Worker is told of its task.
+		return []modelstub.Reply{modelstub.Shell("director message inbox"), modelstub.Say("That is done.")}[len(request.Results)]
+	})
 	s := r.spawn(Claude, "--name", "design", "--role", "architect", "--prompt", r.stub.On("PLAN", append(plan, modelstub.Say("They are at work."))...))
 	s.goes(working, waiting)
 	asleep.Open()
