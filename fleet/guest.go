@@ -28,7 +28,8 @@ func (f *Fleet) KeepFolders(id SessionID, folders []string) {
 // StartAfresh has a session's next launch resume nothing.
 func (f *Fleet) StartAfresh(id SessionID) {
 	s := edit(f.Sessions, id)
-	s.Program = Program{Agent: s.Program.Agent, Args: s.Program.Args, Dir: s.Program.Dir, Unused: true}
+	s.Program.leaveConversation()
+	s.Program = Program{Agent: s.Program.Agent, Model: s.Program.Model, Args: s.Program.Args, Dir: s.Program.Dir, Earlier: s.Program.Earlier, Unused: true}
 	s.Turn, s.Pause, s.Raise = Turn{HadTurn: s.HadTurn, Untold: s.Untold}, Pause{}, Raise{}
 	f.dropContinuation(s)
 }

@@ -32,6 +32,9 @@ func (t Trouble) MarshalJSON() ([]byte, error) { return orNull(t) }
 // MarshalJSON writes "no need" as null.
 func (n Need) MarshalJSON() ([]byte, error) { return orNull(n) }
 
+// MarshalJSON writes "the agent's own choice" as null.
+func (m Model) MarshalJSON() ([]byte, error) { return orNull(m) }
+
 func orNull[S ~string](s S) ([]byte, error) {
 	if s == "" {
 		return []byte("null"), nil

@@ -10,6 +10,7 @@ import (
 // Review is how a run's work is reviewed. The tags are the stored format.
 type Review struct {
 	Agent AgentName `json:"agent"`
+	Model Model     `json:"model,omitempty"`
 	// Brief is the form of a reviewer's prompt.
 	Brief string `json:"brief"`
 	// Rounds is how many there may be before the person decides.

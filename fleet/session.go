@@ -54,10 +54,16 @@ type Session struct {
 // Program is what a session runs. It has no environment, because environments hold secrets.
 type Program struct {
 	Agent AgentName `json:"agent"`
+	Model Model     `json:"model,omitempty"`
 	Args  []string  `json:"args,omitempty"`
 	Dir   string    `json:"dir"`
 	// Conversation is the agent's own id for what it would resume.
 	Conversation string `json:"conversation,omitempty"`
+	// Inherited is the conversation that the session was given: its own if it was imported, and
+	// otherwise the one that it is a fork of.
+	Inherited string `json:"inherited,omitempty"`
+	// Earlier are the conversations that it has left, as by /clear.
+	Earlier []string `json:"earlier,omitempty"`
 	// Unused means that the conversation has had no turn, so that nothing is lost without it.
 	Unused bool `json:"unused,omitempty"`
 	// Guest is the agent whose conversation that is, if a shell or a command started it.

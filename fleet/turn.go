@@ -126,9 +126,10 @@ func (f *Fleet) Overhear(id SessionID, lastWords string) {
 func (f *Fleet) Remember(id SessionID, reported, conversation string) {
 	if was := f.Sessions[id]; was.Live() && (was.Process.Reported != reported || was.Program.Conversation != conversation) {
 		s := edit(f.Sessions, id)
-		// One that replaces another between turns is new, as after /clear.
-		if old := was.Program.Conversation; old != "" && !strings.HasPrefix(conversation, old) && !was.InTurn {
-			s.Program.Unused = true
+		if old := was.Program.Conversation; old != "" && !strings.HasPrefix(conversation, old) && !strings.HasPrefix(old, conversation) {
+			s.Program.leaveConversation()
+			// One that replaces another between turns is new, as after /clear.
+			s.Program.Unused = s.Program.Unused || !was.InTurn
 		}
 		s.Process.Reported, s.Program.Conversation = reported, conversation
 	}

@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,7 +23,7 @@ func agentCommand(a *app) *cobra.Command {
 
 func agentListCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "list", Short: "List the agents that Director knows, and which are installed",
+		Use: "list", Short: "List the agents that Director knows, which are installed, and what each lacks",
 		Example: "  director agent list",
 		Args:    takes(0, 0),
 		RunE: a.run(func([]string) error {
@@ -30,19 +32,29 @@ func agentListCommand(a *app) *cobra.Command {
 					warn(strings.Split(problems.Error(), "\n"))
 				}
 			}
-			return relay(a, api.ListAgents, api.Environment{Env: os.Environ()}, func(agents []api.Agent) string {
-				rows := [][]string{{"AGENT", "TITLE", "PROGRAM"}}
-				for _, one := range agents {
-					name := string(one.Name)
-					if one.Default {
-						name += " (default)"
-					}
-					rows = append(rows, []string{name, one.Title, cmp.Or(one.Path, "not installed")})
-				}
-				return table(rows)
-			})
+			return relay(a, api.ListAgents, api.Environment{Env: os.Environ()}, agentWords)
 		}),
 	}
+}
+
+func agentWords(agents []api.Agent) string {
+	rows, lacks := [][]string{{"AGENT", "TITLE", "PROGRAM", "TESTED"}}, [][]string{}
+	for _, one := range agents {
+		name := string(one.Name)
+		for _, ability := range slices.Sorted(maps.Keys(one.Lacks)) {
+			if one.Name != agent.Shell {
+				lacks = append(lacks, []string{name, string(ability), one.Lacks[ability]})
+			}
+		}
+		if one.Default {
+			name += " (default)"
+		}
+		rows = append(rows, []string{name, one.Title, cmp.Or(one.Path, "not installed"), one.Tested})
+	}
+	if len(lacks) == 0 {
+		return table(rows)
+	}
+	return table(rows) + "\n" + table(slices.Insert(lacks, 0, []string{"AGENT", "LACKS", "WHY"}))
 }
 
 func agentDetectCommand(a *app) *cobra.Command {

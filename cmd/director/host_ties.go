@@ -37,6 +37,10 @@ func tiesOf[Request any](request Request) []tie {
 		}
 	case api.RunRequest:
 		return tiesOf(r.SpawnRequest)
+	case api.ForkRequest:
+		return tiesOf(r.SpawnRequest)
+	case api.ImportRequest:
+		return tiesOf(r.SpawnRequest)
 	case api.StopRequest:
 		return []tie{supervisor(&r.Heir)}
 	case api.TaskRequest:

@@ -35,6 +35,8 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		statusLineCommand(a),
 		digestCommand(a),
 		sessionCommand(a),
+		searchCommand(a),
+		conversationCommand(a),
 		teamCommand(a),
 		missionCommand(a),
 		workflowCommand(a),

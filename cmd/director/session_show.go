@@ -48,6 +48,7 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"mail", mailWords(s)},
 			{"queued", queueWords(s)},
 			{"agent", string(s.Agent)},
+			{"model", string(s.Model)},
 			{"folder", s.Dir},
 			{"branch", branchWords(s)},
 			{"base", s.Base},

@@ -17,9 +17,9 @@ import (
 )
 
 type spawnFlags struct {
-	name, agent, prompt, promptFile, role, mission, supervisor string
-	standalone, service                                        bool
-	worktree                                                   api.WorktreeWish
+	name, agent, model, prompt, promptFile, role, mission, supervisor string
+	standalone, service                                               bool
+	worktree                                                          api.WorktreeWish
 	// DevThrottle's spellings.
 	purpose, command, commandArgs string
 }
@@ -58,6 +58,7 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	flags.SortFlags = false
 	flags.StringVar(&f.name, "name", "", "the session's `name`")
 	flags.StringVar(&f.agent, "agent", "", "the `agent` or shell to start: 'director agent list' names them")
+	flags.StringVar(&f.model, "model", "", "the `model`, as the agent names it")
 	flags.StringVar(&f.prompt, "prompt", "", "the first prompt's `text`")
 	flags.StringVar(&f.promptFile, "prompt-file", "", "read the first prompt from a `file`, or from standard input if that is -")
 	flags.StringVar(&f.role, "role", "", "declare a `role`: architect, manager, worker or standalone")
@@ -88,7 +89,7 @@ func atDash(cmd *cobra.Command, args []string) (before, after []string) {
 
 func (f spawnFlags) request(dirs, rest []string) (req api.SpawnRequest, err error) {
 	req = api.SpawnRequest{
-		Name: cmp.Or(f.name, text.Clip(text.Line(f.purpose), fleet.MaxNameChars)), Agent: fleet.AgentName(f.agent),
+		Name: cmp.Or(f.name, text.Clip(text.Line(f.purpose), fleet.MaxNameChars)), Agent: fleet.AgentName(f.agent), Model: fleet.Model(f.model),
 		Prompt: f.prompt, Supervisor: f.supervisor, Mission: f.mission, Service: f.service, WorktreeWish: f.worktree, Env: os.Environ(),
 	}
 	if f.standalone {

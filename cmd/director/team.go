@@ -41,6 +41,7 @@ The Worker gets the environment that this session was launched in, and the user'
 	flags.StringVar(&req.Name, "name", "", "the Worker's `name`")
 	flags.StringVar(&req.Prompt, "prompt", "", "the first prompt's `text`, or - for standard input")
 	flags.StringVar((*string)(&req.Agent), "agent", "", "the `agent` to start (default: this session's)")
+	flags.StringVar((*string)(&req.Model), "model", "", "the `model`, as the agent names it")
 	flags.BoolVar(&req.Worktree, "worktree", false, "give it a git branch and a folder of its own")
 	flags.IntVar(&req.Task, "task", 0, "give it the mission's task with this `number`")
 	a.completeFlag(cmd, "agent", agentChoices)

@@ -98,6 +98,8 @@ What follows -- is for the author, as in session spawn.`,
 	flags.StringVar(&f.name, "name", "", "the `name` of the run, its session and its new mission (default: the start of the task)")
 	flags.StringVar(&f.agent, "agent", "", "the author's `agent`")
 	flags.StringVar((*string)(&req.Reviewer), "reviewer", "", "the reviewer's `agent` (default: the author's)")
+	flags.StringVar(&f.model, "model", "", "the author's `model`")
+	flags.StringVar((*string)(&req.ReviewerModel), "reviewer-model", "", "the reviewer's `model`")
 	flags.IntVar(&req.Rounds, "rounds", 0, "the `number` of reviews before you decide (default: the workflow's)")
 	flags.StringVar(&f.mission, "mission", "", "the `mission` to join")
 	worktreeFlags(flags, &f.worktree)

@@ -10,13 +10,15 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/conversation"
+	"director/internal/system/proc"
 )
 
 // AdapterName picks the code that knows an agent's own files and channels.
 type AdapterName string
 
 // adapter is what a profile's data cannot say about an agent. None ever writes to the agent's
-// settings. Each is one file, adapter_NAME.go, which adds itself to adapters.
+// settings. Each is adapter_NAME.go, which adds itself to adapters.
 type adapter interface {
 	// folder is where the agent keeps its settings and conversations.
 	folder(env Env) string
@@ -24,8 +26,20 @@ type adapter interface {
 	equip(e *equipment) error
 	// resumable reports whether the agent has kept the conversation. None keeps an empty one.
 	resumable(folder, conversation string) bool
+	// logs lists the conversations whose ids begin as given. The start is safe in a pattern, and may be empty.
+	logs(folder, start string) ([]conversation.Log, error)
 	// follow returns the adapter's own state for one launch.
 	follow(l launched) follower
+}
+
+// teller is an adapter whose agent shows which conversations a process has open. For others, that is guessed.
+type teller interface {
+	openIn(folder string, process proc.Process) []string
+}
+
+// copier is an adapter whose agent forks by resuming a copy. It returns the id that the copy will have.
+type copier interface {
+	copy(e *equipment) (string, error)
 }
 
 // follower reads and wakes one launch. Only wake may be called concurrently with the others.

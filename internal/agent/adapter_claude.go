@@ -14,6 +14,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/conversation"
 )
 
 // claude follows Claude Code by its status file, and learns its answers from hooks.
@@ -66,8 +67,8 @@ func (claude) equip(e *equipment) error {
 	for _, event := range []string{"SessionStart", "Stop", "StopFailure"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
 	}
-	// A conversation that is resumed keeps its old system prompt, and hears what a hook prints as it starts.
-	if e.resumed != "" && e.guide != "" {
+	// A conversation that is resumed or forked keeps its old system prompt, and hears what a hook prints as it starts.
+	if (e.resumed != "" || e.forked != "") && e.guide != "" {
 		guide := claudeHook{Type: "command", Command: "exec cat " + shellWord(e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
 		settings.Hooks["SessionStart"] = append(settings.Hooks["SessionStart"], group{[]claudeHook{guide}})
 	}
@@ -215,7 +216,7 @@ type claudeRefusal struct {
 // starts, and until then the transcript may end on an earlier error.
 func awaitClaudeRefusal(log string, now time.Time) claudeRefusal {
 	for ; time.Since(now) < 2*time.Second; time.Sleep(20 * time.Millisecond) {
-		for line := range linesBackward(log) {
+		for line := range conversation.LinesBackward(log) {
 			var entry claudeRefusal
 			if json.Unmarshal(line, &entry) != nil || entry.Type != "assistant" && entry.Type != "user" {
 				continue

@@ -17,6 +17,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/conversation"
 )
 
 // codex needs no hooks, which the user would have to review: Codex reports its state in OSC 7501,
@@ -71,6 +72,10 @@ func (codex) equip(e *equipment) error {
 	if e.guide != "" {
 		e.args = append(e.args, "-c", "developer_instructions="+toJSON(strings.TrimSpace(own.Instructions+"\n\n"+e.guide+"\n\n"+codexSandboxGuide)))
 	}
+	// A conversation keeps the instructions that it began with.
+	if e.resumed != "" || e.forked != "" {
+		e.guideInPrompt()
+	}
 	return nil
 }
 
@@ -118,7 +123,7 @@ func (c *codexFollower) read(seen Seen) Account {
 	if seen.Idle {
 		account.Notes = c.log.read(lastCodexTurn)
 	}
-	account.Conversation, account.Progressed = codexThreadID.FindString(filepath.Base(c.log.path)), lastWritten(c.log.path)
+	account.Conversation, account.Progressed = codexThreadOf(c.log.path), lastWritten(c.log.path)
 	return account
 }
 
@@ -151,7 +156,7 @@ func (l codexLimit) reset() time.Time {
 }
 
 func lastCodexTurn(log string) (end desk.Notes) {
-	for line := range linesBackward(log) {
+	for line := range conversation.LinesBackward(log) {
 		var entry codexEntry
 		if !bytes.Contains(line, []byte(`"event_msg"`)) || json.Unmarshal(line, &entry) != nil {
 			continue

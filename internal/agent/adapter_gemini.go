@@ -1,12 +1,9 @@
 package agent
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,6 +13,7 @@ import (
 
 	"director/fleet"
 	"director/internal/agent/desk"
+	"director/internal/conversation"
 	"director/internal/text"
 )
 
@@ -30,8 +28,10 @@ func (gemini) folder(env Env) string {
 
 func (g gemini) equip(e *equipment) error {
 	// The only other ways in are the user's settings, and a folder that they must trust each time.
-	if e.prompt != "" && e.guide != "" && !strings.HasPrefix(e.prompt, "/") {
-		e.prompt += "\n\n---\n" + e.guide
+	e.guideInPrompt()
+	// It chooses a fork's id itself, and notes in the new log which file that came from.
+	if e.forked != "" {
+		e.source = e.link(geminiSource, findGeminiLog(e.folder, e.forked))
 	}
 	e.args = g.policy(e)
 	trusted, decided := g.trusts(e, e.dir)
@@ -87,11 +87,11 @@ func (gemini) policy(e *equipment) []string {
 	return []string{"--policy=" + own, "--policy=" + e.file("policy.toml", policy)}
 }
 
-func findGeminiLog(folder, conversation string) string {
-	for _, log := range slices.Backward(glob(folder, fmt.Sprintf("tmp/*/chats/session-*-%.8s.jsonl", conversation))) {
-		if readGeminiChat(log).Conversation == conversation {
-			return log
-		}
+const geminiSource = "forked.jsonl"
+
+func findGeminiLog(folder, id string) string {
+	if logs, _ := (gemini{}).logs(folder, id); id != "" && len(logs) > 0 {
+		return logs[len(logs)-1].Path()
 	}
 	return ""
 }
@@ -112,6 +112,12 @@ type geminiFollower struct {
 func (gemini) follow(l launched) follower { return &geminiFollower{launched: l, loading: l.Resumed} }
 
 func (g *geminiFollower) read(seen Seen) Account {
+	if g.loading && seen.Conversation == "" {
+		if g.log.path = g.forkedLog(); g.log.path == "" {
+			return Account{Loading: seen.Starting}
+		}
+		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.log.path).Conversation}, Loading: !readGeminiChat(g.log.path).shownOn(seen.Lines)}
+	}
 	if !seen.Idle && seen.Conversation == "" {
 		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.logOnScreen(seen)).Conversation}}
 	} else if !seen.Idle {
@@ -131,6 +137,16 @@ func (g *geminiFollower) read(seen Seen) Account {
 		}
 	}
 	return Account{Notes: g.log.read(func(log string) desk.Notes { return readGeminiChat(log).Notes })}
+}
+
+// forkedLog is the log that names this launch's link as its source.
+func (g *geminiFollower) forkedLog() string {
+	for _, log := range glob(g.Folder, "tmp/*/chats/session-*.jsonl") {
+		if writtenSince(log, g.Launched) && strings.HasSuffix(geminiFormat.At("", log).Head("content").Str, g.desk.Path(geminiSource)) {
+			return log
+		}
+	}
+	return ""
 }
 
 // geminiTitleLag is how long after a prompt is logged its turn may be seen to begin.
@@ -183,38 +199,26 @@ func (c geminiChat) shownOn(lines []string) bool {
 
 var geminiLimit = regexp.MustCompile(`(?i)quota|usage limit`)
 
-func readGeminiChat(log string) (c geminiChat) {
-	file, err := os.Open(log)
-	if err != nil {
-		return c
-	}
-	defer file.Close()
-	lines := bufio.NewScanner(file)
-	for lines.Buffer(nil, 64<<20); lines.Scan(); {
-		var entry struct {
-			SessionID, Type string
-			Timestamp       time.Time
-			Content         json.RawMessage
-		}
-		var answer string
-		var parts []struct{ Text string }
-		switch {
-		case json.Unmarshal(lines.Bytes(), &entry) != nil:
-		case entry.SessionID != "":
-			c.Conversation = entry.SessionID
-		case entry.Type == "gemini" && json.Unmarshal(entry.Content, &answer) == nil && answer != "":
-			c.Answer, c.TurnEnded, c.Trouble = answer, entry.Timestamp, ""
-		// Its own commands log their errors too, and those end no turn.
-		case entry.Type == "error" && json.Unmarshal(entry.Content, &answer) == nil && strings.HasPrefix(answer, "[API Error"):
-			c.Answer, c.TurnEnded, c.Trouble = answer, entry.Timestamp, fleet.TroubleAPIError
-			if geminiLimit.MatchString(answer) {
-				c.Trouble = fleet.TroubleUsageLimit
-			}
-		case entry.Type == "user" && json.Unmarshal(entry.Content, &parts) == nil && len(parts) > 0:
-			if prompt := parts[0].Text; prompt != "" && !strings.HasPrefix(prompt, "<session_context>") {
-				c.prompt, c.prompted = prompt, entry.Timestamp
+// readGeminiChat reads back to the last prompt, and to the last answer or error.
+func readGeminiChat(path string) (c geminiChat) {
+	log := geminiFormat.At("", path)
+	c.Conversation = log.Head("sessionId").Str
+	_ = log.Backward(conversation.End, func(r conversation.Record) bool {
+		for _, e := range r.Entries {
+			switch {
+			case e.Text == "":
+			case e.Kind == conversation.Prompt && c.prompt == "":
+				c.prompt, c.prompted = e.Text, e.Time
+			case e.Kind == conversation.Answer && c.Answer == "":
+				c.Answer, c.TurnEnded = e.Text, e.Time
+			case e.Kind == conversation.Error && c.Answer == "":
+				c.Answer, c.TurnEnded, c.Trouble = e.Text, e.Time, fleet.TroubleAPIError
+				if geminiLimit.MatchString(e.Text) {
+					c.Trouble = fleet.TroubleUsageLimit
+				}
 			}
 		}
-	}
+		return c.prompt == "" || c.Answer == ""
+	})
 	return c
 }

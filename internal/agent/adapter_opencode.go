@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,8 @@ import (
 
 	"director/assets"
 	"director/internal/agent/desk"
+	"director/internal/conversation"
+	"director/internal/conversation/opencode"
 )
 
 // openCode is followed and woken by a plugin, which keeps the notes on the desk.
@@ -59,8 +62,31 @@ func (openCode) equip(e *equipment) error {
 	return nil
 }
 
-// resumable looks only for the database: OpenCode has no id for a conversation until it has kept it there.
-func (openCode) resumable(folder, _ string) bool { return len(glob(folder, "*.db")) > 0 }
+func (openCode) logs(folder, start string) (all []conversation.Log, err error) {
+	for _, database := range glob(folder, "opencode*.db") {
+		logs, failure := opencode.Logs(database, start)
+		all, err = append(all, logs...), cmp.Or(err, failure)
+	}
+	return all, err
+}
+
+// resumable leaves it to OpenCode if the database cannot be read.
+func (o openCode) resumable(folder, id string) bool {
+	logs, err := o.logs(folder, id)
+	return len(logs) > 0 || err != nil
+}
+
+// copy has OpenCode import the conversation. Its own fork would run commands in the original's folder.
+func (o openCode) copy(e *equipment) (string, error) {
+	logs, err := o.logs(e.folder, e.forked)
+	if len(logs) == 0 {
+		return "", cmp.Or(err, fs.ErrNotExist)
+	}
+	id, file, err := logs[0].(opencode.Log).Copy(context.Background())
+	// With the plugin, the import would be taken for the session.
+	e.first = []string{"import", "--pure", e.file("fork.json", file)}
+	return id, err
+}
 
 type openCodeFollower struct{ launched }
 

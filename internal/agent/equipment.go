@@ -2,7 +2,9 @@ package agent
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"director/internal/agent/desk"
@@ -22,10 +24,15 @@ type equipment struct {
 	guide string
 	// unasked are the commands that the agent may run without approval.
 	unasked []string
-	// resumed is the conversation that the launch continues, if any.
-	resumed string
+	// resumed is the conversation that the launch continues, and forked the one that it starts from, if any.
+	resumed, forked string
 
 	// An adapter may change these.
+	// source names the forked conversation to the agent.
+	source string
+	// first are arguments that the agent is run with, to its end, before it is launched.
+	first     []string
+	links     map[string]string
 	prompt    string
 	args      []string
 	env       Env
@@ -41,6 +48,34 @@ func (e *equipment) file(name, text string) string {
 	return e.desk.Path(name)
 }
 
+// link puts a link to a file on the desk, and returns its path.
+func (e *equipment) link(name, target string) string {
+	e.links[name] = target
+	return e.desk.Path(name)
+}
+
+const (
+	// guideStart parts a prompt from the guide that follows it.
+	guideStart = "\n\n---\nYou run inside Director"
+	// forkPrompt carries the guide to a fork that was given no prompt.
+	forkPrompt = "Director: this conversation has been forked. Run nothing, and say in one line that you are ready."
+)
+
+// guideInPrompt is for an agent that takes the guide in no other way.
+func (e *equipment) guideInPrompt() {
+	if e.forked != "" {
+		e.prompt = cmp.Or(e.prompt, forkPrompt)
+	}
+	if e.prompt != "" && e.guide != "" && !strings.HasPrefix(e.prompt, "/") {
+		e.prompt += "\n\n---\n" + e.guide
+	}
+}
+
+func withoutGuide(prompt string) string {
+	own, _, _ := strings.Cut(prompt, guideStart)
+	return own
+}
+
 // useLetterbox is for an agent whose sandbox refuses sockets.
 func (e *equipment) useLetterbox() {
 	e.letterbox = filepath.Join(cmp.Or(e.env.Get("TMPDIR"), "/tmp"), "director-"+filepath.Base(string(e.desk)))
@@ -49,9 +84,13 @@ func (e *equipment) useLetterbox() {
 // makeDesk is called once the launch is known to be possible.
 func (e *equipment) makeDesk(program string, prompted bool) error {
 	e.file(launchRecordName, toJSON(launchRecord{
-		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox, Prompted: prompted, Resumed: e.resumed != "",
+		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox, Prompted: prompted, Resumed: e.resumed != "" || e.forked != "",
 	}))
-	return e.desk.Make(e.files)
+	err := e.desk.Make(e.files)
+	for name, target := range e.links {
+		err = cmp.Or(err, os.Symlink(target, e.desk.Path(name)))
+	}
+	return err
 }
 
 const launchRecordName = "places.json"
@@ -66,5 +105,6 @@ type launchRecord struct {
 	Letterbox string `json:"letterbox,omitempty"`
 	// Prompted means that the agent will start a turn by itself.
 	Prompted bool `json:"prompted"`
-	Resumed  bool `json:"resumed"`
+	// Resumed means that it has a conversation to load, its own or one that it forks.
+	Resumed bool `json:"resumed"`
 }

@@ -1,15 +1,11 @@
 package agent
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -51,33 +47,6 @@ func toJSON[T any](value T) string {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value)
 	return strings.TrimSpace(b.String())
-}
-
-// linesBackward gives a log's lines from the last, whatever their length, and reads little more than is taken.
-func linesBackward(path string) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		file, err := os.Open(path)
-		if err != nil {
-			return
-		}
-		defer file.Close()
-		var partial []byte
-		for start, _ := file.Seek(0, io.SeekEnd); start > 0; {
-			block := make([]byte, min(start, int64(max(64<<10, len(partial)))))
-			start -= int64(len(block))
-			if _, err := file.ReadAt(block, start); err != nil {
-				return
-			}
-			lines := bytes.Split(append(block, partial...), []byte("\n"))
-			partial = lines[0]
-			for _, line := range slices.Backward(lines[1:]) {
-				if !yield(line) {
-					return
-				}
-			}
-		}
-		yield(partial)
-	}
 }
 
 // lastWritten is zero for a file that does not exist.

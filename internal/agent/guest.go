@@ -21,26 +21,28 @@ type Running struct {
 func (c Catalog) FindRunning(leader proc.Process) (Running, bool) {
 	// Most agents lead their terminals, which saves reading every process.
 	candidates := []proc.Process{leader}
-	if c.ofCommand(leader.Arguments()) == nil {
+	if p, _ := c.ofCommand(leader.Arguments()); p == nil {
 		candidates = leader.Foreground()
 	}
 	for _, process := range candidates {
-		if p := c.ofCommand(process.Arguments()); p != nil {
+		if p, _ := c.ofCommand(process.Arguments()); p != nil {
 			return Running{p, process, p.folders(process.Environment())}, true
 		}
 	}
 	return Running{}, false
 }
 
-// ofCommand is the built-in agent that a process's arguments show it to be, or nil.
-func (c Catalog) ofCommand(args []string) *Profile {
+// ofCommand is the built-in agent that a process's arguments show it to be, or nil, and the arguments that it was given.
+func (c Catalog) ofCommand(args []string) (*Profile, []string) {
 	if len(args) > 0 && slices.Contains([]string{"node", "bun"}, programName(args[0])) {
-		args = slices.DeleteFunc(args[1:], func(arg string) bool { return strings.HasPrefix(arg, "-") })
+		for args = args[1:]; len(args) > 0 && strings.HasPrefix(args[0], "-"); {
+			args = args[1:]
+		}
 	}
 	if len(args) == 0 || adapters[AdapterName(programName(args[0]))] == nil {
-		return nil
+		return nil, nil
 	}
-	return c.profiles[fleet.AgentName(programName(args[0]))]
+	return c.profiles[fleet.AgentName(programName(args[0]))], args[1:]
 }
 
 func programName(path string) string {

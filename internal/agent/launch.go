@@ -26,6 +26,10 @@ type LaunchForm struct {
 	Fresh []string `toml:"fresh"`
 	// Resume continues {conversation}.
 	Resume []string `toml:"resume"`
+	// Fork starts a conversation as a copy of {source}. It may have {conversation}, as Fresh may.
+	Fork []string `toml:"fork"`
+	// Model chooses the {model}.
+	Model []string `toml:"model"`
 	// Choosers are the arguments by which a user picks a conversation themselves.
 	Choosers []string `toml:"choosers"`
 	// Prompt gives the first {prompt}. Without it, that is typed like any other.
@@ -57,7 +61,8 @@ type Plan struct {
 	Conversation string
 	// Folders are the variables that say where the agent will keep its files.
 	Folders Env
-	// Prompted is false if the prompt is still to be typed.
+	// Prompt is the first one, with all that goes with it. Prompted is false if it is still to be typed.
+	Prompt   string
 	Prompted bool
 }
 
@@ -75,24 +80,25 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, conversation := Plan{Conversation: e.resumed, Folders: p.folders(e.env)}, p.Launch.Resume
-	if e.resumed == "" {
-		conversation = p.Launch.Fresh
-		if strings.Contains(strings.Join(conversation, " "), "{conversation}") {
-			plan.Conversation = uuid.NewString()
-		}
-		plan.Prompted = e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
+	plan := Plan{Conversation: e.resumed, Folders: p.folders(e.env), Prompt: e.prompt}
+	form := p.Launch.formFor(e)
+	if e.resumed == "" && strings.Contains(strings.Join(form, " "), "{conversation}") {
+		plan.Conversation = uuid.NewString()
 	}
-	// An agent that is told what to continue refuses to be told a new id too.
-	if e.resumed == "" && (e.choosesOwnID || slices.ContainsFunc(program.Args, p.Launch.choosesConversation)) {
-		conversation, plan.Conversation = nil, ""
-	}
-	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{prompt}", p.notForShell(e.prompt), "{guide}", req.Guide, "{director}", h.Executable())
+	// A prompt among the arguments could go before the conversation has been loaded.
+	continues := e.resumed != "" || e.forked != ""
+	plan.Prompted = !continues && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
 	own := program.Args
-	if e.resumed != "" {
+	if continues {
 		own = c.ownArguments(p, program)
 	}
-	args := slices.Concat(p.command(req.Env), filled(conversation, fill), e.args, filled(p.Launch.Args, fill), own)
+	if program.Model != "" {
+		form = slices.Concat(form, p.Launch.Model)
+	}
+	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{source}", e.source, "{model}", string(program.Model), "{dir}", program.Dir,
+		"{prompt}", p.notForShell(e.prompt), "{guide}", req.Guide, "{director}", h.Executable())
+	command := p.command(req.Env)
+	args := slices.Concat(command, filled(form, fill), e.args, filled(p.Launch.Args, fill), own)
 	if len(args) == 0 {
 		return Plan{}, errors.New("there is no command to run: give one after --")
 	}
@@ -106,8 +112,35 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	if err == nil && p.Adapter != "" {
 		err = e.makeDesk(path, plan.Prompted)
 	}
+	if e.first != nil {
+		path, args = inTurn(slices.Concat(command, e.first), args)
+	}
 	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: e.env}
 	return plan, err
+}
+
+// formFor is the arguments that choose a launch's conversation.
+func (f LaunchForm) formFor(e *equipment) []string {
+	switch {
+	case e.resumed != "":
+		return f.Resume
+	case e.forked != "":
+		return f.Fork
+	// An agent that is told what to continue refuses to be told a new id too.
+	case e.choosesOwnID || slices.ContainsFunc(e.own, f.choosesConversation):
+		return nil
+	}
+	return f.Fresh
+}
+
+// inTurn is a shell that runs one command and then becomes another. Their words are its arguments, and never its script.
+func inTurn(first, second []string) (path string, args []string) {
+	var script strings.Builder
+	for i := range first {
+		fmt.Fprintf(&script, `"${%d}" `, i+1)
+	}
+	fmt.Fprintf(&script, `&& shift %d && exec "$@"`, len(first))
+	return "/bin/sh", slices.Concat([]string{"sh", "-c", script.String(), "sh"}, first, second)
 }
 
 func filled(words []string, fill *strings.Replacer) []string {
@@ -125,14 +158,21 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 	}
 	e := &equipment{
 		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args,
-		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, env: resumed.env, files: map[string]string{},
+		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
+		env: resumed.env, files: map[string]string{}, links: map[string]string{},
 		unasked: api.UnaskedCommands(req.Session.Process.TeamCommands),
 	}
-	if a := adapters[p.Adapter]; a != nil {
-		e.folder = p.folder(e.env, e.dir)
-		err = a.equip(e)
+	a := adapters[p.Adapter]
+	if a == nil {
+		return e, nil
 	}
-	return e, err
+	e.folder = p.folder(e.env, e.dir)
+	if copier, copies := a.(copier); copies && e.forked != "" {
+		if e.resumed, err = copier.copy(e); err != nil {
+			return nil, fmt.Errorf("the conversation cannot be forked: %w", err)
+		}
+	}
+	return e, a.equip(e)
 }
 
 func (c Catalog) environment(h home.Home, req Request) Env {

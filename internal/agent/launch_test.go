@@ -72,7 +72,7 @@ func TestOnlyAKeptConversationIsResumed(t *testing.T) {
 		if args := u.args(program); strings.Contains(args, id) {
 			t.Errorf("resumes what was never kept: %s", args)
 		}
-		u.write(log, `{"sessionId":"`+id+`"}`+"\n"+`{"type":"user","content":[{"text":"hello"}]}`)
+		u.write(log, `{"sessionId":"`+id+`"}`+"\n"+`{"type":"user","content":[{"text":"hello"}]}`+"\n")
 		if args := u.args(program); !strings.Contains(args, "resume "+id) && !strings.Contains(args, "--session "+id) {
 			t.Errorf("does not resume: %s", args)
 		}
@@ -205,7 +205,8 @@ func TestGeminiFindsItsLogAmongItsNeighbours(t *testing.T) {
 		name := ".gemini/tmp/p/chats/session-1-" + id + ".jsonl"
 		u.write(name, fmt.Sprintf(`{"sessionId":%q}
 {"type":"user","timestamp":%[2]s,"content":[{"text":%[3]q}]}
-{"type":"gemini","timestamp":%[2]s,"content":"About %[3]s"}`, id, toJSON(at), prompt))
+{"type":"gemini","timestamp":%[2]s,"content":"About %[3]s"}
+`, id, toJSON(at), prompt))
 		_ = os.Chtimes(filepath.Join(u.dir, name), at, at)
 	}
 	chat("original", "apples", began.Add(-time.Minute))

@@ -14,6 +14,7 @@ import (
 	"director/assets"
 	"director/fleet"
 	"director/internal/agent/screen"
+	"director/internal/api"
 	"director/internal/config/tomlfile"
 )
 
@@ -46,9 +47,13 @@ type Profile struct {
 	// Markers are the variables by which the agent tells its children that they run inside it.
 	Markers []string `toml:"markers"`
 	// ShellEnv are the variables that it sets for its shell commands: NAME, PREFIX* or NAME=value.
-	ShellEnv []string     `toml:"shell_env"`
-	Launch   LaunchForm   `toml:"launch"`
-	Screen   screen.Rules `toml:"screen"`
+	ShellEnv []string `toml:"shell_env"`
+	// Tested is the version that the profile was tried on.
+	Tested string `toml:"tested"`
+	// Lacks says why, for each thing that the agent cannot do.
+	Lacks  map[api.Ability]string `toml:"lacks"`
+	Launch LaunchForm             `toml:"launch"`
+	Screen screen.Rules           `toml:"screen"`
 }
 
 // IsAgent is false for a shell or a command, which would run what is typed into it.

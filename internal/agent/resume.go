@@ -10,10 +10,10 @@ import (
 	"director/internal/api"
 )
 
-// resumption is what a launch continues, and the environment in which the agent finds that.
+// resumption is what a launch continues or else forks, and the environment in which the agent finds that.
 type resumption struct {
-	conversation string
-	env          Env
+	conversation, source string
+	env                  Env
 }
 
 // resume fails where a launch would drop a conversation.
@@ -27,14 +27,25 @@ func (c Catalog) resume(p *Profile, s *fleet.Session, callers Env) (resumption, 
 		return resumption{env: asBefore}, nil
 	}
 	envs := []Env{asBefore, callers}
-	found := slices.IndexFunc(envs, func(env Env) bool {
-		a := adapters[keeper.Adapter]
-		return program.Conversation != "" && (a == nil || a.resumable(keeper.folder(env, program.Dir), program.Conversation))
-	})
+	find := func(conversation string) int {
+		return slices.IndexFunc(envs, func(env Env) bool {
+			a := adapters[keeper.Adapter]
+			return conversation != "" && (a == nil || a.resumable(keeper.folder(env, program.Dir), conversation))
+		})
+	}
+	found, inherited := find(program.Conversation), ""
+	// Until its first turn, a fork may have kept nothing of its own.
+	if !s.HadTurn {
+		inherited = program.Inherited
+	}
 	var cause string
-	switch {
+	switch source := find(inherited); {
 	case found >= 0 && reachable:
-		return resumption{program.Conversation, envs[found]}, nil
+		return resumption{conversation: program.Conversation, env: envs[found]}, nil
+	case source >= 0:
+		return resumption{source: inherited, env: envs[source]}, nil
+	case inherited != "":
+		cause = fmt.Sprintf("the conversation %s is not in %s", inherited, keeper.folder(asBefore, program.Dir))
 	case found < 0 && (!s.HadTurn || program.Unused):
 		return resumption{env: asBefore}, nil
 	case !reachable:
@@ -92,4 +103,11 @@ func (f LaunchForm) withoutChoice(args []string) (rest []string) {
 		}
 	}
 	return rest
+}
+
+// HasKept reports whether a program's conversation is there to be continued.
+func (c Catalog) HasKept(program fleet.Program, env Env) bool {
+	p := c.Of(program.Keeper())
+	a := adapters[p.Adapter]
+	return program.Conversation != "" && (a == nil || a.resumable(p.folder(env.withFolders(program.Folders), program.Dir), program.Conversation))
 }

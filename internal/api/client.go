@@ -68,6 +68,10 @@ type Error struct {
 	Unreachable bool `json:"unreachable,omitempty"`
 	// CannotResume marks a restart that would work with a new conversation.
 	CannotResume bool `json:"cannot_resume,omitempty"`
+	// NoLog marks a request for the conversation of a program that keeps none.
+	NoLog bool `json:"no_log,omitempty"`
+	// CanFork marks an import that would work as a fork.
+	CanFork bool `json:"can_fork,omitempty"`
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -62,6 +62,19 @@ var (
 	Answer = route[AnswerRequest, Session]("/v1/session/answer", Rules{Callers: Sessions, Deed: "answers a dialog", Unasked: []string{"session answer"}})
 )
 
+// Conversations, as the agents have logged them.
+var (
+	// ReadTranscript is open to a sandbox only for a session's present conversation.
+	ReadTranscript = route[TranscriptRequest, Transcript]("/v1/conversation/read", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session transcript"}})
+	// Transcripts starts with an item that may be empty.
+	Transcripts       = stream[FollowRequest, Transcript]("/v1/conversation/follow", Rules{Callers: anySession, ReadOnly: true, Automatic: true})
+	ListConversations = route[ConversationsRequest, []Conversation]("/v1/conversation/list", Rules{Callers: anySession, ReadOnly: true})
+	// Searches is read by Search.
+	Searches = stream[SearchRequest, SearchProgress]("/v1/conversation/search", Rules{Callers: anySession, ReadOnly: true})
+	Fork     = route[ForkRequest, Session]("/v1/session/fork", Rules{Callers: anySession})
+	Import   = route[ImportRequest, Session]("/v1/session/import", Rules{Callers: anySession})
+)
+
 // A session's own team. These start, prompt and stop only agents below the caller, and take nothing
 // from it that could be run.
 var (

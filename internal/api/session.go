@@ -15,8 +15,10 @@ type Session struct {
 	Number int             `json:"number"`
 	Name   string          `json:"name"`
 	Agent  fleet.AgentName `json:"agent"`
-	Dir    string          `json:"dir"`
-	PID    int             `json:"pid"`
+	// Model is the one that was chosen for it, or null for the agent's own choice.
+	Model fleet.Model `json:"model"`
+	Dir   string      `json:"dir"`
+	PID   int         `json:"pid"`
 	// TmuxPID is the server that has its terminal, until it ends.
 	TmuxPID PID `json:"tmux_pid"`
 
@@ -87,6 +89,7 @@ type SpawnRequest struct {
 	Dir   string          `json:"dir"`
 	Name  string          `json:"name,omitempty"`
 	Agent fleet.AgentName `json:"agent,omitempty"`
+	Model fleet.Model     `json:"model,omitempty"`
 	// Args is added to the agent's arguments. With no agent, it is the whole command.
 	Args       []string   `json:"args,omitempty"`
 	Prompt     string     `json:"prompt,omitempty"`
@@ -180,7 +183,22 @@ type Agent struct {
 	Path      string `json:"path"`
 	Installed bool   `json:"installed"`
 	Default   bool   `json:"default"`
+	// Tested is the version that its profile was tried on, or empty.
+	Tested string `json:"tested"`
+	// Lacks says why, for each thing that Director cannot do with it, such as "fork", "model" or "transcript".
+	Lacks map[Ability]string `json:"lacks"`
 }
+
+// Ability is something that Director can do with most agents.
+type Ability string
+
+// The abilities that a command is refused without. A profile may name others that its agent lacks.
+const (
+	CanResume     Ability = "resume"
+	CanFork       Ability = "fork"
+	CanPickModel  Ability = "model"
+	CanTranscribe Ability = "transcript"
+)
 
 // RaiseRequest says that the caller needs whoever it answers to.
 type RaiseRequest struct {

@@ -6,6 +6,7 @@ import "director/fleet"
 type TeamSpawnRequest struct {
 	Name     string          `json:"name,omitempty"`
 	Agent    fleet.AgentName `json:"agent,omitempty"`
+	Model    fleet.Model     `json:"model,omitempty"`
 	Prompt   string          `json:"prompt,omitempty"`
 	Worktree bool            `json:"worktree,omitempty"`
 	// Task is one of the caller's mission, which the Worker is given.

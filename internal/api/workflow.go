@@ -36,6 +36,8 @@ type RunRequest struct {
 	// Reviewer and Rounds replace the workflow's own.
 	Reviewer fleet.AgentName `json:"reviewer,omitempty"`
 	Rounds   int             `json:"rounds,omitempty"`
+	// ReviewerModel is as Model is for the author.
+	ReviewerModel fleet.Model `json:"reviewer_model,omitempty"`
 }
 
 // RunRef names a run by its id, its name or one of its sessions, such as "self".

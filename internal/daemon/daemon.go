@@ -15,6 +15,7 @@ import (
 	"director/internal/api"
 	"director/internal/home"
 	"director/internal/ledger"
+	"director/internal/library"
 	"director/internal/notify/alerts"
 	"director/internal/notify/push"
 	"director/internal/remote"
@@ -37,6 +38,7 @@ type daemon struct {
 	settings  *settings.Settings
 	terminals *terminals.Manager
 	runs      *runs.Runs
+	library   *library.Library
 	alerts    *alerts.Alerts
 	pushes    *push.Queue
 	hosts     *remote.Hosts
@@ -68,6 +70,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	if err := d.wire(ctx); err != nil {
 		return err
 	}
+	defer d.library.Close()
 	dropShellSettings(d.settings.Agents())
 	listener, err := sock.Listen(h.Socket())
 	if err != nil {
@@ -112,6 +115,7 @@ func (d *daemon) wire(stopping context.Context) (err error) {
 		return err
 	}
 	d.runs = runs.New(d.home, d.ledger, d.settings, d.terminals)
+	d.library = library.New(d.ledger, d.settings)
 	d.hosts = remote.New(d.home, func(alert api.Alert) { d.alerts.TellPerson(alert) })
 	d.pushes = push.New(d.home, d.ledger, d.settings, d.hosts)
 	d.alerts = alerts.New(d.ledger, d.settings, d.terminals.InFocus, d.pushes.Add)

@@ -56,7 +56,7 @@ func (d *daemon) listAgents(_ call, req api.Environment) ([]api.Agent, error) {
 	for _, p := range catalog.All() {
 		if p.Name != agent.Command {
 			path := p.Path(env)
-			agents = append(agents, api.Agent{Name: p.Name, Title: p.Title, Path: path, Installed: path != "", Default: p == byDefault})
+			agents = append(agents, api.Agent{Name: p.Name, Title: p.Title, Path: path, Installed: path != "", Default: p == byDefault, Tested: p.Tested, Lacks: p.Lacking()})
 		}
 	}
 	return agents, nil

@@ -40,6 +40,13 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ShowGuide, d.showGuide)
 	answer(r, api.ShowOutput, d.showOutput)
 
+	answer(r, api.ReadTranscript, d.readTranscript)
+	stream(r, api.Transcripts, d.transcripts)
+	answer(r, api.ListConversations, d.listConversations)
+	stream(r, api.Searches, d.search)
+	answer(r, api.Fork, d.fork)
+	answer(r, api.Import, d.importConversation)
+
 	answer(r, api.TeamSpawn, d.teamSpawn)
 	answer(r, api.TeamPrompt, d.teamPrompt)
 	answer(r, api.TeamStop, d.teamStop)

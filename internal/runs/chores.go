@@ -76,7 +76,7 @@ func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *flee
 	commit, authors := run.Last().Commit, state.Worktrees[run.Worktree]
 	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit), like: authors.Path, confined: true}
 	req := api.SpawnRequest{
-		Name: state.ReviewerName(run), Agent: run.Review.Agent, Supervisor: "none",
+		Name: state.ReviewerName(run), Agent: run.Review.Agent, Model: run.Review.Model, Supervisor: "none",
 		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.envOf(state.Sessions[run.Author]),
 		Prompt: workflow.Form{Text: run.Review.Brief}.Fill(run, authors),
 	}

@@ -77,7 +77,7 @@ func titleOf(task string) string {
 // and not once the work is done.
 func (r *Runs) reviewFor(flow *workflow.Workflow, req api.RunRequest, author *agent.Profile) (*fleet.Review, error) {
 	if flow.Reviewer == nil {
-		if req.Reviewer != "" || req.Rounds != 0 {
+		if req.Reviewer != "" || req.ReviewerModel != "" || req.Rounds != 0 {
 			return nil, api.Usage(fmt.Errorf("the workflow %s has no review, so it takes no reviewer and no rounds", flow.Name))
 		}
 		return nil, nil
@@ -86,7 +86,7 @@ func (r *Runs) reviewFor(flow *workflow.Workflow, req api.RunRequest, author *ag
 	if err := workflow.CheckRounds(review.Rounds); err != nil {
 		return nil, api.Usage(err)
 	}
-	wanted := api.SpawnRequest{Agent: cmp.Or(req.Reviewer, flow.Reviewer.Agent), Env: req.Env}
+	wanted := api.SpawnRequest{Agent: cmp.Or(req.Reviewer, flow.Reviewer.Agent), Model: req.ReviewerModel, Env: req.Env}
 	if wanted.Agent == "" && author.Name != agent.Command {
 		wanted.Agent = author.Name
 	}
@@ -96,6 +96,6 @@ func (r *Runs) reviewFor(flow *workflow.Workflow, req api.RunRequest, author *ag
 	} else if reviewer.Path(req.Env) == "" {
 		return nil, fmt.Errorf("the reviewer %s is not on your PATH: install it, or name another with --reviewer", reviewer.Name)
 	}
-	review.Agent = reviewer.Name
+	review.Agent, review.Model = reviewer.Name, wanted.Model
 	return &review, nil
 }

@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -22,6 +23,9 @@ type plannedWorktree struct {
 	like string
 	// confined means that a session in a sandbox may have chosen its files.
 	confined bool
+	// forked means that it gets the uncommitted changes of like too. Its work then counts from forkStart, if that is set.
+	forked    bool
+	forkStart fleet.Commit
 }
 
 // Spawn starts a session for the caller, in a new worktree if it asks for one.
@@ -68,7 +72,7 @@ func (r *Runs) spawnIn(ctx context.Context, planned *plannedWorktree, caller fle
 			}
 			return hooks.Enter(f, id)
 		},
-		Undo: hooks.Undo,
+		DefaultName: hooks.DefaultName, Undo: hooks.Undo,
 	})
 	if err != nil {
 		r.discard(planned.ID, true)
@@ -101,6 +105,10 @@ func (r *Runs) makeWorktree(planned *plannedWorktree, env []string, prompt strin
 		return "", err
 	}
 	missing, err := git.Make(ctx, w, planned.like)
+	if err == nil && planned.forked {
+		err = git.CopyChanges(ctx, planned.like, w.Path)
+		w.Start = cmp.Or(planned.forkStart, w.Start)
+	}
 	if err != nil {
 		return "", fmt.Errorf("no worktree can be made: %w", err)
 	} else if planned.confined {

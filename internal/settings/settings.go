@@ -51,15 +51,19 @@ func (s *Settings) Agents() agent.Catalog { return s.current.Load().agents }
 
 // Profile is the one that a spawn asks for: the named agent, else its command, else the default.
 func (s *Settings) Profile(req api.SpawnRequest) (*agent.Profile, error) {
-	catalog := s.Agents()
-	switch {
-	case req.Agent != "":
-		return catalog.Find(req.Agent)
-	case len(req.Args) > 0:
-		return catalog.Find(agent.Command)
-	default:
-		return catalog.Find(catalog.Default(s.Config().DefaultAgent, req.Env))
+	catalog, name := s.Agents(), req.Agent
+	if name == "" && len(req.Args) > 0 {
+		name = agent.Command
+	} else if name == "" {
+		name = catalog.Default(s.Config().DefaultAgent, req.Env)
 	}
+	profile, err := catalog.Find(name)
+	if err != nil || req.Model == "" {
+		return profile, err
+	} else if err := req.Model.Check(); err != nil {
+		return nil, api.Usage(err)
+	}
+	return profile, profile.Require(api.CanPickModel)
 }
 
 // Refresh reads the files again if they have changed. It is called for every request, so that an

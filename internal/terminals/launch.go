@@ -130,8 +130,8 @@ func (m *Manager) commit(ctx context.Context, req launchRequest, t *tracker, pla
 		}
 		if plan.Prompted {
 			f.ExpectTurn(req.session, req.prompt, time.Now())
-		} else if req.prompt != "" {
-			return f.Enqueue(req.session, ledger.NewID[fleet.PromptID](), req.prompt)
+		} else if plan.Prompt != "" {
+			return f.Enqueue(req.session, ledger.NewID[fleet.PromptID](), plan.Prompt)
 		}
 		return nil
 	})

@@ -133,12 +133,10 @@ func (m *Manager) Evidence(s *fleet.Session) (signals []api.Signal, options []st
 	return signals, options
 }
 
-// LastAnswer is the whole of a live session's last answer.
-func (m *Manager) LastAnswer(s *fleet.Session) (string, error) {
+// LastAnswer is the whole of the last answer that a live session was seen to give, if any.
+func (m *Manager) LastAnswer(s *fleet.Session) string {
 	if t := m.trackerOf(s); t != nil {
-		if answer := t.observer.lastAnswer(); answer != "" {
-			return answer, nil
-		}
+		return t.observer.lastAnswer()
 	}
-	return "", fmt.Errorf("no answer of session %s is known: `director session buffer %d` prints its screen", s, s.Number)
+	return ""
 }

@@ -1,6 +1,7 @@
 package terminals
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -16,12 +17,14 @@ import (
 
 const maxDefaultName = 60
 
-// SpawnHooks are what a worktree or a run adds to a spawn. Any may be nil.
+// SpawnHooks are what a worktree or a run adds to a spawn. Any may be left out.
 type SpawnHooks struct {
 	// MakeFolder makes the folder that the session starts in, once the fleet is known to accept the session.
 	MakeFolder func(prompt string) (string, error)
 	// Enter is part of the change that adds the session. It is also tried on copies of the fleet.
 	Enter func(*fleet.Fleet, fleet.SessionID) error
+	// DefaultName is for a session that is given no name.
+	DefaultName string
 	// Undo is part of the change that drops a session whose program could not be started.
 	Undo func(*fleet.Fleet)
 }
@@ -32,6 +35,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 	if err != nil {
 		return nil, "", err
 	}
+	spawn.DefaultName = cmp.Or(text.Clip(hooks.DefaultName, maxDefaultName), spawn.DefaultName)
 	var folder startFolder
 	launch := launchRequest{
 		session: spawn.ID, agent: spawn.Program.Agent, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,
@@ -82,7 +86,7 @@ func (m *Manager) spawnFor(caller fleet.SessionID, req api.SpawnRequest) (fleet.
 	return fleet.Spawn{
 		ID: ledger.NewID[fleet.SessionID](), Name: req.Name, DefaultName: defaultName(profile, req), Declared: req.Role,
 		Caller: caller, Supervisor: req.Supervisor, Mission: req.Mission, Service: req.Service,
-		Program: fleet.Program{Agent: profile.Name, Args: req.Args, Dir: req.Dir},
+		Program: fleet.Program{Agent: profile.Name, Model: req.Model, Args: req.Args, Dir: req.Dir},
 	}, fleet.CheckPrompt(req.Prompt)
 }
 

@@ -2,6 +2,7 @@
 package guide
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -37,4 +38,9 @@ func For(f *fleet.Fleet, id fleet.SessionID, agents []string) (string, error) {
 	var guide strings.Builder
 	err := form().Execute(&guide, about)
 	return guide.String(), err
+}
+
+// Forked reports whether the session began with a copy of another's conversation.
+func (f facts) Forked() bool {
+	return f.Program.Inherited != "" && f.Program.Inherited != f.Program.Conversation && !slices.Contains(f.Program.Earlier, f.Program.Inherited)
 }

@@ -41,3 +41,20 @@ func (p Process) Foreground() []Process {
 	slices.SortStableFunc(members, func(a, b Process) int { return len(Ancestors(a.PID)) - len(Ancestors(b.PID)) })
 	return members
 }
+
+// All lists the processes that have not ended.
+func All() (all []Process) {
+	table, _ := list()
+	for _, e := range table {
+		if !e.zombie {
+			all = append(all, e.Process)
+		}
+	}
+	return all
+}
+
+// Parent is the id of the process's parent.
+func (p Process) Parent() int {
+	e, _ := p.entry()
+	return e.parent
+}

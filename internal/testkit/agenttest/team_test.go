@@ -87,7 +87,7 @@ func (m *manager) heard(kind fleet.MailKind) (names []string) {
 // watchRed fails the test at any moment when red is not exactly where the person is needed: on the
 // Manager, for each Worker that wants a permission, and for itself once all have reported.
 func (r *rig) watchRed(m *manager) {
-	check := func(snapshot api.Snapshot) error {
+	check := func(snapshot api.Snapshot) {
 		var asking []fleet.SessionID
 		for _, s := range slices.Backward(snapshot.Sessions) {
 			red := s.Attention == fleet.NeedsYou
@@ -99,13 +99,15 @@ func (r *rig) watchRed(m *manager) {
 				r.t.Errorf("while %v ask for a permission, %s is %+v", asking, s.Name, s)
 			}
 		}
-		return nil
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	var watching sync.WaitGroup
 	watching.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-			_ = api.Watch(ctx, r.Client(), check)
+			_ = api.Watch(ctx, r.Client(), func(snapshot api.Snapshot) error {
+				check(snapshot)
+				return nil
+			})
 		}
 	})
 	r.t.Cleanup(func() {
@@ -114,9 +116,9 @@ func (r *rig) watchRed(m *manager) {
 	})
 }
 
-func (r *rig) awaitLead(want fleet.Attention) api.Session {
+func (r *rig) awaitLead(want fleet.Attention) {
 	r.t.Helper()
-	return r.Await("lead", func(s api.Session) bool { return s.Attention == want && s.Unread == 0 && s.Settled })
+	r.Await("lead", func(s api.Session) bool { return s.Attention == want && s.Unread == 0 && s.Settled })
 }
 
 var reportDone = []modelstub.Reply{modelstub.Shell("director session report built"), modelstub.Say("Finished.")}

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -54,7 +55,7 @@ func Examine(ctx context.Context, h home.Home, checkLooks func(home.Home, config
 
 // output is what a quick program prints, or nothing if it fails.
 func output(program string, args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Second)
 	defer cancel()
 	printed, err := exec.CommandContext(ctx, program, args...).Output()
 	if err != nil {
@@ -83,12 +84,14 @@ func checkConfig(h home.Home, err error) Finding {
 
 func checkAgents(h home.Home, settings config.Config) (findings []Finding) {
 	catalog, env := agent.Load(h.Config), agent.Env(os.Environ())
-	for _, p := range catalog.All() {
-		if path := p.Path(env); p.IsAgent() && path != "" {
-			findings = append(findings, Finding{"agent", OK, fmt.Sprintf("%s at %s", p.Title, path), ""})
-		}
+	installed := slices.DeleteFunc(catalog.All(), func(p *agent.Profile) bool { return !p.IsAgent() || p.Path(env) == "" })
+	findings = make([]Finding, len(installed))
+	var asking sync.WaitGroup
+	for i, p := range installed {
+		asking.Go(func() { findings[i] = checkVersion(p, p.Path(env)) })
 	}
-	if findings == nil {
+	asking.Wait()
+	if len(findings) == 0 {
 		findings = append(findings, Finding{
 			"agent", Warning, "no agent is on your PATH, so a new session is a shell",
 			"Install one, such as with `npm install -g @anthropic-ai/claude-code`. `director agent list` has the others.",

@@ -1,0 +1,96 @@
+package agent
+
+import (
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"director/internal/conversation"
+	"director/internal/system/proc"
+)
+
+var claudeFormat = conversation.Format{
+	Entries: claudeEntries,
+	Summary: func(log *conversation.Lines) conversation.Summary {
+		return conversation.Titled(log.Head("cwd").Str, log.Tail("customTitle", "aiTitle"), log.FirstPrompt())
+	},
+}
+
+func (claude) logs(folder, start string) (logs []conversation.Log, _ error) {
+	for _, path := range glob(folder, "projects/*/"+start+"*.jsonl") {
+		if id := strings.TrimSuffix(filepath.Base(path), ".jsonl"); !strings.HasPrefix(id, "agent-") {
+			logs = append(logs, claudeFormat.At(id, path))
+		}
+	}
+	return logs, nil
+}
+
+func (claude) openIn(folder string, process proc.Process) []string {
+	var status claudeStatus
+	// A killed agent leaves its file behind.
+	if !readJSON(filepath.Join(folder, "sessions", strconv.Itoa(process.PID)+".json"), &status) || status.StartedAt < process.Started().UnixMilli() {
+		return nil
+	}
+	return []string{status.SessionID}
+}
+
+func claudeEntries(line gjson.Result) []conversation.Entry {
+	switch kind := line.Get("type").Str; {
+	case kind == "system" && line.Get("subtype").Str == "compact_boundary":
+		return []conversation.Entry{conversation.Compacted}
+	// A prompt that was typed during a turn.
+	case kind == "attachment" && line.Get("attachment.type").Str == "queued_command":
+		return claudePrompt(conversation.TextOf(line.Get("attachment.prompt")), false)
+	case kind != "user" && kind != "assistant" || line.Get("isSidechain").Bool():
+		return nil
+	case kind == "assistant":
+		return claudeAnswer(line)
+	case line.Get("isMeta").Bool() || line.Get("isCompactSummary").Bool():
+		return nil
+	}
+	content := line.Get("message.content")
+	entries := claudePrompt(conversation.TextOf(content), line.Get("rowSource").Str == "local")
+	for _, block := range content.Get(`#(type=="tool_result")#`).Array() {
+		entries = append(entries, conversation.Result(block.Get("tool_use_id").Str, conversation.TextOf(block.Get("content")), block.Get("is_error").Bool()))
+	}
+	return entries
+}
+
+var (
+	claudeOwnWords = regexp.MustCompile(`^(<(task-notification|local-command-\w+|bash-\w+|system-reminder)>|\[Request interrupted)`)
+	claudeTag      = regexp.MustCompile(`(?s)<command-message>.*?</command-message>|</?[a-z-]+>`)
+)
+
+// claudePrompt tells the person's words from those that Claude Code says in their place. A local command goes to no model.
+func claudePrompt(words string, local bool) []conversation.Entry {
+	entry := conversation.Entry{Kind: conversation.Prompt, Text: words}
+	if local || claudeOwnWords.MatchString(words) {
+		entry.Kind = conversation.Note
+	}
+	if entry.Kind == conversation.Note || strings.HasPrefix(words, "<command-") {
+		entry.Text = strings.Join(strings.Fields(claudeTag.ReplaceAllString(words, " ")), " ")
+	}
+	return []conversation.Entry{entry}
+}
+
+func claudeAnswer(line gjson.Result) (entries []conversation.Entry) {
+	message := line.Get("message")
+	content, model, used := message.Get("content"), message.Get("model").Str, message.Get("usage")
+	if line.Get("isApiErrorMessage").Bool() {
+		return []conversation.Entry{{Kind: conversation.Error, Text: conversation.TextOf(content)}}
+	} else if model == "<synthetic>" {
+		return nil
+	}
+	entries = append(entries, conversation.Entry{Kind: conversation.Answer, Text: conversation.TextOf(content)})
+	for _, block := range content.Get(`#(type=="tool_use")#`).Array() {
+		entries = append(entries, conversation.Call(block.Get("id").Str, block.Get("name").Str, block.Get("input")))
+	}
+	// Each block of a message has a line, with the whole usage so far.
+	return append(entries, conversation.Used(message.Get("id").Str, conversation.Tokens{
+		Model: model, Input: used.Get("input_tokens").Int(), Output: used.Get("output_tokens").Int(),
+		CacheRead: used.Get("cache_read_input_tokens").Int(), CacheWrite: used.Get("cache_creation_input_tokens").Int(),
+	}))
+}
