@@ -82,7 +82,7 @@ func (o openCode) copy(e *equipment) (string, error) {
 	if len(logs) == 0 {
 		return "", cmp.Or(err, fs.ErrNotExist)
 	}
-	id, file, err := logs[0].(opencode.Log).Copy(context.Background())
+	id, file, err := logs[0].(opencode.Log).Copy(context.Background(), string(e.model))
 	// With the plugin, the import would be taken for the session.
 	e.first = []string{"import", "--pure", e.file("fork.json", file)}
 	return id, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"director/fleet"
 	"director/internal/agent/desk"
 	"director/internal/home"
 )
@@ -21,6 +22,7 @@ type equipment struct {
 	origin string
 	// own are the arguments that the user gave.
 	own   []string
+	model fleet.Model
 	guide string
 	// unasked are the commands that the agent may run without approval.
 	unasked []string

@@ -157,7 +157,7 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 		return nil, err
 	}
 	e := &equipment{
-		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args,
+		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args, model: req.Session.Program.Model,
 		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
 		env: resumed.env, files: map[string]string{}, links: map[string]string{},
 		unasked: api.UnaskedCommands(req.Session.Process.TeamCommands),

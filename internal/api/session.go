@@ -194,10 +194,12 @@ type Ability string
 
 // The abilities that a command is refused without. A profile may name others that its agent lacks.
 const (
-	CanResume     Ability = "resume"
-	CanFork       Ability = "fork"
-	CanPickModel  Ability = "model"
-	CanTranscribe Ability = "transcript"
+	CanResume    Ability = "resume"
+	CanFork      Ability = "fork"
+	CanPickModel Ability = "model"
+	// CanSwitchModel is that of giving a conversation another model as it is resumed.
+	CanSwitchModel Ability = "model-on-import"
+	CanTranscribe  Ability = "transcript"
 )
 
 // RaiseRequest says that the caller needs whoever it answers to.

@@ -32,7 +32,7 @@ func (l *Library) ToImport(req api.ImportRequest) (program fleet.Program, title 
 	} else if _, err := os.Stat(about.Dir); err != nil && req.Dir == "" {
 		return program, "", fmt.Errorf("its folder %q is gone: --fork --dir DIR continues a copy in another", about.Dir)
 	}
-	if obstacle := l.obstacle(c, program.Dir != about.Dir || req.Worktree); obstacle != "" && !req.Fork {
+	if obstacle := l.obstacle(c, program.Dir != about.Dir || req.Worktree, req.Model); obstacle != "" && !req.Fork {
 		if c.Profile.Require(api.CanFork) != nil {
 			return program, "", errors.New(obstacle)
 		}
@@ -42,7 +42,7 @@ func (l *Library) ToImport(req api.ImportRequest) (program fleet.Program, title 
 }
 
 // obstacle says why the conversation itself cannot be continued, if it cannot.
-func (l *Library) obstacle(c found, elsewhere bool) string {
+func (l *Library) obstacle(c found, elsewhere bool, model fleet.Model) string {
 	if s := l.ledger.Now().InConversation(c.ID()); s != nil && s.Live() {
 		return fmt.Sprintf("session %s is in that conversation", s)
 	} else if s != nil {
@@ -50,9 +50,11 @@ func (l *Library) obstacle(c found, elsewhere bool) string {
 	}
 	neighbours, _ := all([]agent.Archive{c.Archive}, "")
 	if pid := l.users(neighbours).pids[c.ID()]; pid != 0 {
-		return fmt.Sprintf("%s has the conversation %s open, in process %d: end that first", c.Profile.Title, c.ID(), pid)
+		return fmt.Sprintf("%s has the conversation %s open, in process %d: quit it first, after which a shared server may hold on for a minute", c.Profile.Title, c.ID(), pid)
 	} else if elsewhere {
 		return "a conversation stays in its own folder"
+	} else if _, keepsModel := c.Profile.Lacks[api.CanSwitchModel]; keepsModel && model != "" {
+		return c.Profile.Title + " continues a conversation with the model that it had"
 	}
 	return ""
 }

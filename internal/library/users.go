@@ -116,5 +116,5 @@ func (l *Library) ofProcess(env agent.Env, pid int) (found, error) {
 	if len(likely) == 0 {
 		return found{}, fmt.Errorf("the %s of process %d has kept no conversation yet", h.Profile.Title, pid)
 	}
-	return found{}, fmt.Errorf("%s runs more than once in %s, and does not say which conversation is whose: name one of %s", h.Profile.Title, h.Dir, strings.Join(ids, ", "))
+	return found{}, fmt.Errorf("%s runs more than once in %s, and does not say which conversation is whose: it may be %s", h.Profile.Title, h.Dir, strings.Join(ids, " or "))
 }
