@@ -83,8 +83,9 @@ func (o openCode) copy(e *equipment) (string, error) {
 		return "", cmp.Or(err, fs.ErrNotExist)
 	}
 	id, file, err := logs[0].(opencode.Log).Copy(context.Background(), string(e.model))
-	// With the plugin, the import would be taken for the session.
-	e.first = []string{"import", "--pure", e.file("fork.json", file)}
+	// With the plugin, the import would be taken for the session. And it can exit with a lock in its
+	// state folder, which would hold up every OpenCode for a minute.
+	e.first = slices.Concat([]string{"env", "XDG_STATE_HOME=" + string(e.desk)}, e.command, []string{"import", "--pure", e.file("fork.json", file)})
 	return id, err
 }
 

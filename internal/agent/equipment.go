@@ -20,10 +20,10 @@ type equipment struct {
 	dir    string
 	// origin is the checkout that dir is a worktree of, if it is one.
 	origin string
-	// own are the arguments that the user gave.
-	own   []string
-	model fleet.Model
-	guide string
+	// command starts the agent, and own are the arguments that the user gave.
+	command, own []string
+	model        fleet.Model
+	guide        string
 	// unasked are the commands that the agent may run without approval.
 	unasked []string
 	// resumed is the conversation that the launch continues, and forked the one that it starts from, if any.
@@ -32,7 +32,7 @@ type equipment struct {
 	// An adapter may change these.
 	// source names the forked conversation to the agent.
 	source string
-	// first are arguments that the agent is run with, to its end, before it is launched.
+	// first is a command that is run to its end before the agent is launched.
 	first     []string
 	links     map[string]string
 	prompt    string

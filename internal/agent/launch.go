@@ -97,8 +97,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	}
 	fill := strings.NewReplacer("{conversation}", plan.Conversation, "{source}", e.source, "{model}", string(program.Model), "{dir}", program.Dir,
 		"{prompt}", p.notForShell(e.prompt), "{guide}", req.Guide, "{director}", h.Executable())
-	command := p.command(req.Env)
-	args := slices.Concat(command, filled(form, fill), e.args, filled(p.Launch.Args, fill), own)
+	args := slices.Concat(e.command, filled(form, fill), e.args, filled(p.Launch.Args, fill), own)
 	if len(args) == 0 {
 		return Plan{}, errors.New("there is no command to run: give one after --")
 	}
@@ -113,7 +112,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		err = e.makeDesk(path, plan.Prompted)
 	}
 	if e.first != nil {
-		path, args = inTurn(slices.Concat(command, e.first), args)
+		path, args = inTurn(e.first, args)
 	}
 	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: e.env}
 	return plan, err
@@ -158,7 +157,8 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 	}
 	e := &equipment{
 		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args, model: req.Session.Program.Model,
-		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
+		command: p.command(req.Env),
+		guide:   req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
 		env: resumed.env, files: map[string]string{}, links: map[string]string{},
 		unasked: api.UnaskedCommands(req.Session.Process.TeamCommands),
 	}
