@@ -19,6 +19,7 @@ import (
 	"director/internal/api"
 	"director/internal/testkit/sandbox"
 	"director/internal/testkit/sshtest"
+	"director/internal/testkit/standin"
 )
 
 func TestMain(m *testing.M) { sandbox.Main(m) }
@@ -114,6 +115,22 @@ func TestAWorktreeAndItsDiffAreOnTheHost(t *testing.T) {
 	contains(t, laptop.Run("--host", "big", "worktree", "list"), big.Home.State)
 	contains(t, laptop.Run("--host", "big", "worktree", "show", "1"), "untracked files (new)")
 	contains(t, laptop.Run("--host", "big", "worktree", "remove", "1", "--force"), "Given up:")
+}
+
+func TestConversationsAreThoseOfTheHost(t *testing.T) {
+	laptop := newLaptop(t)
+	big := laptop.AddBox("big")
+	standin.InstallScribe(big.Fleet)
+	laptop.Run("--host", "big", "session", "spawn", "--agent", standin.Scribe, "--name", "far")
+	id := sandbox.JSON[api.Explanation](big.Fleet, "session", "explain", "far").Conversation
+	standin.LogOf(big.Fleet, id).Say("Where are you?", "On the big box.")
+	for _, command := range [][]string{{"session", "output", "far"}, {"session", "transcript", "far"}, {"search", "BIG"}, {"conversation", "show", id}} {
+		contains(t, laptop.Run(append([]string{"--host", "big"}, command...)...), "On the big box.")
+	}
+	contains(t, laptop.Run("--host", "big", "conversation", "list"), id, "far (1)")
+	contains(t, laptop.Run("--host", "big", "session", "fork", "far"), "far-fork")
+	laptop.Refused("is in that conversation", "--host", "big", "session", "import", id)
+	contains(t, laptop.Run("search", "--all", "big"), "Nothing matches")
 }
 
 func TestTiesAcrossHostsAreRefused(t *testing.T) {

@@ -84,6 +84,7 @@ func TestEveryIDThatTheDashboardGetsNamesItsHost(t *testing.T) {
 		Alert  api.Alert  `json:"alert"`
 		Mail   api.Mail   `json:"mail"`
 		Digest api.Digest `json:"digest"`
+		Match  api.Match  `json:"match"`
 	}
 	var sent answers
 	fill(reflect.ValueOf(&sent), func(v reflect.Value) { v.SetString("x") })

@@ -115,17 +115,21 @@ type report struct {
 }
 
 func (r *report) add(row, format string, values ...float64) {
+	var cells []string
+	for _, value := range values {
+		cells = append(cells, fmt.Sprintf(format, value))
+	}
+	r.put(row, strings.Join(cells, " / "))
+}
+
+func (r *report) put(row, cell string) {
 	if r.cells == nil {
 		r.cells = map[string][]string{}
 	}
 	if r.cells[row] == nil {
 		r.rows = append(r.rows, row)
 	}
-	var cells []string
-	for _, value := range values {
-		cells = append(cells, fmt.Sprintf(format, value))
-	}
-	r.cells[row] = append(r.cells[row], strings.Join(cells, " / "))
+	r.cells[row] = append(r.cells[row], cell)
 }
 
 func (r *report) print() {
