@@ -13,7 +13,8 @@ import (
 )
 
 var claudeFormat = conversation.Format{
-	Entries: claudeEntries,
+	Entries:  claudeEntries,
+	Unspoken: []string{`"tool_use_id":`, `"type":"tool_use"`, `"type":"thinking"`, `"type":"api-request`, `"prompt_snapshot",`},
 	Summary: func(log *conversation.Lines) conversation.Summary {
 		return conversation.Titled(log.Head("cwd").Str, log.Tail("customTitle", "aiTitle"), log.FirstPrompt())
 	},

@@ -18,8 +18,9 @@ func codexThreadOf(log string) string { return codexThreadID.FindString(filepath
 func (codex) logs(folder, start string) (logs []conversation.Log, _ error) {
 	titles := sync.OnceValue(func() map[string]string { return codexTitles(folder) })
 	format := &conversation.Format{
-		Entries: codexEntries,
-		Earlier: func(log *conversation.Lines) []conversation.Part { return codexAncestors(folder, log.Path(), maxForks) },
+		Entries:  codexEntries,
+		Unspoken: []string{`"type":"response_item"`, `"type":"CommandExecution"`, `"type":"compacted"`, `"type":"turn_context"`, `"type":"session_meta"`},
+		Earlier:  func(log *conversation.Lines) []conversation.Part { return codexAncestors(folder, log.Path(), maxForks) },
 		Summary: func(log *conversation.Lines) conversation.Summary {
 			about := log.Head("payload")
 			if about.Get("source.subagent").Exists() {

@@ -12,7 +12,8 @@ import (
 )
 
 var geminiFormat = conversation.Format{
-	Entries: geminiEntries,
+	Entries:  geminiEntries,
+	Unspoken: []string{`"content":[{"functionResponse":`, `"type":"gemini","content":"",`, `{"$patch":`, `{"$set":`},
 	Summary: func(log *conversation.Lines) conversation.Summary {
 		root, _ := readSettings(filepath.Join(filepath.Dir(log.Path()), "..", ".project_root"))
 		return conversation.Titled(strings.TrimSpace(string(root)), log.Tail("$set.summary"), log.FirstPrompt())

@@ -87,11 +87,11 @@ type Match struct {
 	conversation.Hit
 }
 
-// SearchProgress is an item of a search: a match, a log that could not be read, or the end.
+// SearchProgress is an item of a search: some matches, a log that could not be read, or the end.
 type SearchProgress struct {
-	Match *Match `json:"match,omitempty"`
-	Error string `json:"error,omitempty"`
-	Done  bool   `json:"done,omitempty"`
+	Matches []Match `json:"matches,omitempty"`
+	Error   string  `json:"error,omitempty"`
+	Done    bool    `json:"done,omitempty"`
 }
 
 // Search calls each as matches are found: the newest conversation first, and each from its start.
@@ -99,13 +99,16 @@ type SearchProgress struct {
 func Search(ctx context.Context, c *Client, req SearchRequest, each func(Match) error) (warnings []string, err error) {
 	finished := errors.New("finished")
 	err = Searches.Follow(ctx, c, req, func(item SearchProgress) error {
-		switch {
-		case item.Done:
+		if item.Done {
 			return finished
-		case item.Match != nil:
-			return each(*item.Match)
+		} else if item.Error != "" {
+			warnings = append(warnings, item.Error)
 		}
-		warnings = append(warnings, item.Error)
+		for _, match := range item.Matches {
+			if err := each(match); err != nil {
+				return err
+			}
+		}
 		return nil
 	})
 	if errors.Is(err, finished) {

@@ -80,39 +80,33 @@ func (j *joinedFile) fill(block []byte, at int64) error {
 // blockBytes stays within the processor's cache. A longer line gets a longer block.
 const blockBytes = 128 << 10
 
-var buffers = sync.Pool{New: func() any { return new([blockBytes]byte) }}
+var buffers = sync.Pool{New: func() any {
+	buffer := make([]byte, blockBytes)
+	return &buffer
+}}
 
-// blocks gives runs of whole lines, each with its newline. A last line that has none is still being written.
-func (j *joinedFile) blocks(at int64, each func(at int64, block []byte) bool) error {
-	pooled := buffers.Get().(*[blockBytes]byte)
-	defer buffers.Put(pooled)
-	for buffer, kept := pooled[:], 0; at+int64(kept) < j.size; {
-		if kept == len(buffer) {
-			buffer = append(buffer[:kept:kept], make([]byte, kept)...)
+// lines gives the whole lines from an offset on. A last one with no newline is still being written.
+func (j *joinedFile) lines(at int64, each func(at int64, line []byte) bool) error {
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	for kept := 0; at+int64(kept) < j.size; {
+		if kept == len(*buffer) {
+			*buffer = append(*buffer, make([]byte, kept)...)
 		}
-		block := buffer[:min(int64(len(buffer)), j.size-at)]
-		if err := j.fill(block[kept:], at+int64(kept)); err != nil {
+		rest := (*buffer)[:min(int64(len(*buffer)), int64(kept+max(blockBytes, kept)), j.size-at)]
+		if err := j.fill(rest[kept:], at+int64(kept)); err != nil {
 			return err
 		}
-		whole := bytes.LastIndexByte(block, '\n') + 1
-		if whole > 0 && !each(at, block[:whole]) {
-			break
+		for end := bytes.IndexByte(rest[kept:], '\n'); end >= 0; end = bytes.IndexByte(rest, '\n') {
+			end, kept = end+kept, 0
+			if !each(at, rest[:end]) {
+				return nil
+			}
+			at, rest = at+int64(end)+1, rest[end+1:]
 		}
-		at, kept = at+int64(whole), copy(buffer, block[whole:])
+		kept = copy(*buffer, rest)
 	}
 	return nil
-}
-
-func (j *joinedFile) lines(from int64, each func(at int64, line []byte) bool) error {
-	return j.blocks(from, func(at int64, block []byte) bool {
-		for line := range bytes.Lines(block) {
-			if !each(at, line[:len(line)-1]) {
-				return false
-			}
-			at += int64(len(line))
-		}
-		return true
-	})
 }
 
 // linesBackward gives the whole lines that end by an offset, from the last.
@@ -126,7 +120,7 @@ func (j *joinedFile) linesBackward(before int64, each func(at int64, line []byte
 			return err
 		}
 		for {
-			newline := bytes.LastIndexByte(unread, '\n')
+			newline := lastNewline(unread)
 			if newline < 0 && start > 0 {
 				break
 			}
@@ -137,6 +131,15 @@ func (j *joinedFile) linesBackward(before int64, each func(at int64, line []byte
 		}
 	}
 	return nil
+}
+
+// lastNewline skips ahead by IndexByte, which is many times as fast as LastIndexByte.
+func lastNewline(text []byte) int {
+	const step = 256
+	for len(text) > step && bytes.IndexByte(text[len(text)-step:], '\n') < 0 {
+		text = text[:len(text)-step]
+	}
+	return bytes.LastIndexByte(text, '\n')
 }
 
 // LinesBackward gives a file's whole lines from the last, whatever their length, and reads little more than is taken.

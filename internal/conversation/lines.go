@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,9 @@ type Format struct {
 	Entries func(line gjson.Result) []Entry
 	// Summary is given the log, whose Head and Tail it will want.
 	Summary func(*Lines) Summary
+	// Unspoken marks, near their starts, long lines that have no prompt and no answer, so that a search
+	// need not look at them. With its quotes, a mark cannot be in a string.
+	Unspoken []string
 	// Earlier, if set, lists the files that the conversation began in.
 	Earlier func(*Lines) []Part
 }
@@ -102,22 +106,18 @@ func (l *Lines) Sift(ctx context.Context, q *Query, each func(Record) bool) erro
 		return err
 	}
 	defer file.close()
-	return file.blocks(file.borrowed, func(at int64, block []byte) bool {
-		for done := 0; ctx.Err() == nil; {
-			found := q.sieve.index(block[done:])
-			if found < 0 {
-				return true
-			}
-			found += done
-			start, end := bytes.LastIndexByte(block[:found], '\n')+1, found+bytes.IndexByte(block[found:], '\n')
-			if !each(l.record(at+int64(start), block[start:end])) {
-				break
-			}
-			done = end + 1
+	return file.lines(file.borrowed, func(at int64, line []byte) bool {
+		start := line[:min(len(line), markBytes)]
+		unspoken := func(mark string) bool { return bytes.Contains(start, []byte(mark)) }
+		if len(line) > markBytes && slices.ContainsFunc(l.format.Unspoken, unspoken) || !q.MayBeIn(line) {
+			return len(line) <= markBytes || ctx.Err() == nil
 		}
-		return false
+		return each(l.record(at, line))
 	})
 }
+
+// markBytes is how much of a line's start is looked at for a mark.
+const markBytes = 400
 
 // summaryBytes is how far from either end of a log a summary is looked for.
 const summaryBytes = 1 << 20

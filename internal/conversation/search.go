@@ -3,35 +3,56 @@ package conversation
 import (
 	"context"
 	"errors"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+	"unicode"
 
 	"director/internal/text"
 )
 
-// Query is text to find, in any letter case and across the ends of lines.
+// Query is text to find, in any letter case.
 type Query struct {
-	pattern *regexp.Regexp
-	sieve   sieve
+	text string
+	// whole finds the text, and unescaped the longest stretch of it that no writer of JSON escapes.
+	whole, unescaped sieve
 }
 
 const maxQuery = 1000
 
 // NewQuery takes its text as it is: no character is special.
 func NewQuery(words string) (*Query, error) {
-	if words = text.Line(words); words == "" || len(words) > maxQuery {
+	if words = strings.TrimSpace(text.Plain(words)); words == "" || len(words) > maxQuery {
 		return nil, errors.New("give some text to search for, of up to 1,000 bytes")
 	}
-	return &Query{regexp.MustCompile("(?i)" + strings.ReplaceAll(regexp.QuoteMeta(words), " ", `\s+`)), newSieve(words)}, nil
+	stretches := strings.FieldsFunc(words, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(`"\<>&`, r) })
+	longest := slices.MaxFunc(append(stretches, ""), func(a, b string) int { return len(a) - len(b) })
+	return &Query{words, newSieve(words), newSieve(longest)}, nil
 }
 
 // Find gives the start and the end of each match.
-func (q *Query) Find(s string) [][]int { return q.pattern.FindAllStringIndex(s, -1) }
+func (q *Query) Find(s string) (matches [][]int) {
+	data := []byte(s)
+	for at := q.index(data, 0); at >= 0; at = q.index(data, at+len(q.text)) {
+		matches = append(matches, []int{at, at + len(q.text)})
+	}
+	return matches
+}
+
+func (q *Query) index(data []byte, from int) int {
+	for ; ; from++ {
+		ahead := q.whole.index(data[from:])
+		if ahead < 0 {
+			return -1
+		}
+		if from += ahead; strings.EqualFold(string(data[from:from+len(q.text)]), q.text) {
+			return from
+		}
+	}
+}
 
 // MayBeIn reports whether some JSON is worth parsing.
-func (q *Query) MayBeIn(json []byte) bool { return q.sieve.index(json) >= 0 }
+func (q *Query) MayBeIn(json []byte) bool { return q.unescaped.index(json) >= 0 }
 
 // Hit is a prompt or an answer that matches.
 type Hit struct {
@@ -50,7 +71,7 @@ func Search(ctx context.Context, log Log, q *Query, since time.Time, each func(H
 			if !e.Spoken() || e.Time.Before(since) || e.Key != "" && seen[e.Key] {
 				continue
 			}
-			if passage := q.passage(plain(e.Text)); passage != "" {
+			if passage := q.passage(e.Text); passage != "" {
 				seen[strings.Clone(e.Key)] = true
 				if !each(Hit{e.Kind, e.Time.UTC().Truncate(time.Second), passage, e.Position}) {
 					return false
@@ -65,19 +86,17 @@ func Search(ctx context.Context, log Log, q *Query, since time.Time, each func(H
 const leadBytes, trailBytes = 40, 100
 
 func (q *Query) passage(s string) string {
-	match := q.pattern.FindStringIndex(s)
-	if match == nil {
+	start := q.index([]byte(s), 0)
+	if start < 0 {
 		return ""
 	}
-	lead, trail := s[:match[0]], s[match[1]:]
+	lead, match, trail := s[:start], s[start:start+len(q.text)], s[start+len(q.text):]
 	if cut := len(lead) - leadBytes; cut > 0 {
-		for cut += strings.IndexAny(lead[cut:len(lead)-leadBytes/2], " \n") + 1; !utf8.RuneStart(lead[cut]); {
-			cut++
-		}
-		lead = "…" + lead[cut:]
+		cut += strings.IndexAny(lead[cut:len(lead)-leadBytes/2], " \n") + 1
+		lead = "…" + strings.ToValidUTF8(lead[cut:], "")
 	}
 	if len(trail) > trailBytes {
 		trail = strings.ToValidUTF8(trail[:trailBytes], "") + "…"
 	}
-	return text.Line(lead + s[match[0]:match[1]] + trail)
+	return strings.Join(strings.Fields(text.Plain(lead)+text.Plain(match+trail)), " ")
 }

@@ -109,7 +109,7 @@ func TestSearchKnowsWhoseEachMatchIs(t *testing.T) {
 	} {
 		equal(t, fmt.Sprint(flags, found(append(strings.Fields(flags), "needle")...)), fmt.Sprint(flags, want))
 	}
-	if got := f.Run("search", "a needle (S"); !strings.HasPrefix(got, string(b.ID)+"  b  ") || !strings.HasSuffix(got, "answer: It is a needle (sharp).\n") || strings.Contains(got, string(a.ID)) {
+	if got := f.Run("search", "needle (S"); !strings.HasPrefix(got, string(b.ID)+"  b  ") || !strings.HasSuffix(got, "answer: It is a needle (sharp).\n") || strings.Contains(got, string(a.ID)) {
 		t.Errorf("got %q", got)
 	}
 	f.Refused("no mission", "search", "needle", "--mission", "barn")

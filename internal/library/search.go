@@ -37,7 +37,7 @@ func (l *Library) Search(ctx context.Context, caller fleet.SessionID, req api.Se
 	defer reading.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	inOrder := make(chan chan api.SearchProgress, min(runtime.NumCPU(), maxReaders))
+	inOrder := make(chan chan api.SearchProgress, min(2*runtime.NumCPU(), maxReaders))
 	reading.Go(func() {
 		defer close(inOrder)
 		for _, c := range list {
@@ -63,8 +63,10 @@ func (l *Library) Search(ctx context.Context, caller fleet.SessionID, req api.Se
 
 const (
 	maxReaders = 8
-	// readAhead is how many matches of one conversation may wait for their turn.
-	readAhead = 256
+	// A conversation's first match is sent at once, and the others in batches.
+	maxBatch, batchDelay = 100, 20 * time.Millisecond
+	// readAhead is how many batches of one conversation may wait for their turn.
+	readAhead = 16
 )
 
 func put[T any](ctx context.Context, into chan<- T, item T) bool {
@@ -82,17 +84,29 @@ func (c searched) search(ctx context.Context, query *conversation.Query, since t
 	if s := c.session; s != nil {
 		whose.Session, whose.Name, whose.Agent = s.ID, s.Name, s.Program.Keeper()
 	}
+	var batch []api.Match
+	var sent time.Time
 	err := conversation.Search(ctx, c.Log, query, since, func(hit conversation.Hit) bool {
 		if whose.Name == "" {
 			whose.Name = c.Summary().Title
 		}
-		match := whose
-		match.Hit = hit
 		// A sub-agent's log has no title.
-		return match.Name != "" && put(ctx, items, api.SearchProgress{Match: &match})
+		if whose.Hit = hit; whose.Name == "" {
+			return false
+		}
+		if batch = append(batch, whose); len(batch) < maxBatch && time.Since(sent) < batchDelay {
+			return true
+		}
+		full := api.SearchProgress{Matches: batch}
+		batch, sent = nil, time.Now()
+		return put(ctx, items, full)
 	})
+	last := api.SearchProgress{Matches: batch}
 	if err != nil {
-		put(ctx, items, api.SearchProgress{Error: err.Error()})
+		last.Error = err.Error()
+	}
+	if batch != nil || err != nil {
+		put(ctx, items, last)
 	}
 }
 

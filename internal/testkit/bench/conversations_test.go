@@ -32,7 +32,7 @@ func BenchmarkConversations(b *testing.B) {
 	for i := range 200 {
 		turns.fill(standin.LogOf(f, fmt.Sprint("outside-", i)), 4).Say("Where is it?", "In the zeppelin's hangar.")
 	}
-	for _, words := range []string{"zeppelin", "rest in the", "return"} {
+	for _, words := range []string{"zeppelin", "is not set", "return"} {
 		r.put("Search of 1 GB for", "`"+words+"`")
 		measureSearch(b, &r, f, words)
 	}
@@ -90,7 +90,7 @@ func measureReading(b *testing.B, r *report, f *sandbox.Fleet, turns turns, mega
 
 func measureSearch(b *testing.B, r *report, f *sandbox.Fleet, words string) {
 	var first, whole, exact, folded timings
-	for range 7 {
+	for range 3 {
 		search := f.Command("search", "--all", words)
 		printed, err := search.StdoutPipe()
 		must(b, err)
