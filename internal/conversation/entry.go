@@ -98,8 +98,10 @@ func TextOf(content gjson.Result) string {
 		return content.Str
 	}
 	var parts []string
-	for _, part := range content.Get("#.text").Array() {
-		parts = append(parts, part.Str)
+	for _, part := range content.ForEach {
+		if text := part.Get("text"); text.Exists() {
+			parts = append(parts, text.Str)
+		}
 	}
 	return strings.Join(parts, "\n")
 }

@@ -19,7 +19,7 @@ type Format struct {
 	Entries func(line gjson.Result) []Entry
 	// Summary is given the log, whose Head and Tail it will want.
 	Summary func(*Lines) Summary
-	// Unspoken marks, near their starts, long lines that have no prompt and no answer, so that a search
+	// Unspoken marks, near their starts, lines that have no prompt and no answer, so that a search
 	// need not look at them. With its quotes, a mark cannot be in a string.
 	Unspoken []string
 	// Earlier, if set, lists the files that the conversation began in.
@@ -107,17 +107,20 @@ func (l *Lines) Sift(ctx context.Context, q *Query, each func(Record) bool) erro
 	}
 	defer file.close()
 	return file.lines(file.borrowed, func(at int64, line []byte) bool {
-		start := line[:min(len(line), markBytes)]
-		unspoken := func(mark string) bool { return bytes.Contains(start, []byte(mark)) }
-		if len(line) > markBytes && slices.ContainsFunc(l.format.Unspoken, unspoken) || !q.MayBeIn(line) {
-			return len(line) <= markBytes || ctx.Err() == nil
+		// The cheaper test goes first.
+		if len(line) > longLine && l.unspoken(line) || !q.MayBeIn(line) || l.unspoken(line) {
+			return ctx.Err() == nil
 		}
 		return each(l.record(at, line))
 	})
 }
 
 // markBytes is how much of a line's start is looked at for a mark.
-const markBytes = 400
+const markBytes, longLine = 400, 4 << 10
+
+func (l *Lines) unspoken(line []byte) bool {
+	return slices.ContainsFunc(l.format.Unspoken, func(mark string) bool { return bytes.Contains(line[:min(len(line), markBytes)], []byte(mark)) })
+}
 
 // summaryBytes is how far from either end of a log a summary is looked for.
 const summaryBytes = 1 << 20

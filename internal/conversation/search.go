@@ -98,5 +98,5 @@ func (q *Query) passage(s string) string {
 	if len(trail) > trailBytes {
 		trail = strings.ToValidUTF8(trail[:trailBytes], "") + "…"
 	}
-	return strings.Join(strings.Fields(text.Plain(lead)+text.Plain(match+trail)), " ")
+	return text.Line(text.Plain(lead) + match + trail)
 }
