@@ -132,6 +132,8 @@ func TestAForkStandsBesideItsParentAndForksAgainUntilItHasItsOwn(t *testing.T) {
 		return fmt.Sprintf("--resume %s --fork-session --session-id %s --model=opus[1m]", conversationOf(f, "a"), conversationOf(f, "a-fork"))
 	}
 	equal(t, launchedWith(f, fork), forks())
+	log.At = time.Now()
+	log.Say("Go on", "Without the fork")
 	equal(t, f.Run("session", "output", "a-fork"), "Begun\n")
 	f.Run("session", "restart", "a-fork")
 	equal(t, launchedWith(f, fork), forks())

@@ -9,6 +9,7 @@ import (
 	"director/fleet"
 	"director/internal/agent"
 	"director/internal/api"
+	"director/internal/system/proc"
 )
 
 // ToImport finds a conversation, and says how it was run and what it is called. It refuses one that only a fork may continue.
@@ -50,7 +51,11 @@ func (l *Library) obstacle(c found, elsewhere bool, model fleet.Model) string {
 	}
 	neighbours, _ := all([]agent.Archive{c.Archive}, "")
 	if pid := l.users(neighbours).pids[c.ID()]; pid != 0 {
-		return fmt.Sprintf("%s has the conversation %s open, in process %d: quit it first, after which a shared server may hold on for a minute", c.Profile.Title, c.ID(), pid)
+		advice := "quit that first"
+		if !(proc.Process{PID: pid}).InForeground() {
+			advice = "quit it where it is shown, after which a server may hold on for a minute"
+		}
+		return fmt.Sprintf("%s has the conversation %s open, in process %d: %s", c.Profile.Title, c.ID(), pid, advice)
 	} else if elsewhere {
 		return "a conversation stays in its own folder"
 	} else if _, keepsModel := c.Profile.Lacks[api.CanSwitchModel]; keepsModel && model != "" {

@@ -97,8 +97,11 @@ func (l *Library) ofSession(s *fleet.Session) (c found, err error) {
 		return c, err
 	}
 	c.Log, err = c.Archive.Log(s.Program.Conversation)
+	// Until its first turn, a fork may have kept nothing of its own.
 	if c.Log == nil && err == nil && !s.HadTurn {
-		c.Log, err = c.Archive.Log(s.Program.Inherited)
+		if c.Log, err = c.Archive.Log(s.Program.Inherited); c.Log != nil {
+			c.Log = conversation.Until(c.Log, s.Created)
+		}
 	}
 	if c.Log == nil && err == nil && !s.Live() && s.HadTurn && !s.Program.Unused {
 		err = fmt.Errorf("the conversation of session %s is not in %s, and its agent may have deleted it. `director session buffer %d` prints its last screen", s, c.Folder, s.Number)
