@@ -42,10 +42,11 @@ func (d database) query(ctx context.Context, query string, args, columns []any, 
 	rows, err := d.pool().QueryContext(ctx, query, args...)
 	if err == nil {
 		defer rows.Close()
-		for rows.Next() && rows.Scan(columns...) == nil && each() {
-			continue
+		for more := true; more && rows.Next(); {
+			err = rows.Scan(columns...)
+			more = err == nil && each()
 		}
-		err = rows.Err()
+		err = cmp.Or(err, rows.Err())
 	}
 	if err != nil {
 		return fmt.Errorf("%s cannot be read: %w", d, err)
