@@ -26,7 +26,7 @@ const questionMarks = "?？؟"
 
 var (
 	// A question mark inside a word is an address's, or code.
-	question = regexp.MustCompile(`(?i)\?($|[^\w=&/.(])|[？؟]|\b(let me know|tell me|please|your (call|choice|decision|go-ahead|approval)|up to you|say the word|if you (want|like|prefer)|(waiting|wait) (for|on) you|need (you|your))\b`)
+	question = regexp.MustCompile(`\?($|[^\w=&/.(])|[？؟]|(?i)\b(let me know|tell me|please|your (call|choice|decision|go-ahead|approval)|up to you|say the word|if you (want|like|prefer)|(waiting|wait) (for|on) you|need (you|your))\b`)
 	// enclosure is a paragraph that belongs to the one before it: a list, a table, a quote or code. So does what leads into one.
 	enclosure = regexp.MustCompile("\\A\\s*([-*+•>|]|\\w[.)] |\\d+[.)] |```|\\*\\*(?i:option))|:\\W*\\z|```\\s*\\z")
 )

@@ -52,7 +52,7 @@ func (a Archive) Same(other Archive) bool {
 }
 
 // idForm keeps an id from being a pattern or a path.
-var idForm = regexp.MustCompile(`^(\w[\w-]{0,127})?$`)
+var idForm = regexp.MustCompile(`^(\w[\w-]*)?$`)
 
 // Logs lists the conversations whose ids begin as given.
 func (a Archive) Logs(start string) ([]conversation.Log, error) {
