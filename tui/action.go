@@ -20,25 +20,32 @@ type action struct {
 	whyNot func(*model) string
 	// leadsToTyping means that the person may type on without looking whether the action was taken.
 	leadsToTyping bool
-	// run is nil for the keys that tmux or a dialog reads for itself.
-	run handler
+	// run is what it does on the rail, and inReader what it does there. Both are nil for the keys that
+	// tmux or a dialog reads for itself.
+	run      handler
+	inReader func(*reader) tea.Cmd
 }
 
-// scope is where a key works. Each scope may use a key once.
+// scope is a set of the places where a key works. Each place may use a key once.
 type scope int
 
 const (
-	onRail scope = iota
+	onRail scope = 1 << iota
 	inDialog
 	inSession
+	inReader
 )
 
 func (a *action) scope() scope {
 	switch {
 	case a.name == config.ComeBack:
 		return inSession
-	case a.run == nil:
+	case a.run == nil && a.inReader == nil:
 		return inDialog
+	case a.run == nil:
+		return inReader
+	case a.inReader != nil:
+		return onRail | inReader
 	default:
 		return onRail
 	}
@@ -71,6 +78,14 @@ type handler func(*model) tea.Cmd
 func do(change func(*model)) handler {
 	return func(m *model) tea.Cmd {
 		change(m)
+		return nil
+	}
+}
+
+// moveReader is do for the reader.
+func moveReader(change func(*reader)) func(*reader) tea.Cmd {
+	return func(r *reader) tea.Cmd {
+		change(r)
 		return nil
 	}
 }

@@ -21,11 +21,20 @@ const (
 	workflows   ui.ActionName = "workflows"
 	switchView  ui.ActionName = "map"
 	showDigest  ui.ActionName = "digest"
+
+	findText       ui.ActionName = "find"
+	nextMatch      ui.ActionName = "next_match"
+	previousMatch  ui.ActionName = "previous_match"
+	nextPrompt     ui.ActionName = "next_prompt"
+	previousPrompt ui.ActionName = "previous_prompt"
+	unfoldCall     ui.ActionName = "unfold"
+	copyText       ui.ActionName = "copy"
+	goToSession    ui.ActionName = "continue"
 )
 
 // footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
 var footerOrder = []ui.ActionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", ui.Quit, ui.Help,
+	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "read", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", ui.Quit, ui.Help,
 }
 
 // actionTable is every action, in the order of the help.
@@ -34,10 +43,12 @@ func actionTable() []section {
 		{"Sessions", sessionActions()},
 		{"Talk", talkActions()},
 		{"Look", viewActions()},
+		{"Conversations", conversationActions()},
 		{"Missions", missionActions()},
 		{"Review", reviewActions()},
 		{"Move", moveActions()},
 		{"Dashboard", dashboardActions()},
+		{"In the reader", readerActions()},
 		{"In a dialog", dialogActions()},
 	}
 }
@@ -216,6 +227,36 @@ func viewActions() []*action {
 	}
 }
 
+func conversationActions() []*action {
+	return []*action{
+		{
+			name: "read", keys: []string{"c"}, help: "Read the session's conversation", label: "read",
+			whyNot: needsSession, run: onSession((*flows).read),
+		},
+		{
+			name: "search", keys: []string{"S", "ctrl+f"}, help: "Search all conversations", label: "search",
+			run: flow((*flows).openSearch),
+		},
+		{
+			name: "fork", keys: []string{"f"}, help: "Fork the session and its conversation", label: "fork", leadsToTyping: true,
+			whyNot: needsSession, run: onSession((*flows).fork),
+		},
+	}
+}
+
+func readerActions() []*action {
+	return []*action{
+		{name: findText, keys: []string{"/"}, help: "Find in the whole conversation", inReader: (*reader).openFindBar},
+		{name: nextMatch, keys: []string{"n"}, help: "The next match", inReader: moveReader(func(r *reader) { r.goToMatch(1) })},
+		{name: previousMatch, keys: []string{"N"}, help: "The previous match", inReader: moveReader(func(r *reader) { r.goToMatch(-1) })},
+		{name: nextPrompt, keys: []string{"]", "l", "right"}, help: "The next prompt", inReader: moveReader(func(r *reader) { r.goToPrompt(1) })},
+		{name: previousPrompt, keys: []string{"[", "h", "left"}, help: "The previous prompt", inReader: moveReader(func(r *reader) { r.goToPrompt(-1) })},
+		{name: unfoldCall, keys: []string{"enter", "space"}, help: "Unfold or fold the tool call", inReader: moveReader((*reader).unfold)},
+		{name: copyText, keys: []string{"y"}, help: "Copy the answer, prompt or output", inReader: (*reader).copySelected},
+		{name: goToSession, keys: []string{"o"}, help: "Go to its session, or start one in it", inReader: (*reader).leaveForSession},
+	}
+}
+
 func missionActions() []*action {
 	return []*action{
 		{
@@ -268,27 +309,33 @@ func moveActions() []*action {
 	return []*action{
 		{
 			name: ui.MoveDown, keys: []string{"j", "down"}, help: "Select the next row", label: "down",
-			run: do(func(m *model) { m.outline.move(1) }),
+			run:      do(func(m *model) { m.outline.move(1) }),
+			inReader: moveReader(func(r *reader) { r.view.step(1) }),
 		},
 		{
 			name: ui.MoveUp, keys: []string{"k", "up"}, help: "Select the previous row", label: "up",
-			run: do(func(m *model) { m.outline.move(-1) }),
+			run:      do(func(m *model) { m.outline.move(-1) }),
+			inReader: moveReader(func(r *reader) { r.view.step(-1) }),
 		},
 		{
 			name: ui.MoveTop, keys: []string{"g", "home"}, help: "Select the first row", label: "top",
-			run: do(func(m *model) { m.outline.move(-len(m.outline.rows)) }),
+			run:      do(func(m *model) { m.outline.move(-len(m.outline.rows)) }),
+			inReader: moveReader(func(r *reader) { r.goToTop() }),
 		},
 		{
 			name: ui.MoveBottom, keys: []string{"G", "end"}, help: "Select the last row", label: "bottom",
-			run: do(func(m *model) { m.outline.move(len(m.outline.rows)) }),
+			run:      do(func(m *model) { m.outline.move(len(m.outline.rows)) }),
+			inReader: moveReader(func(r *reader) { r.goToEnd() }),
 		},
 		{
 			name: ui.PageDown, keys: []string{"pgdown", "ctrl+d"}, help: "Move half a screen down", label: "page down",
-			run: do(func(m *model) { m.outline.move(m.screen.Height() / 2) }),
+			run:      do(func(m *model) { m.outline.move(m.screen.Height() / 2) }),
+			inReader: moveReader(func(r *reader) { r.view.scrollBy(max(r.view.height/2, 1)) }),
 		},
 		{
 			name: ui.PageUp, keys: []string{"pgup", "ctrl+u"}, help: "Move half a screen up", label: "page up",
-			run: do(func(m *model) { m.outline.move(-m.screen.Height() / 2) }),
+			run:      do(func(m *model) { m.outline.move(-m.screen.Height() / 2) }),
+			inReader: moveReader(func(r *reader) { r.view.scrollBy(-max(r.view.height/2, 1)) }),
 		},
 		{
 			name: ui.MoveLeft, keys: []string{"h", "left"}, help: "Previous mission, or card to the left", label: "left",
@@ -315,11 +362,12 @@ func dashboardActions() []*action {
 	return []*action{
 		{
 			name: ui.Help, keys: []string{"?"}, help: "List the keys", label: "help",
-			run: do(func(m *model) { m.dialogs.Push(newHelp(m.Widgets, m.keymap.sections, m.screen.Width())) }),
+			run: flow((*flows).showHelp), inReader: (*reader).showHelp,
 		},
 		{
 			name: ui.Quit, keys: []string{"q", "ctrl+c"}, help: "Quit; every session goes on", label: "quit",
-			run: func(*model) tea.Cmd { return tea.Quit },
+			run:      func(*model) tea.Cmd { return tea.Quit },
+			inReader: moveReader(func(r *reader) { r.dialogs.Close(r) }),
 		},
 	}
 }

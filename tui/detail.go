@@ -66,7 +66,7 @@ func (d detailPane) nameLine(s *session) ui.Line {
 	if s.Service {
 		kind = "service"
 	}
-	for _, part := range []string{role, string(s.Seat), kind, s.host.suffix()} {
+	for _, part := range []string{role, string(s.Seat), kind, text.Line(string(s.Model)), s.host.suffix()} {
 		line = line.Add(d.Faint.Span(" · "), d.Muted.Span(part))
 	}
 	return line

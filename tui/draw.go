@@ -18,7 +18,9 @@ func (m *model) draw() grid.Grid {
 	if a.hasDetail() {
 		detailPane{renderer: rd, keys: m.Keys, env: m.env, preview: m.preview}.draw(a.detail.Inset(1, 0), m.previewed(), m.outline.selected().group)
 	}
-	switch {
+	switch page := m.dialogs.Page(); {
+	case page != nil:
+		page.Draw()
 	case len(m.outline.rows) > 0:
 		m.view.draw(rd)
 		ui.WriteLines(a.legend.Inset(1, 0), m.view.legend(a.legend.Width()-2))
@@ -27,10 +29,10 @@ func (m *model) draw() grid.Grid {
 	}
 	ui.WriteLines(a.notes.Inset(1, 0), m.notes.lines(a.notes.Width()-2, a.notes.Height()))
 	m.footer().draw(a.footer.Inset(1, 0))
-	if d := m.dialogs.Top(); d != nil {
-		drawDialog(m.Theme, a, d)
-	} else {
+	if d := m.dialogs.Top(); d == nil {
 		m.tooltip.draw(rd, a, m.outline, m.view)
+	} else if d != ui.Dialog(m.dialogs.Page()) {
+		drawDialog(m.Theme, a, d)
 	}
 	return m.screen
 }
@@ -76,7 +78,7 @@ func drawRules(t *ui.Theme, a areas) {
 
 // drawDialog dims what is behind the dialog.
 func drawDialog(t *ui.Theme, a areas, d ui.Dialog) {
-	if _, isFilterBar := d.(*filterBar); !isFilterBar {
+	if _, inFooter := d.(footerDialog); !inFooter {
 		ui.Recolour(a.forDialog(d), t.Rule)
 	}
 	d.Draw()

@@ -4,7 +4,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/text"
-	"director/internal/text/grid"
 	"director/tui/internal/ui"
 )
 
@@ -13,20 +12,14 @@ const maxFilter = 1000
 
 // filterBar is a dialog that filters the outline as the person types. It takes the footer's place.
 type filterBar struct {
-	ui.Widgets
+	footerInput
 	outline *outline
-	input   *ui.LineInput
-
-	// Layout sets these.
-	textArea, hintsArea grid.Grid
 }
 
 func (f *flows) openFilter() tea.Cmd {
 	f.outline.clearFilter()
-	return f.open(&filterBar{Widgets: f.Widgets, outline: f.outline, input: f.NewLineInput("", "name, mission, role or state")})
+	return f.open(&filterBar{footerInput{Widgets: f.Widgets, input: f.NewLineInput("", "name, mission, role or state")}, f.outline})
 }
-
-func (b *filterBar) TakesText() bool { return true }
 
 func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch {
@@ -47,20 +40,7 @@ var _ ui.Canceller = (*filterBar)(nil)
 
 func (b *filterBar) Cancel() { b.outline.clearFilter() }
 
-func (b *filterBar) Layout(area grid.Grid) {
-	const hintsWidth = 26
-	b.textArea, b.hintsArea = area, grid.Grid{}
-	if area.Width() >= minCockpitWidth-2 {
-		b.textArea, b.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
-	}
-	b.input.Layout(b.textArea.After(1), true)
-}
-
-func (b *filterBar) Draw() {
-	b.DrawHints(b.hintsArea, b.Hints())
-	ui.Write(b.textArea, b.Accent.Span("/"))
-	b.input.Draw()
-}
+func (b *filterBar) Draw() { b.draw(b.Hints()) }
 
 func (b *filterBar) Hints() []ui.Hint {
 	return []ui.Hint{b.Keys.Hint(ui.Confirm, "keep"), b.Keys.Hint(ui.Cancel, "clear")}

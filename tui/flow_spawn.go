@@ -19,13 +19,18 @@ type spawnForm struct {
 	flows *flows
 	host  *host
 
-	name, command                    *ui.LineInput
+	name, command, model             *ui.LineInput
 	folder                           *ui.FolderInput
 	agent, role, mission, supervisor *ui.Selector
 	prompt                           *ui.TextInput
 	// hosts is nil if there is only one host. workflow is nil in the form for a plain session.
 	hosts, workflow, reviewer *ui.Selector
 	workflows                 []api.Workflow
+
+	// agents is the host's, once they have come.
+	agents []api.Agent
+	past   *pastChoice
+	dialog *ui.Form
 
 	worktree     *ui.Selector
 	branch, base *ui.LineInput
@@ -48,13 +53,14 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 		flows: f, host: f.hosts.primary(),
 		name:    f.NewLineInput("", "optional"),
 		command: f.NewLineInput("", "such as npm run dev"),
-		folder:  f.NewFolderInput(f.env.expand),
-		agent:   selector("Agent"), mission: selector("Mission"), supervisor: selector("Supervisor"),
+		model:   f.NewLineInput("", "the agent's own choice"), past: f.newPastChoice(),
+		folder: f.NewFolderInput(f.env.expand),
+		agent:  selector("Agent"), mission: selector("Mission"), supervisor: selector("Supervisor"),
 		role:   selector("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
 		prompt: f.NewTextInput("", "optional"),
 
 		reviewer: selector("Reviewer"),
-		worktree: selector("Worktree", ui.Option{Label: "no", Remark: "it works in the folder"}, ui.Option{Value: "yes", Label: "yes", Remark: "a checkout and a branch of its own"}),
+		worktree: f.worktreeSelector("it works in the folder", "a checkout and a branch of its own"),
 		branch:   f.NewLineInput("", "named after the session"), base: f.NewLineInput("", "the current branch"),
 	}
 	for _, role := range declarableRoles {
@@ -84,8 +90,13 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	if len(f.hosts.all) > 1 {
 		form.hosts = form.hostSelector(selector("Host"))
 	}
-	f.open(f.NewForm(title, "start", form.fields, form.submit))
+	form.dialog = f.NewForm(title, "start", form.fields, form.submit)
+	f.open(form.dialog)
 	return cmd
+}
+
+func (f *flows) worktreeSelector(without, with string) *ui.Selector {
+	return f.NewSelector(f.dialogs, "Worktree", ui.Option{Label: "no", Remark: without}, ui.Option{Value: "yes", Label: "yes", Remark: with})
 }
 
 func (form *spawnForm) fields() []ui.Field {
@@ -96,13 +107,19 @@ func (form *spawnForm) fields() []ui.Field {
 		}
 	}
 	plain, chosen := form.workflow == nil, form.chosenWorkflow()
-	inWorktree := form.worktree.Value != "" || chosen.Worktree
+	// A past conversation has its own agent and folder.
+	fresh := form.past.Value == ""
+	inWorktree := fresh && (form.worktree.Value != "" || chosen.Worktree)
 	add(!plain, "Workflow", form.workflow)
 	add(true, "Name", form.name)
 	add(form.hosts != nil, "Host", form.hosts)
-	add(true, "Folder", form.folder)
-	add(true, "Agent", form.agent)
+	add(fresh, "Folder", form.folder)
+	add(fresh, "Agent", form.agent)
+	add(!fresh, "Folder", form.past.folder)
+	add(!fresh, "Agent", form.past.agent)
 	add(form.isService(), "Command", form.command)
+	add(form.takesModel(), "Model", form.model)
+	add(plain && !form.isService(), "Continue", form.past.Selector)
 	add(chosen.Rounds > 0, "Reviewer", form.reviewer)
 	add(plain, "Role", form.role)
 	add(!chosen.NewMission, "Mission", form.mission)
@@ -163,7 +180,12 @@ func (form *spawnForm) useHost() tea.Cmd {
 		form.folder.SetValue(append(recent, "~")[0])
 	}
 	form.reviewer.Options, form.reviewer.Value = []ui.Option{{Label: "default"}}, ""
-	return tea.Batch(form.loadWorkflows(), ask(form.flows.requests, h, api.ListAgents, api.Environment{Env: h.sessionEnv(form.flows.env)}, func(agents []api.Agent) tea.Cmd {
+	form.agents = nil
+	var past tea.Cmd
+	if form.workflow == nil {
+		past = form.past.load(h)
+	}
+	return tea.Batch(past, form.loadWorkflows(), ask(form.flows.requests, h, api.ListAgents, h.environment(form.flows.env), func(agents []api.Agent) tea.Cmd {
 		if form.host == h {
 			form.offerAgents(agents)
 		}
@@ -172,6 +194,7 @@ func (form *spawnForm) useHost() tea.Cmd {
 }
 
 func (form *spawnForm) offerAgents(agents []api.Agent) {
+	form.agents = agents
 	for _, agent := range agents {
 		o := ui.Option{Value: string(agent.Name), Label: string(agent.Name), Remark: agent.Title}
 		if strings.EqualFold(o.Label, o.Remark) {
@@ -196,7 +219,16 @@ func (form *spawnForm) offerAgents(agents []api.Agent) {
 // serviceOption is offered among the agents. No profile can have its value for a name.
 var serviceOption = ui.Option{Value: "/service", Label: "service", Remark: "a command that may be quiet"}
 
-func (form *spawnForm) isService() bool { return form.agent.Value == serviceOption.Value }
+func (form *spawnForm) isService() bool {
+	return form.agent.Value == serviceOption.Value && form.past.Value == ""
+}
+
+func (form *spawnForm) takesModel() bool {
+	name := cmp.Or(form.past.chosen().Agent, fleet.AgentName(form.agent.Value))
+	return !form.isService() && !slices.ContainsFunc(form.agents, func(a api.Agent) bool {
+		return (a.Name == name || name == "" && a.Default) && a.Lacks[api.CanPickModel] != ""
+	})
+}
 
 // showInheritedMission makes the chosen Supervisor's mission the default.
 func (form *spawnForm) showInheritedMission() tea.Cmd {
@@ -214,6 +246,13 @@ func (form *spawnForm) submit() tea.Cmd {
 		Name: strings.TrimSpace(form.name.Value()), Dir: form.folder.Value(), Prompt: strings.TrimSpace(form.prompt.Value()),
 		Agent: fleet.AgentName(form.agent.Value), Role: fleet.Role(form.role.Value),
 		Mission: form.mission.Value, Supervisor: form.supervisor.Value, Env: form.host.sessionEnv(form.flows.env), Size: form.flows.sessionSize(),
+	}
+	if form.takesModel() {
+		request.Model = fleet.Model(strings.TrimSpace(form.model.Value()))
+	}
+	if id := form.past.Value; id != "" {
+		request.Agent, request.Dir, request.Worktree = "", "", form.worktree.Value != ""
+		return form.flows.importConversation(form.dialog, form.host, api.ImportRequest{ID: id, SpawnRequest: request})
 	}
 	if form.host.isLocal() {
 		request.Dir = filepath.Clean(form.flows.env.expand(request.Dir))
@@ -236,11 +275,14 @@ func (form *spawnForm) submit() tea.Cmd {
 			request.Name = cmp.Or(request.Name, name)
 		}
 	}
-	return call(form.flows.requests, form.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, func(s api.Session) tea.Cmd {
-		form.flows.outline.show(s.ID)
-		if s.Untrusted {
-			form.flows.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
-		}
-		return nil
-	})
+	return call(form.flows.requests, form.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, form.flows.showStarted)
+}
+
+// showStarted selects a new session.
+func (f *flows) showStarted(s api.Session) tea.Cmd {
+	f.outline.show(s.ID)
+	if s.Untrusted {
+		f.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
+	}
+	return nil
 }

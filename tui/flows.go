@@ -24,6 +24,10 @@ type flows struct {
 	env      environment
 	// sessionSize returns the size to start a session at.
 	sessionSize func() api.Size
+	screenWidth func() int
+	keymap      keymap
+	// copyText puts text on the person's clipboard.
+	copyText func(string) tea.Cmd
 }
 
 // none is the word for no role, Supervisor or mission, on the screen and in a request.

@@ -18,9 +18,9 @@ type footer struct {
 }
 
 func (f footer) draw(g grid.Grid) {
-	_, isFilterBar := f.dialog.(*filterBar)
+	_, inFooter := f.dialog.(footerDialog)
 	switch {
-	case isFilterBar: // It draws itself in this place.
+	case inFooter: // It draws itself in this place.
 	case f.dialog != nil:
 		f.DrawHints(g, f.dialog.Hints())
 	case f.inSession:
@@ -31,4 +31,35 @@ func (f footer) draw(g grid.Grid) {
 	default:
 		f.DrawHints(g, f.hints)
 	}
+}
+
+// footerDialog is a dialog that takes the footer's place, and dims nothing.
+type footerDialog interface{ inFooter() }
+
+// footerInput is the field of such a dialog.
+type footerInput struct {
+	ui.Widgets
+	input *ui.LineInput
+
+	// Layout sets these.
+	textArea, hintsArea grid.Grid
+}
+
+func (b *footerInput) inFooter() {}
+
+func (b *footerInput) TakesText() bool { return true }
+
+func (b *footerInput) Layout(area grid.Grid) {
+	const hintsWidth = 26
+	b.textArea, b.hintsArea = area, grid.Grid{}
+	if area.Width() >= minCockpitWidth-2 {
+		b.textArea, b.hintsArea = area.Part(0, 0, area.Width()-hintsWidth-1, 1), area.After(area.Width()-hintsWidth)
+	}
+	b.input.Layout(b.textArea.After(1), true)
+}
+
+func (b *footerInput) draw(hints []ui.Hint) {
+	b.DrawHints(b.hintsArea, hints)
+	ui.Write(b.textArea, b.Accent.Span("/"))
+	b.input.Draw()
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"director/tui/internal/ui"
 )
 
@@ -70,4 +72,22 @@ func helpSection(w ui.Widgets, s section, width int) []ui.Line {
 		}
 	}
 	return append(lines, nil)
+}
+
+func (f *flows) showHelp() tea.Cmd {
+	return f.open(newHelp(f.Widgets, f.keymap.sections, f.screenWidth()))
+}
+
+// showHelp lists only the keys that work in the reader.
+func (r *reader) showHelp() tea.Cmd {
+	return r.open(r.NewPager("Keys", helpColumn+4, func(width int) ui.Document {
+		var lines []ui.Line
+		for _, s := range r.keymap.sections {
+			s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(a *action) bool { return a.inReader == nil || a.name == ui.Help || a.name == ui.Quit })
+			if len(s.actions) > 0 {
+				lines = append(helpSection(r.Widgets, s, width), lines...)
+			}
+		}
+		return ui.Document{Lines: lines[:len(lines)-1]}
+	}))
 }

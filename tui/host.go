@@ -94,6 +94,10 @@ func (h *host) sessionEnv(env environment) []string {
 	return env.vars
 }
 
+func (h *host) environment(env environment) api.Environment {
+	return api.Environment{Env: h.sessionEnv(env)}
+}
+
 // displayPath shortens a folder in the person's home, which is known only for this machine.
 func (h *host) displayPath(dir string, env environment) string {
 	if !h.isLocal() {

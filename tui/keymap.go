@@ -53,7 +53,7 @@ func (k keymap) rebind(name string, custom config.Keys) error {
 			return fmt.Errorf("%q is not a key: use a character, or a name such as enter, space, f2, ctrl+n or alt+j", name)
 		}
 		for _, other := range k.byName {
-			if other == a || other.scope() != a.scope() {
+			if other == a || other.scope()&a.scope() == 0 {
 				continue
 			}
 			if slices.Contains(custom[string(other.name)], name) {
@@ -77,7 +77,7 @@ func isKey(name string) bool {
 
 func (k keymap) find(msg tea.KeyMsg, where scope) (*action, bool) {
 	for name, a := range k.byName {
-		if a.scope() == where && k.keys.Is(msg, name) {
+		if a.scope()&where != 0 && k.keys.Is(msg, name) {
 			return a, true
 		}
 	}

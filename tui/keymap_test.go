@@ -8,21 +8,19 @@ import (
 	"testing"
 
 	"director/internal/config"
-	"director/tui/internal/ui"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
 
 func TestNoKeyHasTwoMeanings(t *testing.T) {
-	taken := map[string]ui.ActionName{}
+	taken := map[string]scope{}
 	for _, s := range actionTable() {
 		for _, a := range s.actions {
 			for _, name := range a.keys {
-				slot := fmt.Sprint(a.scope(), name)
-				if taken[slot] != "" || !isKey(name) {
-					t.Errorf("%s: %q is no key, or is %s's", a.name, name, taken[slot])
+				if taken[name]&a.scope() != 0 || !isKey(name) {
+					t.Errorf("%s: %q is no key, or is another action's", a.name, name)
 				}
-				taken[slot] = a.name
+				taken[name] |= a.scope()
 			}
 		}
 	}
@@ -63,6 +61,7 @@ stop = []
 
 A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
 The list replaces the keys of the action, and takes each key from any action that had it. The footer and the help follow.
+The reader has keys of its own, and takes 'up', 'down', 'top', 'bottom', 'page_up', 'page_down' and 'help' from the rail. There 'quit' only closes it.
 
 Two kinds of key are fixed: those that edit a field, and the letters that a menu shows beside its choices.
 A session never gets the keys of 'come_back', which must be function keys or have ctrl or alt. Gemini CLI uses F12, and vim 'ctrl+]'.

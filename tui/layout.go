@@ -29,8 +29,15 @@ func railWidth(screenWidth int) int { return ui.Clamp(screenWidth*2/5, 34, 52) }
 // that scrolls to a selection or a cursor.
 func (m *model) layout() {
 	m.areas = m.divideScreen()
-	m.view.layout(m.areas)
-	if d := m.dialogs.Top(); d != nil && m.screen.Width() > 0 {
+	if page := m.dialogs.Page(); page == nil {
+		m.view.layout(m.areas)
+	} else {
+		// A move that ends in Layout may leave a note, which takes a row.
+		page.Layout(m.areas.forDialog(page))
+		m.areas = m.divideScreen()
+		page.Layout(m.areas.forDialog(page))
+	}
+	if d := m.dialogs.Top(); d != nil && d != ui.Dialog(m.dialogs.Page()) && m.screen.Width() > 0 {
 		d.Layout(m.areas.forDialog(d))
 	}
 }
@@ -54,6 +61,12 @@ func (m *model) divideScreen() areas {
 	a.notes = fromBottom(len(m.notes.lines(width-2, max(height/3, 3))))
 	if height >= minRuledHeight {
 		a.topRule, a.bottomRule = fromTop(1), fromBottom(1)
+	}
+	if m.dialogs.Page() != nil {
+		a.body = rest
+		return a
+	}
+	if height >= minRuledHeight {
 		a.legend = fromBottom(len(m.view.legend(width - 2)))
 	}
 	a.body, a.list = rest, rest
@@ -68,16 +81,20 @@ func (a areas) hasDetail() bool { return a.detail.Width() > 0 }
 
 // forDialog returns the area that a dialog may cover.
 func (a areas) forDialog(d ui.Dialog) grid.Grid {
-	_, isFilterBar := d.(*filterBar)
+	_, inFooter := d.(footerDialog)
 	_, isReply := d.(replyDialog)
+	_, isPage := d.(ui.Page)
 	switch {
-	case isFilterBar:
+	case inFooter:
 		return a.footer.Inset(1, 0)
 	case isReply && a.hasDetail():
 		return a.list
 	case a.topRule.Height() == 0:
 		// On a low screen the dialog needs the header's row too.
 		return a.screen.Part(0, 0, a.body.Width(), a.header.Height()+a.body.Height())
+	case isPage:
+		// Its title takes the place of the rule.
+		return a.screen.Part(0, a.header.Height(), a.body.Width(), a.topRule.Height()+a.body.Height())
 	default:
 		return a.body
 	}

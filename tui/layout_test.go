@@ -16,10 +16,17 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 		"rail": {"G", "i"}, "map": {"v", "jjj", "i"}, "mission": {"g"}, "order": {"o"}, "help": {"?", "G"},
 		"form": {"N", "名前", "tab"}, "prompt": {"n", "shift+tab", "漢字 text", "ctrl+j"}, "search": {"s"}, "stop": {"x"},
 		"rename": {"e"}, "workflow": {"w", "n"}, "reply": {"p", "漢字"}, "tasks": {"t", "🚀"}, "attach": {"m", "tab"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
+		"reader": {"g", "j", "enter", "/", "漢", "enter", "/"}, "reader's help": {"?"}, "results": nil, "fork": {"f"}, "empty reader": {"c"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			r := crowd(t, 200).hit(keys...)
+			r := crowd(t, 200)
+			if strings.HasPrefix(name, "reader") {
+				r.reading()
+			} else if name == "results" {
+				r.searching()
+			}
+			r.hit(keys...)
 			for _, width := range widths {
 				for _, height := range heights {
 					r.resize(width, height).showScreen("\x1b[44m" + strings.Repeat("漢😀x", 70))

@@ -86,6 +86,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.flows = &flows{
 		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
 		hosts: m.hosts, outline: m.outline, env: env, sessionSize: m.newSessionSize,
+		keymap: keymap, screenWidth: func() int { return m.screen.Width() }, copyText: m.stage.copyText,
 	}
 	m.absence = &absence{flows: m.flows, stage: m.stage, home: options.Home, after: options.Config.Dashboard.DigestAfter.Duration, since: env.lastSeen}
 	m.notes.absence = m.absence
@@ -104,6 +105,9 @@ func (m *model) init() tea.Cmd {
 func (m *model) update(msg tea.Msg) tea.Cmd {
 	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage())
 	m.layout()
+	if page := m.dialogs.Page(); page != nil {
+		return tea.Batch(cmd, page.Sync())
+	}
 	return cmd
 }
 

@@ -59,7 +59,12 @@ func places() map[string]func(*rig) {
 			changes := api.Changes{FilesChanged: 1, Patch: "diff --git a/a b/a\n@@ -1 +1 @@\n" + strings.Repeat("+漢 new\n", 40)}
 			r.dialogs.Push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
 		},
-		"inbox": func(r *rig) { r.flows.showEvents("Inbox", []event{{at: noon, text: "mail"}}) },
+		"reader":   func(r *rig) { r.reading() },
+		"find":     func(r *rig) { r.reading().hit("/") },
+		"found":    func(r *rig) { r.reading().hit("/", "o", "enter") },
+		"results":  func(r *rig) { r.searching() },
+		"continue": func(r *rig) { r.searching().hit("enter", "o") },
+		"inbox":    func(r *rig) { r.flows.showEvents("Inbox", []event{{at: noon, text: "mail"}}) },
 		"defects": func(r *rig) {
 			r.flows.openRun(&run{Run: &api.Run{ID: "run", State: fleet.Reviewing}, host: r.hosts.primary()})
 			r.hit("r")
@@ -71,6 +76,7 @@ func places() map[string]func(*rig) {
 		"missions": "M", "why": "M w", "mission's name": "M e", "new mission": "M n", "its why": "M n tab", "tasks": "t", "task": "t enter",
 		"assignee": "t enter a", "workflows": "w", "run": "w n", "name": "n", "folder": "n tab", "agent": "n tab tab", "search": "n tab tab a",
 		"branch": "n shift+tab shift+tab right tab", "first prompt": "n shift+tab",
+		"model": "n tab tab tab", "past": "n tab tab tab tab", "fork": "f", "empty reader": "c", "empty search": "S",
 	} {
 		all[name] = func(r *rig) { r.hit(strings.Fields(keys)...) }
 	}

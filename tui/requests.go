@@ -131,3 +131,14 @@ func (rs *requests) changeSession(s *session, change api.SessionChange) tea.Cmd 
 		return err
 	}, nil)
 }
+
+// askQuietly is ask for an answer that nobody waits for. It shows neither progress nor an error.
+func askQuietly[Request, Answer any](rs *requests, h *host, route api.Route[Request, Answer], request Request, next func(Answer, error)) tea.Cmd {
+	return func() tea.Msg {
+		answer, err := route.Call(rs.runner.ctx, h.Client, request)
+		return ui.Callback(func() tea.Cmd {
+			next(answer, err)
+			return nil
+		})
+	}
+}

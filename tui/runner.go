@@ -101,6 +101,17 @@ func (r *runner) after(delay time.Duration, callback ui.Callback) tea.Cmd {
 	}
 }
 
+// sendUnlessEnded has Update call a function, unless the context has ended by then. So work that
+// Update has cancelled changes nothing.
+func (r *runner) sendUnlessEnded(ctx context.Context, callback ui.Callback) {
+	r.send(ui.Callback(func() tea.Cmd {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return callback()
+	}))
+}
+
 // follow returns a command that runs a stream again whenever it breaks, until the context ends.
 // The pause grows with each attempt, until the stream calls received.
 func follow(ctx context.Context, stream func(received func())) tea.Cmd {

@@ -1,11 +1,15 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"director/internal/text"
 )
 
 // clockTime is a time in the zone of now, with its day if that is not today.
@@ -56,3 +60,17 @@ func joinNames(names []string) string {
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
+
+// advice is the clause in which a refusal turns to the command line, and all after it.
+var advice = regexp.MustCompile("[.:,] [^.:,]*(`director |--fork).*")
+
+// withoutAdvice leaves out the commands and flags that a refusal names, since the dashboard has keys for them.
+func withoutAdvice(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(advice.ReplaceAllString(text.Line(err.Error()), ""))
+}
+
+// refusalText is a refusal as a sentence.
+func refusalText(err error) string { return capitalize(withoutAdvice(err).Error()) + "." }

@@ -36,3 +36,18 @@ func TestPictures(t *testing.T) {
 		})
 	}
 }
+
+// TestPicturesOfTheReader has a log of its own, since the demo's actors keep none.
+func TestPicturesOfTheReader(t *testing.T) {
+	f := newFleet(t)
+	f.Configure(`dashboard.theme = "dark"`)
+	newLog(t, f, "design").prompt("Invoices round wrongly in three currencies. Find out why.").
+		call("Bash", "rg -n 'float64' billing/", "").call("Bash", "go test ./billing -run Total", "--- FAIL: TestTotal/KWD\n    got 12.34, want 12.345").
+		answer("## Two causes\n\n- Totals are **floats**, and are rounded once for each line.\n- `Round` assumes two decimals, but JPY has none and KWD has three.\n\n" +
+			"```go\nfunc Round(x float64) float64 { return math.Round(x*100) / 100 }\n```\n\nI would store totals in minor units. Shall I hand that out?")
+	f.Run("session", "import", "design", "--name", "design")
+	term := termtest.Open(f, 100, 25, "director").Await("1 design", "ready").Type("c").Await("Two causes").Type("k\rj").Await("got 12.34", "following")
+	if err := picture.Save("../../docs/reader-dark.png", term.Screen(), picture.Dark); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -26,6 +26,16 @@ type Canceller interface{ Cancel() }
 // TextTaker is a dialog into which the person may be typing.
 type TextTaker interface{ TakesText() bool }
 
+// Page is a dialog that takes the place of the rail, and stays in view behind the dialogs that it opens.
+type Page interface {
+	Dialog
+	// Cancel ends the work that it has under way. It is called however the page is closed.
+	Canceller
+	// Sync starts the work that it needs now. It is called after each Layout.
+	Sync() tea.Cmd
+	HandleMouse(Mouse) tea.Cmd
+}
+
 // mouseHandler is a dialog that takes the mouse.
 type mouseHandler interface {
 	handleMouse(Mouse) (cmd tea.Cmd, done bool)
@@ -61,6 +71,32 @@ func (s *Stack) Top() Dialog {
 	return s.dialogs[len(s.dialogs)-1]
 }
 
+// Page returns the uppermost page, or nil.
+func (s *Stack) Page() Page {
+	for _, d := range slices.Backward(s.dialogs) {
+		if p, ok := d.(Page); ok {
+			return p
+		}
+	}
+	return nil
+}
+
+// ClosePages goes back to the rail.
+func (s *Stack) ClosePages() {
+	for s.Page() != nil {
+		s.Close(s.Page())
+	}
+}
+
+// putUnder opens a dialog under the others, but over a page in which nobody types.
+func (s *Stack) putUnder(d Dialog) {
+	place := 0
+	if _, takesText := s.Page().(TextTaker); !takesText {
+		place = slices.Index(s.dialogs, Dialog(s.Page())) + 1
+	}
+	s.dialogs = slices.Insert(s.dialogs, place, d)
+}
+
 // TakesText reports whether the person may be typing into the dialog on top.
 func (s *Stack) TakesText() bool {
 	d, ok := s.Top().(TextTaker)
@@ -71,11 +107,14 @@ func (s *Stack) TakesText() bool {
 // of the daemon's, waits under any field that has been opened since.
 func (s *Stack) Push(d Dialog) {
 	if s.pressed == nil && s.TakesText() {
-		s.dialogs = slices.Insert(s.dialogs, 0, d)
+		s.putUnder(d)
 	} else {
 		s.dialogs = append(s.dialogs, d)
 	}
 }
+
+// Has reports whether a dialog is open.
+func (s *Stack) Has(d Dialog) bool { return slices.Contains(s.dialogs, d) }
 
 // Replace puts one dialog in the place of another, if that is still open.
 func (s *Stack) Replace(old, d Dialog) {
@@ -86,6 +125,9 @@ func (s *Stack) Replace(old, d Dialog) {
 
 // Close removes a dialog, wherever it is in the stack.
 func (s *Stack) Close(d Dialog) {
+	if p, ok := d.(Page); ok {
+		p.Cancel()
+	}
 	s.dialogs = slices.DeleteFunc(s.dialogs, func(open Dialog) bool { return open == d })
 }
 
@@ -96,8 +138,8 @@ func (s *Stack) Reopen(d Dialog) {
 		return
 	}
 	worthReopening := typed.restoreText()
-	if worthReopening && !slices.Contains(s.dialogs, d) {
-		s.dialogs = slices.Insert(s.dialogs, 0, d)
+	if worthReopening && !s.Has(d) {
+		s.putUnder(d)
 	}
 }
 
@@ -126,13 +168,16 @@ func (s *Stack) Press(msg tea.KeyMsg) tea.Cmd {
 // HandleMouse gives a mouse event to the top dialog, and closes that if it is done.
 func (s *Stack) HandleMouse(mouse Mouse) tea.Cmd {
 	d := s.Top()
+	s.pressed = d
+	defer func() { s.pressed = nil }()
+	if p, ok := d.(Page); ok {
+		return p.HandleMouse(mouse)
+	}
 	handler, ok := d.(mouseHandler)
 	if !ok {
 		return nil
 	}
-	s.pressed = d
 	cmd, done := handler.handleMouse(mouse)
-	s.pressed = nil
 	if done {
 		s.Close(d)
 	}

@@ -13,7 +13,11 @@ import (
 )
 
 // Ink is a colour for text, in normal or bold type.
-type Ink struct{ Style grid.Style }
+type Ink struct {
+	Style grid.Style
+	// match marks what a search has found.
+	match bool
+}
 
 var hexColour = regexp.MustCompile(`^#[[:xdigit:]]{6}$`)
 

@@ -15,6 +15,8 @@ type Choice struct {
 	Mark   Span
 	Label  string
 	Remark Span
+	// Keywords are searched too, and not shown.
+	Keywords string
 	// Pick is nil for a choice that only closes the picker.
 	Pick func() tea.Cmd
 }
@@ -81,7 +83,7 @@ func (p *Picker) matches() []Choice {
 	for _, c := range choices {
 		if strings.EqualFold(c.Label, typed) {
 			exact = append(exact, c)
-		} else if ContainsAll(c.Label, words) {
+		} else if ContainsAll(c.Label+" "+c.Keywords, words) {
 			others = append(others, c)
 		}
 	}

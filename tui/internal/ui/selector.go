@@ -9,7 +9,11 @@ import (
 )
 
 // Option is a value that a Selector offers.
-type Option struct{ Value, Label, Remark string }
+type Option struct {
+	Value, Label, Remark string
+	// Keywords are searched too, and not shown.
+	Keywords string
+}
 
 // Selector is a control that holds one of several options. The arrows step through them, and typing searches them.
 type Selector struct {
@@ -68,7 +72,7 @@ func (s *Selector) pressInForm(msg tea.KeyMsg) (tea.Cmd, bool) {
 func (s *Selector) openSearch(firstKey tea.KeyMsg) {
 	p := s.widgets.NewSearch(s.title, "")
 	for _, o := range s.Options {
-		p.Add(Choice{Label: o.Label, Remark: s.widgets.Faint.Span(o.Remark), Pick: func() tea.Cmd { return s.choose(o) }})
+		p.Add(Choice{Label: o.Label, Keywords: o.Keywords, Remark: s.widgets.Faint.Span(o.Remark), Pick: func() tea.Cmd { return s.choose(o) }})
 	}
 	p.query.Press(firstKey)
 	s.dialogs.Push(p)
