@@ -70,7 +70,7 @@ func (p *searchPage) remark() string {
 	case p.running > 0:
 		return "searching…"
 	case p.results.capped:
-		return "only the newest"
+		return "too many to list"
 	case n > 0:
 		return ui.Plural(n, "conversation")
 	default:
@@ -102,13 +102,13 @@ func (p *searchPage) drawMatch(g grid.Grid, row resultRow) {
 		sign = p.Faint.Span("❯")
 	}
 	g = g.After(ui.Write(g, sign, ui.Gap(1)))
-	passage := m.Passage
-	// On a narrow row, the words before the match give way to it.
-	if found := p.query.Find(passage); len(found) > 0 && ansi.StringWidth(passage[:found[0][1]]) >= g.Width() {
-		lead := passage[:found[0][0]]
-		if excess := ansi.StringWidth(lead) - g.Width()/4; excess > 0 {
-			passage = ansi.TruncateLeft(lead, excess, "…") + passage[len(lead):]
+	lead, match, rest := m.Passage, "", ""
+	if found := p.query.Find(lead); len(found) > 0 {
+		lead, match, rest = lead[:found[0][0]], lead[found[0][0]:found[0][1]], lead[found[0][1]:]
+		// On a narrow row, the words before the match give way to it.
+		if excess := ansi.StringWidth(lead) - g.Width()/4; excess > 0 && ansi.StringWidth(lead+match) >= g.Width() {
+			lead = ansi.TruncateLeft(lead, excess, "…")
 		}
 	}
-	ui.Write(g, p.Mark([]ui.Line{{p.Muted.Span(passage)}}, p.query.Find(passage))[0]...)
+	ui.Write(g, p.Muted.Span(lead), p.Accent.Bold().Span(match), p.Muted.Span(rest))
 }

@@ -17,6 +17,13 @@ func TestASearchOpensTheReaderAtItsMatchAndIsStillThereAfterwards(t *testing.T) 
 	})
 }
 
+func TestASearchWithHostsOutOfReachSaysSo(t *testing.T) {
+	withLibrary(t, turns(2), func(r *liveRig) {
+		r.deliver(hostsMsg{{Host: api.Host{Name: "big", State: api.Connecting}}})
+		r.press("S", "answer").sees("answer 2.", "@big It is out of reach.", "1 conversation")
+	})
+}
+
 func TestTypingAWordSearchesOnce(t *testing.T) {
 	withLibrary(t, turns(2), func(r *liveRig) {
 		r.press("S", "answer")
@@ -28,7 +35,7 @@ func TestTypingAWordSearchesOnce(t *testing.T) {
 
 func TestASearchStopsAtItsCap(t *testing.T) {
 	withLibrary(t, turns(maxMatches+10), func(r *liveRig) {
-		if r.press("S", "answer").sees("only the newest"); r.open != 0 {
+		if r.press("S", "answer").sees("too many to list"); r.open != 0 {
 			t.Errorf("%d requests go on", r.open)
 		}
 	})
@@ -71,6 +78,21 @@ func TestTheFormChoosesAModelAndAPastConversation(t *testing.T) {
 		r.press("n").sees("or 1 past conversation")
 		r.press("tab", "tab", "tab", "tab", "pelicans", "enter").sees("An old idea", "in use · code", "Folder ~/birds", "Agent codex")
 		r.press("enter").sent(api.Import.Path, `"id":"old"`, `"dir":""`)
+	})
+}
+
+func TestTheModelIsAskedForOnlyWhereItCounts(t *testing.T) {
+	withLibrary(t, nil, func(r *liveRig) {
+		r.answer(api.ListAgents.Path, []api.Agent{
+			{Name: "claude", Default: true, Lacks: map[api.Ability]string{}},
+			{Name: "shell", Installed: true, Lacks: map[api.Ability]string{api.CanPickModel: "it is no agent"}},
+			{Name: "older", Installed: true},
+		}).answer(api.ListWorkflows.Path, []api.Workflow{{Name: "solo"}}).answer(api.StartRun.Path, api.Run{})
+		r.press("n", "tab", "tab").sees("Model")
+		for _, agent := range []string{"shell", "older", "service"} {
+			r.press("right").sees("‹ " + agent).lacks("Model")
+		}
+		r.press("esc", "w", "n", "tab", "tab", "tab", "tab", "opus", "enter").sent(api.StartRun.Path, `"model":"opus"`)
 	})
 }
 

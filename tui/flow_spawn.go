@@ -226,7 +226,8 @@ func (form *spawnForm) isService() bool {
 func (form *spawnForm) takesModel() bool {
 	name := cmp.Or(form.past.chosen().Agent, fleet.AgentName(form.agent.Value))
 	return !form.isService() && !slices.ContainsFunc(form.agents, func(a api.Agent) bool {
-		return (a.Name == name || name == "" && a.Default) && a.Lacks[api.CanPickModel] != ""
+		// An older Director tells of no lacks, and would ignore the model.
+		return (a.Name == name || name == "" && a.Default) && (a.Lacks == nil || a.Lacks[api.CanPickModel] != "")
 	})
 }
 

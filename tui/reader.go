@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -52,7 +53,7 @@ type reader struct {
 var _ ui.Page = (*reader)(nil)
 
 func (f *flows) newReader(about subject) *reader {
-	r := &reader{flows: f, subject: about, tracksSession: about.id == ""}
+	r := &reader{flows: f, subject: about, tracksSession: about.id == "", view: blockView{atEnd: true}}
 	r.ctx, r.close = context.WithCancel(f.requests.runner.ctx)
 	r.jumpTo(conversation.End)
 	return r
@@ -113,8 +114,10 @@ func (r *reader) goToEnd() {
 // goToPrompt goes to the next (1) or the previous (-1), through as many pages as lie between.
 func (r *reader) goToPrompt(direction int) {
 	v := &r.view
-	from := v.current().id
+	// The key may have come before the text.
+	start := sync.OnceValue(func() blockID { return v.current().id })
 	r.seek = func() bool {
+		from := start()
 		for i := v.indexOf(from); i >= 0 && i < len(v.blocks); i += direction {
 			if b := v.blocks[i]; b.Kind == conversation.Prompt && b.id.compare(from) == direction {
 				v.show(i, 0, 0)

@@ -60,10 +60,12 @@ func (r *reader) Draw() {
 				line = r.Emphasize(line)
 			}
 			ui.Write(words.Row(row-v.top), line...)
-			if b == v.current() && !r.scrollback {
-				g.Put(0, row-v.top, r.Accent.Style, "▌")
-			}
 		}
+	}
+	if b := v.current(); !r.scrollback {
+		first := max(b.top-v.top, 0)
+		g.Part(0, first, 1, b.bottom()-v.top-first).Fill(r.Rule.Style, "▌")
+		g.Put(0, first, r.Accent.Style, "▌")
 	}
 	if r.transcript.start == 0 && !r.transcript.more {
 		r.DrawScrollbar(g.After(g.Width()-1), v.top, v.totalRows())
@@ -86,7 +88,7 @@ func (r *reader) remark() ui.Span {
 	switch b, s := r.view.current(), r.owner(); {
 	case r.leftBehind:
 		return r.Accent.Span("a newer conversation: " + r.Keys.Label(ui.MoveBottom))
-	case r.find != nil && !r.view.atEnd:
+	case r.find != nil && !r.view.atEnd && !r.scrollback:
 		return r.Muted.Span(r.find.progress(b.Position))
 	case r.view.atEnd && s != nil && s.live() && r.tracksSession:
 		return r.Faint.Span("following")

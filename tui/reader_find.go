@@ -35,9 +35,11 @@ var (
 type finder struct {
 	text  string
 	query *conversation.Query
-	// hits is the positions of the prompts and answers that match, in order. They are all there once done is set.
-	hits []conversation.Position
-	done bool
+	// hits is the positions of the prompts and answers that match, in order. None is missing
+	// before reached, or at all once done is set.
+	hits    []conversation.Position
+	reached conversation.Position
+	done    bool
 	// stop is nil until the daemon has been asked.
 	stop context.CancelFunc
 	// at is the match that the reader is on.
@@ -77,7 +79,7 @@ func (r *reader) findText(words string) (started bool) {
 	r.stopFinding()
 	query, err := conversation.NewQuery(words)
 	if err == nil {
-		r.find = &finder{text: words, query: query, at: lastPlace, done: r.scrollback || r.id == ""}
+		r.find = &finder{text: words, query: query, at: lastPlace}
 	} else if strings.TrimSpace(words) != "" {
 		r.status.inform("That is too long to search for.")
 	}
@@ -86,13 +88,16 @@ func (r *reader) findText(words string) (started bool) {
 
 func (r *reader) startFinding() tea.Cmd {
 	f := r.find
-	if f == nil || f.stop != nil || f.done {
+	if f == nil || f.stop != nil || r.id == "" {
 		return nil
 	}
 	ctx, cancel := context.WithCancel(r.ctx)
 	f.stop = cancel
 	request := api.SearchRequest{Environment: r.host.environment(r.env), Text: f.text, ID: r.id}
-	return search(ctx, r.requests.runner, r.host, request, func(m api.Match) { f.addHit(m.Position) }, func(err error) {
+	return search(ctx, r.requests.runner, r.host, request, func(m api.Match) {
+		f.addHit(m.Position)
+		f.reached = m.Position
+	}, func(err error) {
 		if f.done = true; err != nil {
 			r.status.fail(fmt.Errorf("not all of the conversation was searched: %w", withoutAdvice(err)))
 		}
@@ -137,7 +142,7 @@ func (r *reader) seekMatch(from place, direction int) {
 			switch {
 			case inMemory && r.showMatch(from, direction):
 				return true
-			case !f.done && (!known || direction < 0 && f.hits[len(f.hits)-1] < from.block.position):
+			case !f.done && r.id != "" && (!known || f.reached < max(hit, from.block.position)):
 				return false
 			case unseen:
 				r.jumpTo(hit)

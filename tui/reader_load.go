@@ -60,6 +60,10 @@ func (r *reader) Sync() tea.Cmd {
 
 func (r *reader) loadNearby() tea.Cmd {
 	switch v, t := &r.view, &r.transcript; {
+	case !r.host.isLocal() && r.host.linkErr != nil:
+		// Each read would try to log in, as for a person who waits.
+		stop(&r.stopLoading)
+		return nil
 	case r.stopLoading != nil, r.problem != nil:
 		return nil
 	case r.scrollback && (r.jump != nil || r.printed && v.atEnd):
@@ -129,8 +133,7 @@ func (r *reader) loadPage(position conversation.Position, backward bool, add fun
 // loadAround reads on both sides of a position, so that the first frame is full.
 func (r *reader) loadAround(position conversation.Position) tea.Cmd {
 	ref, toEnd := r.ref(), position == conversation.End
-	ofSession := toEnd && r.tracksSession && r.owner() != nil
-	if ofSession {
+	if toEnd && r.tracksSession && r.owner() != nil {
 		ref.ID, ref.Session = "", string(r.session)
 	}
 	var before, after api.Transcript
@@ -145,7 +148,7 @@ func (r *reader) loadAround(position conversation.Position) tea.Cmd {
 		case refusal == nil:
 			r.leftBehind = r.leftBehind && !toEnd
 			r.replace(before, after.Page, toEnd)
-		case !ofSession:
+		case r.id != "":
 			return r.fail(refusal)
 		default:
 			if r.scrollback = true; errors.As(refusal, &cause) && !cause.NoLog {
@@ -165,7 +168,7 @@ func (r *reader) replace(before api.Transcript, after conversation.Page, atEnd b
 	if !atEnd {
 		r.transcript.addNewer(after)
 	}
-	if before.Agent != "" && !r.tracksSession {
+	if before.Agent != "" && r.tracksSession { // A shell may have run an agent.
 		r.agent = before.Agent
 	}
 	r.view = blockView{style: r.view.style, height: r.view.height, atEnd: atEnd}
@@ -245,7 +248,7 @@ func (r *reader) loadScrollback() tea.Cmd {
 			r.printed = true // Its first lines may be gone, which would move the text that is being read.
 			return nil
 		}
-		r.jump, r.transcript, r.view.atEnd = nil, transcript{}, true
+		r.view.atEnd, r.jump = r.jump == nil || *r.jump == conversation.End, nil
 		if len(screen.Lines) > 0 {
 			r.view.setBlocks([]*block{screenBlock(screen.Lines)})
 		}

@@ -119,6 +119,32 @@ func TestFindingGoesRoundTheWholeConversation(t *testing.T) {
 	})
 }
 
+func TestAMatchIsNotSkippedWhileTheDaemonStillSearches(t *testing.T) {
+	entries := turns(3000)
+	entries[3], entries[6003], entries[11995] = answered("first pelican"), answered("middle pelican"), answered("last pelican")
+	withLibrary(t, entries, func(r *liveRig) {
+		find := r.press("c", "/", "pelican", "enter").reader().find
+		find.hits, find.reached, find.done = []conversation.Position{3, 11995}, 3, false
+		r.press("N").sees("last pelican", "searching…")
+		find.addHit(6003)
+		find.done = true
+		r.press("ctrl+x").sees("middle pelican")
+	})
+}
+
+func TestKeysThatComeBeforeTheTextAreNotLost(t *testing.T) {
+	for keys, want := range map[string]string{"c[": "▌ ❯ question 3000.", "cg": "▌ ❯ question 1.", "c/answer 7.": "▌ answer 7."} {
+		t.Run(keys, func(t *testing.T) {
+			withLibrary(t, turns(3000), func(r *liveRig) {
+				if r.runner.start(r.update(keyMsg(keys))); r.dialogs.TakesText() {
+					r.runner.start(r.update(keyMsg("enter")))
+				}
+				r.settle().sees(want)
+			})
+		})
+	}
+}
+
 func TestCopyingTakesTheWholeAnswerAsItWasWritten(t *testing.T) {
 	withLibrary(t, append(turns(1), answered("**and** the rest")), func(r *liveRig) {
 		r.press("c", "y", "k", "k", "y").sees("Sent the tool's output")
@@ -139,6 +165,7 @@ func TestWithNoLogTheReaderShowsTheScrollback(t *testing.T) {
 				if colour := r.styleOf("first").Fg; colour != ansi.BasicColor(2) {
 					t.Errorf("the colour is %v", colour)
 				}
+				r.press("q", "cg").sees("the first line")
 				r.press("G", "/", "first line", "enter").sees("the first line")
 			})
 		})

@@ -46,7 +46,7 @@ func TestPicturesOfTheReader(t *testing.T) {
 		answer("## Two causes\n\n- Totals are **floats**, and are rounded once for each line.\n- `Round` assumes two decimals, but JPY has none and KWD has three.\n\n" +
 			"```go\nfunc Round(x float64) float64 { return math.Round(x*100) / 100 }\n```\n\nI would store totals in minor units. Shall I hand that out?")
 	f.Run("session", "import", "design", "--name", "design")
-	term := termtest.Open(f, 100, 25, "director").Await("1 design", "ready").Type("c").Await("Two causes").Type("k\rj").Await("got 12.34", "following")
+	term := termtest.Open(f, 100, 25, "director").Await("1 design").Type("c").Await("Two causes").Type("k\rj").Await("got 12.34", "following")
 	if err := picture.Save("../../docs/reader-dark.png", term.Screen(), picture.Dark); err != nil {
 		t.Fatal(err)
 	}

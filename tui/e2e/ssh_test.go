@@ -25,3 +25,19 @@ func TestTheDashboardOverSSH(t *testing.T) {
 	term = login().Await("▌", "1 work", "yesyes").Press("Enter").Await("F12 back").Type("echo still $kept\r").Await("still yes")
 	term.Press("F12").Await("close stage").Type("q").AwaitExit()
 }
+
+func TestAnotherHostsConversationIsReadSearchedAndForkedOverSSH(t *testing.T) {
+	laptop := sshtest.NewLaptop(newFleet(t))
+	box := laptop.AddBox("big")
+	log := talker(t, box.Fleet, "one")
+	term := cockpit(laptop.Fleet).Await("1 one @big").Type("c").Await("one · claude · @big", "It links twice.")
+	log.answer("Or even thrice.")
+	term.Await("Or even thrice.").Type("/slow\r").Await("▌ ❯ Why is the build slow?").Type("q")
+	box.Cut()
+	term.Await("Cannot reach big").Type("c").Await("one · claude · @big")
+	box.Mend()
+	term.Await("Or even thrice.").Type("q")
+	term.Type("Slinks").Await("1 conversation").Press("Enter").Await("one · claude · @big", "Or even thrice.")
+	log.answer("No, four times.")
+	term.Await("No, four times.").Type("oftwin\r").Await("2 twin @big")
+}
