@@ -77,9 +77,9 @@ type library struct {
 	current string
 	changed async.Event
 	// canned has the answers of other routes, and refusals.
-	canned   map[api.Path]any
-	requests map[api.Path][]string
-	open     int
+	canned map[api.Path]any
+	asked  map[api.Path][]string
+	open   int
 }
 
 func (l *library) change(change func()) {
@@ -105,7 +105,7 @@ func (l *library) RoundTrip(request *http.Request) (*http.Response, error) {
 	response := &http.Response{StatusCode: http.StatusOK, Body: reader}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.requests[path], l.open = append(l.requests[path], string(body)), l.open+1
+	l.asked[path], l.open = append(l.asked[path], string(body)), l.open+1
 	canned := l.canned[path]
 	if _, refused := canned.(api.Error); refused {
 		response.StatusCode = http.StatusConflict
@@ -168,7 +168,7 @@ func (l *library) serve(ctx context.Context, path api.Path, body []byte, out *js
 			_, log := l.log(m.Conversation)
 			_ = conversation.Search(ctx, log, query, time.Time{}, func(hit conversation.Hit) bool {
 				m.Hit = hit
-				return out.Encode(api.SearchProgress{Match: &m}) == nil
+				return out.Encode(api.SearchProgress{Matches: []api.Match{m}}) == nil
 			})
 		}
 		_ = out.Encode(api.SearchProgress{Done: true})
@@ -190,7 +190,7 @@ func withLibrary(t *testing.T, entries []conversation.Entry, test func(*liveRig)
 	synctest.Test(t, func(t *testing.T) {
 		l := &library{
 			logs: map[string][]conversation.Entry{"first": entries, "outside": {prompted("an old idea"), answered("the pelican plan")}}, current: "first",
-			canned: map[api.Path]any{api.ListAgents.Path: []api.Agent{}}, requests: map[api.Path][]string{},
+			canned: map[api.Path]any{api.ListAgents.Path: []api.Agent{}}, asked: map[api.Path][]string{},
 		}
 		r := &liveRig{library: l, messages: make(chan tea.Msg, 1000)}
 		r.rig = billing(t, func(o *Options, _ *environment) { o.Client = api.Through(l) }).resize(70, 20)
@@ -200,7 +200,11 @@ func withLibrary(t *testing.T, entries []conversation.Entry, test func(*liveRig)
 	})
 }
 
-func (r *liveRig) Say(sequence string) { r.said = append(r.said, sequence) }
+func (r *liveRig) Say(sequence string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.said = append(r.said, sequence)
+}
 
 func (r *liveRig) Lend(_ context.Context, use func() error) error { return use() }
 
@@ -238,7 +242,7 @@ func (r *liveRig) answer(path api.Path, answer any) *liveRig {
 // sent checks the last request to a route for pieces of JSON.
 func (r *liveRig) sent(path api.Path, pieces ...string) {
 	r.t.Helper()
-	all := r.library.requests[path]
+	all := r.asked[path]
 	for _, piece := range pieces {
 		if len(all) == 0 || !strings.Contains(all[len(all)-1], piece) {
 			r.t.Fatalf("no %s in the last of %q", piece, all)

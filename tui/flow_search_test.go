@@ -27,7 +27,7 @@ func TestASearchWithHostsOutOfReachSaysSo(t *testing.T) {
 func TestTypingAWordSearchesOnce(t *testing.T) {
 	withLibrary(t, turns(2), func(r *liveRig) {
 		r.press("S", "answer")
-		if searches := r.library.requests[api.Searches.Path]; len(searches) != 1 {
+		if searches := r.asked[api.Searches.Path]; len(searches) != 1 {
 			t.Errorf("it asked for %q", searches)
 		}
 	})

@@ -107,3 +107,29 @@ func TestRandomKeysInEveryViewAndField(t *testing.T) {
 		})
 	}
 }
+
+// Here the reads run, and keys come before, between and after their answers.
+func TestRandomKeysInALongConversationThatGrows(t *testing.T) {
+	withLibrary(t, turns(3000), func(r *liveRig) {
+		dice := rand.New(rand.NewPCG(*keysSeed, 1))
+		keys := strings.Fields("j k g G [ ] n N pgup pgdown space y")
+		r.press("c", "/", "77.", "enter")
+		for step := range *keysCount {
+			switch dice.IntN(12) {
+			case 0:
+				r.append(turns(3)[0], answered(strings.Repeat("more 77. ", dice.IntN(300)+1)))
+			case 1:
+				r.runner.start(r.update(tea.WindowSizeMsg{Width: 1 + dice.IntN(100), Height: 1 + dice.IntN(24)}))
+			case 2, 3, 4, 5:
+				r.settle()
+			default:
+				r.runner.start(r.update(keyMsg(keys[dice.IntN(len(keys))])))
+			}
+			if r.draw(); !slices.IsSortedFunc(r.reader().view.blocks, func(a, b *block) int { return a.id.compare(b.id) }) {
+				t.Fatalf("the blocks are out of order at step %d", step)
+			}
+		}
+		r.resize(70, 20)
+		r.press("G").append(answered("the very end")).sees("▌ the very end", "following")
+	})
+}

@@ -68,7 +68,7 @@ func TestALongConversationIsKeptOnlyInPart(t *testing.T) {
 	}
 	withLibrary(t, entries, func(r *liveRig) {
 		r.press("c", "g").sees("▌ ❯ question 1.")
-		if reads := len(r.library.requests[api.ReadTranscript.Path]); reads > 5 {
+		if reads := len(r.asked[api.ReadTranscript.Path]); reads > 5 {
 			t.Errorf("it took %d reads to open, and go to the top", reads)
 		}
 		visit := func(key string, turn int) {

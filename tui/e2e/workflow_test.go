@@ -21,7 +21,7 @@ func inRepository(f *sandbox.Fleet) (*termtest.Terminal, string) {
 func TestAWorktreeFromTheFormToItsRemoval(t *testing.T) {
 	f := newFleet(t)
 	term, _ := inRepository(f)
-	term.Type("nfix\t\t\t\t\t\t").Await("▌Worktree").Type(" \tmy-branch\r").Await("▌◇ 1 fix", "my-branch")
+	term.Type("nfix").Await("Agent shell").Type("\t\t\t\t\t\t\t").Await("▌Worktree").Type(" \tmy-branch\r").Await("▌◇ 1 fix", "my-branch")
 	term.Type("d").Await("fix has changed nothing against main.")
 
 	term.Type("pprintf 'one\\n2\\n' > notes.txt; echo fresh > new.txt; echo wrote$?\r").Await("wrote0")

@@ -82,7 +82,7 @@ func (m *marker) inline(l Line, text string, ink Ink) Line {
 		inside, rest, closed := strings.Cut(after, marks)
 		isCode := marks[0] == '`'
 		// In 2**8 and src/**/a.go the stars are no marks.
-		isBold := marks == "**" && inside == strings.TrimSpace(inside) && (at == 0 || strings.Contains(" ([\"'", text[at-1:at]))
+		isBold := marks == "**" && inside == strings.TrimSpace(inside) && (at == 0 || strings.ContainsAny(text[at-1:at], " ([\"'"))
 		if !closed || !isCode && !isBold {
 			l, text = m.add(l, ink.Span(text[:at+len(marks)])), after
 			continue
