@@ -215,6 +215,7 @@ func (r *liveRig) settle() *liveRig {
 		case msg := <-r.messages:
 			r.runner.start(r.update(msg))
 		case <-time.After(time.Second):
+			synctest.Wait() // This tells the race detector that the others are at rest.
 			r.draw()
 			return r
 		}
