@@ -37,7 +37,9 @@ func (c Catalog) Archives(env Env, sessions []*fleet.Session) (all []Archive) {
 			all = append(all, a)
 		}
 	}
-	for _, p := range c.All() {
+	// Of profiles that share an archive, one that is installed is the one to continue its conversations.
+	installed := slices.DeleteFunc(c.All(), func(p *Profile) bool { return p.Adapter == "" || p.Path(env) == "" })
+	for _, p := range append(installed, c.All()...) {
 		add(fleet.Program{Agent: p.Name, Dir: env.Get("HOME")})
 	}
 	for _, s := range sessions {

@@ -185,7 +185,9 @@ func TestAForksWorktreeHasAllOfItsParentsWork(t *testing.T) {
 
 func TestAnImportContinuesOnlyWhatNobodyElseHas(t *testing.T) {
 	f := newFleet(t)
-	f.Write(filepath.Join(f.Home.Config, "agents", "claude.toml"), `command = ["sh", "-c", 'echo "$@" >"$HOME/$DIRECTOR_SESSION_ID.args"; exec cat', "claude"]`)
+	// Of two profiles with the same conversations, the one that is installed continues them.
+	standin.InstallScribe(f)
+	f.Write(filepath.Join(f.Home.Config, "agents", "claude.toml"), `command = ["not-installed"]`)
 	shop := f.Repository("shop")
 	for id, dir := range map[string]string{"aa-1": shop, "aa-2": shop + "-gone"} {
 		log := standin.LogOf(f, id)

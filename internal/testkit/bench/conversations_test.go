@@ -86,6 +86,23 @@ func measureReading(b *testing.B, r *report, f *sandbox.Fleet, turns turns, mega
 		printing.run(b, f.Command("session", "transcript", name, "--last", "1"))
 	}
 	r.add("`session transcript --last 1`, ms", "%.0f", printing.median())
+	dashboard := f.Console()
+	defer dashboard.Close()
+	dashboard.Await(name)
+	var opening timings
+	for range 11 {
+		dashboard.Type("G")
+		dashboard.Forget()
+		opening.time(func() {
+			dashboard.Type("c")
+			dashboard.Await("finished.")
+		})
+		dashboard.Forget()
+		dashboard.Type("q")
+		dashboard.Await("rail")
+	}
+	r.add("A key until the reader shows the end, ms: median / worst", "%.0f", opening.median(), opening.percentile(100))
+	r.add("Resident MB afterwards: daemon / dashboard", "%.0f", f.Megabytes("Rss", int(f.Daemon().PID)), f.Megabytes("Rss", dashboard.PID()))
 }
 
 func measureSearch(b *testing.B, r *report, f *sandbox.Fleet, words string) {
