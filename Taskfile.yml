@@ -46,8 +46,8 @@ tasks:
       - go test -tags upgrade -count 1 -run Upgrade ./internal/daemon {{.CLI_ARGS}}
 
   test:agents:
-    desc: Run the four real agents, from npm, against a model stub with no network (Linux)
-    cmds: ["go test -tags agents -count 1 -parallel 2 -timeout 30m ./internal/testkit/agenttest {{.CLI_ARGS}}"]
+    desc: Run the real agents, from npm, against a model stub with no network (Linux, Node.js 22)
+    cmds: ["go test -tags agents -count 1 -parallel 3 -timeout 30m ./internal/testkit/agenttest {{.CLI_ARGS}}"]
 
   screens:
     desc: Capture the real agents' screens again, for the screen rules' tests

@@ -88,6 +88,11 @@ type Account struct {
 	Loading bool
 	// EndDue means that the agent writes down how this turn ends, and that is still to be read.
 	EndDue bool
+	// Logged is when the conversation last grew, for an agent that looks as busy with its own commands as with
+	// a turn. It is zero for others.
+	Logged time.Time
+	// Retrying means that the turn goes on, though the last thing that it logged is an error.
+	Retrying bool
 }
 
 // Seen is what other signals have shown, which helps to find the agent's files.

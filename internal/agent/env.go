@@ -80,3 +80,11 @@ func (e Env) lookPath(program, dir string) (string, error) {
 	}
 	return "", fmt.Errorf("%q %s", program, advice)
 }
+
+// expandHome is for an agent that takes ~ in the name of a folder.
+func (e Env) expandHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(e.Get("HOME"), path[1:])
+	}
+	return path
+}

@@ -14,21 +14,34 @@ func (c Catalog) WithoutShellSettings(env Env, pid int) Env {
 		if !p.marks(env) {
 			continue
 		}
-		var given Env
-		for _, ancestor := range proc.Ancestors(pid) {
-			if own := Env(ancestor.Environment()); len(own) > 0 && !p.marks(own) {
-				given = own
-				break
-			}
-		}
 		env = slices.DeleteFunc(slices.Clone(env), p.setsForShell)
-		for _, variable := range given {
+		for _, variable := range c.givenTo(p, pid) {
 			if name, _, _ := strings.Cut(variable, "="); p.maySetForShell(name) && env.Get(name) == "" {
 				env = env.With(variable)
 			}
 		}
 	}
 	return env
+}
+
+// givenTo is the environment that the agent above a process was started in.
+func (c Catalog) givenTo(p *Profile, pid int) (given Env) {
+	for _, ancestor := range proc.Ancestors(pid) {
+		own := Env(ancestor.Environment())
+		program, _ := c.ofCommand(ancestor.Arguments())
+		switch {
+		case len(own) == 0:
+		// Its launcher may have marked the environment, and then become the agent.
+		case p.marks(own) && program == p:
+			given = own
+		case p.marks(own):
+		case given != nil && program != p:
+			return given
+		default:
+			return own
+		}
+	}
+	return given
 }
 
 // WithoutMarkers returns a copy that no longer tells of an agent around the process.

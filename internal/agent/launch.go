@@ -156,9 +156,9 @@ func (c Catalog) equip(h home.Home, p *Profile, req Request) (*equipment, error)
 		return nil, err
 	}
 	e := &equipment{
-		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin, own: req.Session.Program.Args, model: req.Session.Program.Model,
-		command: p.command(req.Env),
-		guide:   req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
+		home: h, desk: desk.Of(h, req.Session.Process.Launch), dir: req.Session.Program.Dir, origin: req.Origin,
+		command: p.command(req.Env), own: req.Session.Program.Args, model: req.Session.Program.Model,
+		guide: req.Guide, prompt: req.Prompt, resumed: resumed.conversation, forked: resumed.source, source: resumed.source,
 		env: resumed.env, files: map[string]string{}, links: map[string]string{},
 		unasked: api.UnaskedCommands(req.Session.Process.TeamCommands),
 	}

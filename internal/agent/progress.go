@@ -62,6 +62,12 @@ func (p *progress) see(lines []string, retrying bool, logged, now time.Time) {
 	}
 }
 
+// suspectRetry is for a log that ends on an error. It does so while the next try is being answered
+// too, so new words still count.
+func (p *progress) suspectRetry(now time.Time) {
+	p.retrying, p.firstRetry = true, cmp.Or(p.firstRetry, now)
+}
+
 func (p *progress) learnWords(lines []string) (learnt bool) {
 	if p.words == nil || len(p.words) > maxWords {
 		p.words = map[string]bool{}

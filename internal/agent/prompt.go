@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -23,7 +24,7 @@ func (p *Profile) AsPrompt(text string) string {
 
 func (p *Profile) notForShell(text string) string {
 	if p.IsAgent() && strings.HasPrefix(text, "!") {
-		return " " + text
+		return cmp.Or(p.Screen.Input.Shield, " ") + text
 	}
 	return text
 }

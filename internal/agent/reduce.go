@@ -166,7 +166,10 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	case seen.State == fleet.Working && was == fleet.Starting && seen.Source == FromStatusFile &&
 		s.screen.State != fleet.Working && s.account.Hooks.State != fleet.Working:
 		return seen, startUp
-	// A title may spin for that too, just before the agent's first report.
+	// Nor is a command such as /clear, which logs no prompt.
+	case seen.State == fleet.Working && idle(was) && !s.account.Logged.IsZero() && !s.account.Logged.After(s.idleSince):
+		return seen, startUp
+	// A title may spin for a start too, just before the agent's first report.
 	case seen.State == fleet.Working && seen.Source == FromTitle && s.turnBegan.IsZero():
 		return seen, repaint
 	// An agent may draw its box before it takes pastes, and would take each line for a prompt.

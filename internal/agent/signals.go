@@ -225,7 +225,10 @@ func (s *Signals) SeeProgress(lines []string, resized bool, now time.Time) {
 		s.progress.redrawn = now.Add(redraw)
 	}
 	if underWay(s.believed.State) {
-		s.progress.see(lines, s.screen.Retrying, s.account.Progressed, now)
+		s.progress.see(s.Profile.Screen.WithoutChatter(lines), s.screen.Retrying, s.account.Progressed, now)
+		if s.account.Retrying {
+			s.progress.suspectRetry(now)
+		}
 	}
 }
 

@@ -5,6 +5,7 @@
 package desk
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -35,7 +36,7 @@ func (d Desk) Make(files map[string]string) error {
 		return err
 	}
 	for name, text := range files {
-		if err := os.WriteFile(d.Path(name), []byte(text), 0o600); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(d.Path(name)), 0o700), os.WriteFile(d.Path(name), []byte(text), 0o600)); err != nil {
 			return err
 		}
 	}

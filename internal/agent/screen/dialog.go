@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,11 +34,7 @@ func (d DialogForm) find(lines []styled) styled {
 }
 
 func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
-	pattern := d.Option
-	if rule.Option.set() {
-		pattern = rule.Option
-	}
-	found := lastMenu(pattern, dialog)
+	found := lastMenu(cmp.Or(rule.Option, d.Option), dialog)
 	above := dialog.text
 	if len(found) > 0 {
 		above = above[:found[0].start]
@@ -45,7 +42,7 @@ func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
 	reading.Text, reading.Question = oneLine(above), gist(rule.Question, above)
 	markHighlighted(found)
 	for i := range found {
-		found[i].FreeText = d.FreeText.matches(found[i].Label)
+		found[i].FreeText = cmp.Or(rule.FreeText, d.FreeText).matches(found[i].Label)
 	}
 	for i, option := range found {
 		option.Keys = d.keysFor(found, i, rule)
@@ -111,6 +108,9 @@ func lastMenu(p Pattern, dialog styled) []shownOption {
 			detail = ""
 		}
 		name, column, _ := strings.Cut(label.text, "  ")
+		if group("ticked").text != "" {
+			name = "[✔] " + name
+		}
 		menu = append(menu, shownOption{
 			Option: Option{Number: number, Label: name, Detail: oneLine(column + detail), Selected: group("selected").text != ""},
 			start:  match[0], numbered: numbered, look: label.styles[0],
@@ -140,13 +140,13 @@ func markHighlighted(menu []shownOption) {
 // keysFor prefers the digit, which would do no harm if the dialog closed before it arrived.
 // It would be text, though, in an option that is open for typing.
 func (d DialogForm) keysFor(menu []shownOption, wanted int, rule Rule) []string {
-	option, at, last := menu[wanted], selected(menu), "Enter"
+	option, at, last := menu[wanted], selected(menu), cmp.Or(rule.Toggle, "Enter")
 	switch typing := at >= 0 && menu[at].FreeText; {
 	case option.FreeText && d.FreeTextKey != "":
 		last = d.FreeTextKey
 	case option.FreeText && typing:
 		last = "End"
-	case option.numbered && option.Number <= 9 && !typing && !rule.Confirm:
+	case option.numbered && option.Number <= 9 && !typing && !rule.Confirm && rule.Toggle == "":
 		return []string{strconv.Itoa(option.Number)}
 	}
 	if at < 0 {

@@ -113,6 +113,10 @@ func (b InputBox) endingAt(lines []styled, bottom int, isTop func(string) bool) 
 	}
 	// The top can look like an empty line of text, so the box reaches as high as it can.
 	for row := found.end - 1; row > 0; row-- {
+		// In a box with no margin, only the border ends the text.
+		if lines[row].text != "" && b.Bottom.matches(lines[row].text) {
+			break
+		}
 		if b.Prompt.matches(lines[row].text) && isTop(lines[row-1].text) {
 			found.first = row
 		}
@@ -144,10 +148,11 @@ func (b InputBox) withoutMargins(lines []styled) []styled {
 
 // draft is what has been typed into the box. No placeholder is ever left of the cursor.
 func (b InputBox) draft(found box, text styled, cursor *Cursor) string {
-	if !b.typedBefore(found, cursor) && (text.faint() || b.Placeholder.matches(oneLine(text.text))) {
+	if !b.typedBefore(found, cursor) && (text.faint() || b.Tinted && text.tinted() || b.Placeholder.matches(oneLine(text.text))) {
 		return ""
 	}
-	return strings.TrimSpace(text.text)
+	// A cursor at the end of a line may be drawn with a space of no width.
+	return strings.TrimSpace(strings.ReplaceAll(text.text, "\u200b", ""))
 }
 
 func (b InputBox) typedBefore(found box, cursor *Cursor) bool {

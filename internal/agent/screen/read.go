@@ -31,6 +31,7 @@ type Reading struct {
 	// Input is true when keys would go to the input box, and be a prompt there.
 	Input bool `json:"input"`
 	// Mode names what else they would be, and Leave is the key that ends that mode in an empty box.
+	// With no Mode, it ends vim's normal mode.
 	Mode  string `json:"mode,omitempty"`
 	Leave string `json:"-"`
 	// Draft is what the input box holds.
@@ -60,6 +61,9 @@ func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 	}
 	lines = r.withoutSidebar(lines)
 	found, hasBox := r.Input.locate(lines, cursor)
+	if hasBox && r.Input.NotAbove.set() && r.Input.NotAbove.matches(r.Input.regions(found)[Above].text) {
+		found, hasBox = box{}, false
+	}
 	// A menu's selected option can look like a box that has no borders.
 	if !found.bordered {
 		reading := r.judge(map[Region]styled{Whole: whole, Dialog: r.Dialog.find(lines)}, false)
@@ -76,6 +80,9 @@ func (r Rules) Read(raw []string, cursor *Cursor) Reading {
 	reading.Retrying, reading.Background = r.Retrying.shownIn(regions), r.Background.sumIn(regions)
 	mode := r.winner(regions, func(rule Rule) bool { return rule.Mode != "" && (!rule.Unfocused || !focused) })
 	reading.Mode, reading.Leave, reading.Draft = mode.Mode, mode.Leave, r.Input.draft(found, regions[Input], cursor)
+	if reading.Mode == "" && r.Input.Normal.matches(regions[Footer].text) {
+		reading.Leave = "i"
+	}
 	reading.Input = reading.Mode == "" && (focused || cursor == nil || r.Input.Cursor != ShownCursor)
 	return reading
 }
@@ -100,8 +107,11 @@ func (r Rules) withoutSidebar(lines []styled) []styled {
 	for _, last := range lines[max(0, len(lines)-3):] {
 		if edges := r.Sidebar.all(last.text); len(edges) > 0 {
 			width := ansi.StringWidth(last.text[:edges[0][0]])
+			left := ansi.StringWidth(last.slice(r.Sidebar.group(edges[0], "left")).text)
 			for i, line := range lines {
-				lines[i] = line.leftOf(width).trimRight()
+				if lines[i] = line.leftOf(width).trimRight(); left > 0 {
+					lines[i] = line.from(len(line.leftOf(left).text))
+				}
 			}
 			return trimBottom(lines)
 		}

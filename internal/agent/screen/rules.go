@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"director/fleet"
 )
@@ -23,6 +24,7 @@ type Rules struct {
 	// Interrupt holds the keys, by tmux's names, that end a turn.
 	Interrupt []string `toml:"interrupt"`
 	// Sidebar matches, in the last lines, the left edge of a panel that only the Whole region has.
+	// A panel on the left is its group "left".
 	Sidebar Pattern    `toml:"sidebar"`
 	Input   InputBox   `toml:"input"`
 	Dialog  DialogForm `toml:"dialog"`
@@ -30,6 +32,16 @@ type Rules struct {
 	// Retrying is there while a request is tried again. The groups of Background count the jobs that outlive a turn.
 	Retrying   Sign `toml:"retrying"`
 	Background Sign `toml:"background"`
+	// Chatter matches the words with which an agent passes the time, which are no progress.
+	Chatter Pattern `toml:"chatter"`
+}
+
+// WithoutChatter is a screen's text, less its Chatter.
+func (r Rules) WithoutChatter(lines []string) []string {
+	if !r.Chatter.set() {
+		return lines
+	}
+	return strings.Split(join(parse(lines)).blank(r.Chatter).text, "\n")
 }
 
 // Sign is something that a screen with an input box shows besides its state.
@@ -40,10 +52,13 @@ type Sign struct {
 
 func (s Sign) shownIn(regions map[Region]styled) bool { return s.Match.matches(regions[s.Region].text) }
 
-// sumIn adds up the numbers in the groups of every match.
+// sumIn adds up the numbers in the groups of every match. A match with no groups counts as one.
 func (s Sign) sumIn(regions map[Region]styled) (sum int) {
 	text := regions[s.Region].text
 	for _, match := range s.Match.all(text) {
+		if len(match) == 2 {
+			sum++
+		}
 		for span := range slices.Chunk(match[2:], 2) {
 			if span[0] >= 0 {
 				n, _ := strconv.Atoi(text[span[0]:span[1]])
@@ -66,6 +81,10 @@ type InputBox struct {
 	Bare Pattern `toml:"bare"`
 	// Placeholder matches what an empty box shows. Faint text is a placeholder in any case.
 	Placeholder Pattern `toml:"placeholder"`
+	// Tinted says that what is typed has no colour, so that text which is all coloured is a placeholder too.
+	Tinted bool `toml:"tinted"`
+	// Shield goes before a prompt that begins with "!", which would be run. The default is a space.
+	Shield string `toml:"shield"`
 	// Clear is the key that empties a box that holds text.
 	Clear string `toml:"clear"`
 	// Caption says that the box's last paragraph is the agent's own.
@@ -74,6 +93,10 @@ type InputBox struct {
 	Footer int `toml:"footer"`
 	// NotFooter matches a line that cannot follow the box, where old prompts look like it.
 	NotFooter Pattern `toml:"not_footer"`
+	// Normal matches in the footer while vim's normal mode is on, for an agent that mishandles a paste there.
+	Normal Pattern `toml:"normal"`
+	// NotAbove matches in the Above region of a box that belongs to a dialog.
+	NotAbove Pattern `toml:"not_above"`
 	// Cursor, if set, says that the agent keeps the terminal's cursor in the box.
 	Cursor CursorStyle `toml:"cursor"`
 }
@@ -97,7 +120,7 @@ type DialogForm struct {
 	Top Pattern `toml:"top"`
 	// Frame matches the borders, which are blanked.
 	Frame Pattern `toml:"frame"`
-	// Option matches each option, with the groups label and, if shown, number and selected.
+	// Option matches each option, with the groups label and, if shown, number, selected and ticked.
 	Option Pattern `toml:"option"`
 	// FreeText matches the label of an option that asks for an answer to be typed.
 	FreeText Pattern `toml:"free_text"`
@@ -141,12 +164,15 @@ type Rule struct {
 	// Question picks the dialog's gist: its groups, joined by colons. The default is all the text
 	// above the options.
 	Question Pattern `toml:"question"`
-	// Option replaces the DialogForm's.
-	Option Pattern `toml:"option"`
+	// Option and FreeText replace the DialogForm's.
+	Option   Pattern `toml:"option"`
+	FreeText Pattern `toml:"free_text"`
 	// Across says that the options lie side by side.
 	Across bool `toml:"across"`
 	// Confirm says that an option is chosen by Enter, and not by its digit.
 	Confirm bool `toml:"confirm"`
+	// Toggle is the key that ticks the selected option, where Enter would go on.
+	Toggle string `toml:"toggle"`
 	// Button is one more option, for what the dialog offers only as a key.
 	Button Button `toml:"button"`
 }

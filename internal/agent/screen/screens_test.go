@@ -65,7 +65,7 @@ func TestCapturedScreens(t *testing.T) {
 				"question-":   "Which colour should the second bicycle shed be painted?",
 			} {
 				if width, ok := strings.CutPrefix(scenario, prefix); ok && strings.HasSuffix(width, "0") {
-					if string(got.Kind)+"-" != prefix || !strings.HasSuffix(got.Question, question) || len(got.Options) < 3 || got.Options[2].Keys == nil {
+					if string(got.Kind)+"-" != prefix || !strings.HasSuffix(strings.TrimSuffix(got.Question, " (Run a command)"), question) || len(got.Options) < 3 || got.Options[2].Keys == nil {
 						t.Errorf("read as %+v", got)
 					}
 				}
@@ -123,6 +123,13 @@ func TestDialogs(t *testing.T) {
 		{"opencode/blocked-second-question", fleet.Question, "Which size?", 3, "Small", "2"},
 		{"claude/blocked-several-choices", fleet.Question, "Which colours?", 4, "[✔] Blue", "2"},
 		{"claude/blocked-auto-mode-offer", fleet.Permission, "Make auto mode your default permission mode?", 2, "No", "Down Enter"},
+		{"pi/blocked-trust-folder", fleet.Permission, "Trust project folder: /tmp/sh/other", 5, "Trust parent", "Down Enter"},
+		{"pi/blocked-auth", fleet.Auth, "Select authentication method:", 3, "Sign in with an API key", "Down Enter"},
+		{"copilot/blocked-trust-folder", fleet.Permission, "Confirm folder trust: /tmp/sh/new", 3, "Yes, and remember", "2"},
+		{"copilot/blocked-several-choices", fleet.Question, "Which colours?: Colour", 4, "[✔] Blue", "Space"},
+		{"copilot/blocked-own-answer", fleet.Question, "Which colours?: Size", 3, "Small", "Up Enter"},
+		{"qwen/blocked-trust-folder", fleet.Permission, "Do you trust this folder?", 3, "Trust parent", "2"},
+		{"qwen/blocked-several-choices", fleet.Question, "Which colours?", 4, "[✔] Blue", "Space"},
 		// Without colour, nothing shows where the selection is.
 		{"opencode/blocked-permission", fleet.Permission, "Shell command: $ touch a; sleep 5", 3, "Allow always", ""},
 	} {
@@ -177,9 +184,9 @@ func TestSameDialog(t *testing.T) {
 
 func TestUnknownMenuTakesNoTyping(t *testing.T) {
 	rule := strings.Repeat("─", 60)
-	for _, agent := range []string{"claude", "codex", "gemini", "opencode"} {
+	for _, agent := range []string{"claude", "codex", "gemini", "opencode", "copilot", "qwen"} {
 		for _, marker := range []string{"❯", "›", ">", "●", "┃"} {
-			if agent == "gemini" && marker == ">" {
+			if (agent == "gemini" || agent == "qwen") && marker == ">" || agent == "copilot" && marker == "❯" {
 				continue // That is a numbered list in its input box.
 			}
 			menu := []string{rule, marker + " 1. Frobnicate"}
@@ -233,9 +240,9 @@ func TestBadRulesAreNamed(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	var all []screen.Rules
-	for _, agent := range []string{"claude", "codex", "gemini", "opencode"} {
+	for _, agent := range builtIn.AgentNames() {
 		all = append(all, rulesOf(f, agent))
-		for _, name := range []string{"blocked-permission", "waiting-draft"} {
+		for _, name := range []string{"blocked-model-picker-80", "waiting-draft-80"} {
 			f.Add(strings.Join(linesOf(f, "testdata/"+agent+"/"+name+".txt"), "\n"))
 		}
 	}
@@ -276,6 +283,11 @@ func TestOnlyABoxThatHasTheCursorAndNoModeTakesAPrompt(t *testing.T) {
 		{"vim's keys", "gemini", "RULE\n >   Press 'i' for INSERT mode.\nRULE\n¦", "empty"},
 		{"shell mode", "gemini", "RULE\n !   Type your shell command\nRULE\n¦", "shell mode"},
 		{"a screen reader", "gemini", "? for shortcuts\n>    Type your message or @path/to/file¦", "empty"},
+		{"a rule further up", "pi", "RULE\n $ ls\nRULE\n\nRULE\na\nb¦\nRULE\n~/shed", "draft a\nb"},
+		{"shell mode", "pi", "RULE\n!¦\nRULE\n~/shed", "shell mode"},
+		{"the box of a question", "copilot", "RULE\n Copilot needs information.\n Why?\n\n ❯ Other\n\n esc cancel\nRULE\nRULE\n❯ |\nRULE", "question"},
+		{"a suggestion", "qwen", "RULE\n> r\x1b[38;5;103mun the tests\x1b[39m\nRULE\n¦", "empty"},
+		{"a coloured name", "qwen", "RULE\n> see \x1b[38;5;183m@notes\x1b[39m \u200b\nRULE\n¦", "draft see @notes"},
 		{"a see-through theme", "opencode", "\n  ┃\n  ┃  |\n  ┃\n  ┃  Build\n\n   ctrl+p", "empty"},
 		{"a dialog that lacks its command yet", "opencode", "\n  ┃  △ Permission required\n  ┃    # Shell command\n  ┃\n  ┃   Allow once   Reject¦", "no input"},
 		{"a dialog", "opencode", "\n  ┃  △ Permission required\n  ┃    # Shell command\n  ┃  $ ls\n  ┃   Allow once   Reject¦", "permission"},
@@ -309,6 +321,15 @@ func TestOnlyScreensThatShowASignHaveIt(t *testing.T) {
 		if got.Retrying != strings.HasSuffix(name, "api-retry") || got.State == fleet.Waiting && got.Background != jobs ||
 			(got.Trouble == fleet.TroubleUsageLimit) != strings.HasSuffix(name, "blocked-usage-limit") {
 			t.Errorf("%s read as %+v", name, got)
+		}
+	}
+}
+
+func TestChatterIsLeftOutOfAScreen(t *testing.T) {
+	for _, width := range []string{"50", "200"} {
+		left := strings.Join(rulesOf(t, "qwen").WithoutChatter(linesOf(t, "testdata/qwen/working-streaming-"+width+".txt")), "\n")
+		if at := strings.LastIndex(left, "Streaming step"); at < 0 || strings.Contains(left[at:], "cancel") || strings.Contains(left[at:], "..") {
+			t.Errorf("at %s columns, what is left is\n%s", width, left)
 		}
 	}
 }

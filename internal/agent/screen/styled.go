@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -12,7 +13,7 @@ import (
 // style is as much of a cell's look as tells a placeholder from a draft, and the selected option
 // from the others. There is one for each byte of a screen, so it is small and holds no pointer.
 type style struct {
-	bold, faint, reverse bool
+	bold, faint, reverse, tinted bool
 	// background is a checksum of the colour, or 0 for none.
 	background uint32
 }
@@ -43,6 +44,17 @@ func (s styled) faint() bool {
 		seen = seen || look.faint
 	}
 	return seen
+}
+
+// tinted reports whether all the text has a colour, but for a cursor drawn on its first character.
+func (s styled) tinted() bool {
+	_, first := utf8.DecodeRuneInString(s.text)
+	for i := first; i < len(s.text); i++ {
+		if s.text[i] > ' ' && !s.styles[i].tinted {
+			return false
+		}
+	}
+	return len(s.text) > first
 }
 
 // boldAt reports whether a match of p starts in bold. Text that has lost its colour may have.
@@ -147,6 +159,8 @@ func (s *style) apply(params []string) {
 			s.bold, s.faint = false, false
 		case code == 7 || code == 27:
 			s.reverse = code == 7
+		case code/10 == 3 || code/10 == 9:
+			s.tinted = code != 39
 		case code == 49:
 			s.background = 0
 		case code/10 == 4 || code/10 == 10:

@@ -34,12 +34,12 @@ func (t *Typist) Interrupt(ctx context.Context) error {
 	}
 	over := t.watchTurn(before)
 	for presses := 1; ; presses++ {
-		if err := t.pressEach(ctx, keys); err != nil {
+		if err := t.pressEach(ctx, before, keys); err != nil {
 			return err
 		}
 		// A second ctrl+c would end many a program.
 		mayRepeat := keys[0] == "Escape" && presses < maxInterrupts
-		if !mayRepeat || t.await(ctx, keyTimeout, over) {
+		if !mayRepeat || t.await(ctx, keyTimeout, over) || t.hasStopped(ctx, before) {
 			break
 		}
 	}
@@ -74,10 +74,18 @@ func (t *Typist) watchTurn(before view) func(view) bool {
 	}
 }
 
-func (t *Typist) pressEach(ctx context.Context, keys []string) error {
+// hasStopped goes by the screen, which is ahead of the state. One more Esc could then open a menu.
+func (t *Typist) hasStopped(ctx context.Context, before view) bool {
+	now, err := t.view(ctx)
+	return err == nil && before.reading.State == fleet.Working && now.reading.State == fleet.Waiting
+}
+
+func (t *Typist) pressEach(ctx context.Context, before view, keys []string) error {
 	for i, key := range keys {
 		if i > 0 {
-			async.Sleep(ctx, pasteDelay)
+			if async.Sleep(ctx, pasteDelay); t.hasStopped(ctx, before) {
+				return nil
+			}
 		}
 		if err := t.Terminal.Press(ctx, key); err != nil {
 			return err

@@ -106,9 +106,10 @@ func (t *Typist) looksReady(ctx context.Context, midPrompt bool) (view, Obstacle
 }
 
 // viewAsLeft first undoes what a viewer who has gone has left behind: scrolling, and a mode in an empty box.
+// Vim's normal mode is where a box rests, so that is ended for a viewer who stays too.
 func (t *Typist) viewAsLeft(ctx context.Context) (view, error) {
 	s, err := t.view(ctx)
-	if err != nil || s.Viewers > 0 {
+	if err != nil || s.Viewers > 0 && (s.Scrolled || s.reading.Mode != "") {
 		return s, err
 	}
 	switch {
@@ -116,7 +117,7 @@ func (t *Typist) viewAsLeft(ctx context.Context) (view, error) {
 		err = t.Terminal.LeaveCopyMode(ctx)
 	case s.reading.Leave != "" && s.reading.Draft == "" && s.AtPrompt():
 		err = t.Terminal.Press(ctx, s.reading.Leave)
-		t.await(ctx, keyTimeout, func(now view) bool { return now.reading.Mode == "" })
+		t.await(ctx, keyTimeout, func(now view) bool { return now.reading.Leave != s.reading.Leave })
 	default:
 		return s, nil
 	}

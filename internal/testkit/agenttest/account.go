@@ -15,7 +15,7 @@ import (
 
 const madeUpKey = "sk-made-up-00000000000000000000"
 
-// Account is a user who has set up all four agents, to ask before they run a command.
+// Account is a user who has set up all the agents, to ask before they run a command.
 type Account struct {
 	Home string
 	// Project is the one folder that the agents trust.
@@ -37,7 +37,7 @@ func (a Account) Create(t testing.TB) []string {
 	// Codex wants its home outside TMPDIR.
 	temp := filepath.Join(a.Home, "tmp")
 	must(t, os.MkdirAll(temp, 0o700))
-	claudeKey := "ANTHROPIC_API_KEY="
+	cache, claudeKey := os.Getenv(cacheVariable), "ANTHROPIC_API_KEY="
 	if a.Subscribed {
 		claudeKey = "CLAUDE_CODE_OAUTH_TOKEN="
 	}
@@ -48,7 +48,12 @@ func (a Account) Create(t testing.TB) []string {
 		"STUB_API_KEY=" + madeUpKey,
 		"GOOGLE_GEMINI_BASE_URL=" + a.Model, "GEMINI_API_KEY=" + madeUpKey,
 		"OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_DEFAULT_PLUGINS=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+		"PI_OFFLINE=1",
+		"COPILOT_OFFLINE=true", "COPILOT_MODEL=claude-sonnet-4.5", "COPILOT_PROVIDER_TYPE=anthropic",
+		"COPILOT_PROVIDER_BASE_URL=" + a.Model, "COPILOT_PROVIDER_API_KEY=" + madeUpKey,
 		"npm_config_offline=true",
+		// What an agent unpacks or compiles as it starts is kept for the next.
+		"COPILOT_PKG_CACHE_HOME=" + filepath.Join(cache, "unpacked"), "NODE_COMPILE_CACHE=" + filepath.Join(cache, "compiled"),
 	}
 }
 
@@ -93,6 +98,16 @@ func (a Account) settings() map[string]string {
 		".config/opencode/opencode.json": fmt.Sprintf(`{"$schema": "https://opencode.ai/config.json",
 			"model": "anthropic/claude-sonnet-4-5", "autoupdate": false, "share": "disabled", "permission": {"bash": "ask"},
 			"provider": {"anthropic": {"options": {"baseURL": "%s/v1", "apiKey": %q}}}}`, a.Model, madeUpKey),
+
+		".pi/agent/models.json":   fmt.Sprintf(`{"providers": {"anthropic": {"baseUrl": %q, "apiKey": %q}}}`, a.Model, madeUpKey),
+		".pi/agent/settings.json": `{"defaultProvider": "anthropic", "defaultModel": "claude-sonnet-4-5", "retry": {"baseDelayMs": 500}}`,
+
+		".copilot/config.json": fmt.Sprintf(`{"trustedFolders": [%q], "appTipShown": true}`, a.Project),
+
+		// Its memory would have the model go over each turn again.
+		".qwen/settings.json": fmt.Sprintf(`{"security": {"auth": {"selectedType": "anthropic", "apiKey": %q}}, "model": {"name": "claude-sonnet-4-5"},
+			"tools": {"approvalMode": "default"}, "memory": {"enableManagedAutoMemory": false},
+			"general": {"enableAutoUpdate": false}, "privacy": {"usageStatisticsEnabled": false}}`, madeUpKey),
 	}
 }
 

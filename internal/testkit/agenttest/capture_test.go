@@ -48,7 +48,10 @@ func TestCaptureScreens(t *testing.T) {
 		t.Run(string(agent.Name), func(t *testing.T) {
 			stub := modelstub.Start(t)
 			c := newCamera(t, agent, stub)
-			c.await(map[Agent]string{Claude: "for shortcuts", Codex: "Ask Codex", Gemini: "Type your message", OpenCode: "Ask anything"}[agent])
+			c.await(map[Agent]string{
+				Claude: "for shortcuts", Codex: "Ask Codex", Gemini: "Type your message", OpenCode: "Ask anything",
+				Pi: "(auto)", Copilot: "open sidebar", Qwen: "Type your message",
+			}[agent])
 			c.shoot("waiting-start")
 
 			c.say(stub.On("QUOTE", modelstub.Say(quotedDialogs)))
@@ -72,24 +75,31 @@ func TestCaptureScreens(t *testing.T) {
 			gate.Open()
 			c.await("Streamed.")
 
-			c.say(stub.On("SHELL", modelstub.Escalated("touch first second third fourth fifth sixth seventh")))
-			c.await(map[Agent]string{Claude: "1. Yes", Codex: "to confirm or", Gemini: "this session", OpenCode: "Reject"}[agent])
-			c.shoot("blocked-permission")
-			c.tmux("send-keys", "Escape")
-			c.shoot("waiting-after-deny")
+			if agent.has(permissions) {
+				c.say(stub.On("SHELL", modelstub.Escalated("touch first second third fourth fifth sixth seventh")))
+				c.await(map[Agent]string{Claude: "1. Yes", Codex: "to confirm or", Gemini: "this session", OpenCode: "Reject", Copilot: "1. Yes", Qwen: "1. Yes"}[agent])
+				c.shoot("blocked-permission")
+				c.tmux("send-keys", "Escape")
+				c.shoot("waiting-after-deny")
+			}
 
-			c.say(stub.On("CHOOSE", modelstub.Ask("Which colour should the second bicycle shed be painted?", "Red", "Blue"), modelstub.Say("Painted.")))
-			c.await("Go with Blue")
-			c.shoot("blocked-question")
-			c.tmux("send-keys", "1")
-			c.await("Painted.")
+			if agent.has(questions) {
+				c.say(stub.On("CHOOSE", modelstub.Ask("Which colour should the second bicycle shed be painted?", "Red", "Blue"), modelstub.Say("Painted.")))
+				c.await("Blue")
+				c.shoot("blocked-question")
+				c.tmux("send-keys", "Enter")
+				c.await("Painted.")
+			}
 
 			c.say(stub.On("BREAK", modelstub.Fail(http.StatusBadRequest)))
 			c.await("Scripted")
 			c.shoot("waiting-api-error")
 
 			c.say("/model")
-			c.await(map[Agent]string{Claude: "Select model", Codex: "Select Model", Gemini: "Select Model", OpenCode: "Select model"}[agent])
+			c.await(map[Agent]string{
+				Claude: "Select model", Codex: "Select Model", Gemini: "Select Model", OpenCode: "Select model",
+				Pi: "Model Name", Copilot: "Search models", Qwen: "Select Model",
+			}[agent])
 			c.shoot("blocked-model-picker")
 		})
 	}
@@ -165,6 +175,7 @@ func (c camera) say(text string) {
 }
 
 func (c camera) shoot(name string) {
+	must(c.t, os.MkdirAll(filepath.Join(*captureTo, string(c.agent.Name)), 0o755))
 	for _, width := range []int{50, 60, 200, 80} {
 		c.tmux("resize-window", "-x", strconv.Itoa(width))
 		c.settle()

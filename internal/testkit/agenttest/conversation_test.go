@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/conversation"
@@ -37,7 +39,7 @@ func TestAConversationIsImportedReadSearchedAndForked(t *testing.T) {
 		r.Repository("project")
 		r.importsOneBegunOutside(a)
 		r.readsALongAnswer()
-		if builtIn.Of(a.Name).Require(api.CanFork) == nil {
+		if a.has(api.CanFork) {
 			r.forks(a)
 		} else {
 			r.Refused("cannot be forked", "session", "fork", "old")
@@ -50,7 +52,7 @@ func TestAConversationIsImportedReadSearchedAndForked(t *testing.T) {
 }
 
 func (r *rig) importsOneBegunOutside(a Agent) {
-	profile, cue := builtIn.Of(a.Name), r.stub.On("BEGUN_OUTSIDE", modelstub.Say("Quince it is."))
+	profile, cue := a.profile(), r.stub.On("BEGUN_OUTSIDE", modelstub.Say("Quince it is."))
 	command := slices.Clone(profile.Command)
 	if a == Codex {
 		// With a setting it starts no shared server, which would outlast the test.
@@ -116,7 +118,14 @@ func (r *rig) forks(a Agent) {
 	r.Puppet("overseer")
 	r.Write("project/draft", "half done")
 	before := r.transcript("old")
-	fork := sandbox.JSON[api.Session](r.Fleet, "session", "fork", "old", "--name", "twig", "--supervisor", "overseer", "--worktree", "--model", model,
+	elsewhere := a.has(forkElsewhere)
+	if !elsewhere {
+		r.Refused("only in its own folder", "session", "fork", "old", "--worktree")
+		if left := r.Git(r.project, "worktree", "list"); strings.Contains(strings.TrimSpace(left), "\n") {
+			r.t.Errorf("the refusal has left %s", left)
+		}
+	}
+	fork := sandbox.JSON[api.Session](r.Fleet, "session", "fork", "old", "--name", "twig", "--supervisor", "overseer", fmt.Sprint("--worktree=", elsewhere), "--model", model,
 		"--prompt", r.stub.On("OTHER_WAY", modelstub.Escalated("mv draft moved"), modelstub.Say("The other way.")))
 	// The agent may ask whether the new folder is trusted, and whether the command may run.
 	r.Await("twig", func(s api.Session) bool {
@@ -130,8 +139,8 @@ func (r *rig) forks(a Agent) {
 			r.t.Errorf("the fork does not know %s", known)
 		}
 	}
-	if _, err := os.Stat(filepath.Join(fork.Dir, "moved")); err != nil || !r.made("draft") {
-		r.t.Errorf("the command did not run in the fork's worktree alone: %v", err)
+	if _, err := os.Stat(filepath.Join(fork.Dir, "moved")); err != nil || r.made("draft") != elsewhere {
+		r.t.Errorf("the command did not run in the fork's folder alone: %v", err)
 	}
 	r.Run("session", "restart", "twig")
 	r.Run("session", "prompt", "twig", r.stub.On("ONCE_MORE", modelstub.Say("Once more.")))
@@ -147,7 +156,7 @@ func (r *rig) forks(a Agent) {
 	})
 	// Gemini's API has the model in its address and not in the body, and its log has the one that was asked for.
 	used := slices.ContainsFunc(r.transcript("twig", "--last=1"), func(e conversation.Entry) bool { return e.Tokens != nil && e.Tokens.Model == model })
-	if r.Session("twig").Model != fleet.Model(model) || !used && !strings.Contains(r.asked("ONCE_MORE").Body, `"model":"`+filepath.Base(model)) {
+	if r.Session("twig").Model != fleet.Model(model) || !used && !strings.HasPrefix(gjson.Get(r.asked("ONCE_MORE").Body, "model").Str, filepath.Base(model)) {
 		r.t.Errorf("after a restart the model is not %s", model)
 	}
 	if after := r.transcript("old"); gist(after) != gist(before) || len(after) != len(before) {

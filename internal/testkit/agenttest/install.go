@@ -8,27 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"director/fleet"
 )
 
-// Agent is a release of an agent on npm.
-type Agent struct {
-	Name             fleet.AgentName
-	Package, Version string
+func (a Agent) dir(cache string) string {
+	return filepath.Join(cache, string(a.Name)+"-"+a.profile().Tested)
 }
-
-// The pinned agents.
-var (
-	Claude   = Agent{"claude", "@anthropic-ai/claude-code", "2.1.358"}
-	Codex    = Agent{"codex", "@openai/codex", "0.177.3"}
-	Gemini   = Agent{"gemini", "@google/gemini-cli", "0.72.0"}
-	OpenCode = Agent{"opencode", "opencode-ai", "1.19.5"}
-
-	All = []Agent{Claude, Codex, Gemini, OpenCode}
-)
-
-func (a Agent) dir(cache string) string { return filepath.Join(cache, string(a.Name)+"-"+a.Version) }
 
 func (a Agent) bin(cache string) string { return filepath.Join(a.dir(cache), "node_modules", ".bin") }
 
@@ -42,7 +26,7 @@ func (a Agent) install(cache string) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
-	release := a.Package + "@" + a.Version
+	release := a.Package + "@" + a.profile().Tested
 	out, err := exec.Command("npm", "install", "--prefix", draft, "--no-audit", "--no-fund", "--no-package-lock", release).CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("npm install %s: %w\n%s", release, err, out)

@@ -3,8 +3,10 @@
 package agenttest
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,8 +29,7 @@ func TestMailWakesAnAgentAndLeavesItsDraft(t *testing.T) {
 		}
 		s.drafts("half a line")
 		r.Run("message", "send", s.ref(), "The parcel has come.")
-		// Gemini CLI has no channel but its keyboard.
-		if a == Gemini {
+		if a.WokenByTyping {
 			s.holds("half a line")
 			s.press("C-u")
 		}
@@ -37,7 +38,7 @@ func TestMailWakesAnAgentAndLeavesItsDraft(t *testing.T) {
 		if heard := r.result(wakeCue); !strings.Contains(heard, "The parcel has come.") {
 			r.t.Errorf("the model heard %q", heard)
 		}
-		if a != Gemini {
+		if !a.WokenByTyping {
 			s.holds("half a line")
 		}
 		r.Run("message", "send", s.ref(), "And another.")
@@ -107,7 +108,7 @@ func TestCodexInAReadOnlySandboxIsToldWhatToDo(t *testing.T) {
 }
 
 func TestSpawningAsksAndUserSettingsAreNeverChanged(t *testing.T) {
-	eachAgent(t, func(r *rig, a Agent) {
+	eachOf(t, allWith(permissions), func(r *rig, a Agent) {
 		s := r.spawn(a, "--prompt", r.stub.On("SPAWN", modelstub.Escalated("director message inbox && director session spawn -- sleep 600")))
 		if got := s.AwaitState(s.ref(), blocked); got.BlockedOn != fleet.Permission {
 			r.t.Errorf("got %+v", got)
@@ -117,6 +118,16 @@ func TestSpawningAsksAndUserSettingsAreNeverChanged(t *testing.T) {
 			if data, err := os.ReadFile(filepath.Join(r.Dir, name)); err != nil || strings.Contains(string(data), r.Home.State) {
 				r.t.Errorf("%s: %v: %s", name, err, data)
 			}
+		}
+	})
+}
+
+func TestTheUsersDenialOutranksAFreeCommand(t *testing.T) {
+	denials := map[Agent]string{Copilot: "--deny-tool=shell(director)", Qwen: "--exclude-tools=Bash(director session whoami)"}
+	eachOf(t, slices.Collect(maps.Keys(denials)), func(r *rig, a Agent) {
+		s := r.spawn(a, "--prompt", r.stub.On("DENIED", modelstub.Shell("director session whoami")), "--", denials[a])
+		if heard := r.result("DENIED"); strings.Contains(heard, s.ref()) {
+			r.t.Errorf("the command ran: %q", heard)
 		}
 	})
 }

@@ -4,8 +4,10 @@ package agenttest
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -36,17 +38,41 @@ func (s *session) gets(cue, text string) {
 	}
 }
 
+var pastedFile = regexp.MustCompile(`<pasted_content file="([^"]+)"`)
+
+// getsAsFile is gets for an agent that saves a long paste, and tells the model where.
+func (s *session) getsAsFile(cue, text string) {
+	s.t.Helper()
+	files := func() (found []string) {
+		for _, request := range s.stub.Requests("") {
+			if match := pastedFile.FindStringSubmatch(request.Prompt); match != nil {
+				if data, _ := os.ReadFile(match[1]); strings.Contains(string(data), cue) {
+					found = append(found, string(data))
+				}
+			}
+		}
+		return found
+	}
+	s.Await(s.ref(), func(api.Session) bool { return len(files()) > 0 })
+	s.Run("session", "wait", s.ref())
+	if got := files(); len(got) != 1 || got[0] != text {
+		s.t.Errorf("the model was sent %d files, the first of %d bytes", len(got), len(got[0]))
+	}
+}
+
 func TestPromptWaitsForDialogsDraftsAndCopyMode(t *testing.T) {
 	eachAgent(t, func(r *rig, a Agent) {
 		s := r.spawn(a)
 		s.goes(ready)
 
-		s.blockOn(fleet.Permission, "touch approved", "RISKY", modelstub.Escalated("touch approved"))
-		s.queues("1 y BEHIND", "dialog")
-		s.sees("the dialog", func(got screen.Reading) bool { return got.Kind == fleet.Permission })
-		s.answer(map[Agent]string{Claude: "No", Codex: "3", Gemini: "3", OpenCode: "Reject"}[a])
-		if s.gets("1 y BEHIND", ""); r.made("approved") {
-			r.t.Error("a prompt approved a permission")
+		if a.has(permissions) {
+			s.blockOn(fleet.Permission, "touch approved", "RISKY", modelstub.Escalated("touch approved"))
+			s.queues("1 y BEHIND", "dialog")
+			s.sees("the dialog", func(got screen.Reading) bool { return got.Kind == fleet.Permission })
+			s.answer(a.Refuse)
+			if s.gets("1 y BEHIND", ""); r.made("approved") {
+				r.t.Error("a prompt approved a permission")
+			}
 		}
 
 		s.drafts("half a line")
@@ -84,21 +110,27 @@ func TestLongPromptArrivesWholeAndOnce(t *testing.T) {
 	eachAgent(t, func(r *rig, a Agent) {
 		first, later := longText(r.stub.On("EARLY")), longText(r.stub.On("LATER"))
 		s := r.spawn(a, "--prompt-file", r.Write("first", first))
-		s.gets("EARLY", first)
+		gets := s.gets
+		if a == Copilot {
+			gets = s.getsAsFile
+		}
+		gets("EARLY", first)
 		prompt := r.Command("session", "prompt", s.ref(), "-")
 		prompt.Stdin = strings.NewReader(later)
 		must(r.t, prompt.Run())
-		s.gets("LATER", later)
+		gets("LATER", later)
 	})
 }
 
 func TestFirstPromptSurvivesTheTrustDialog(t *testing.T) {
-	for a, trust := range map[Agent]string{Claude: "Yes", Codex: "1", Gemini: "1"} {
+	for a, trust := range map[Agent]string{Claude: "Yes", Codex: "1", Gemini: "1", Pi: "Trust", Copilot: "1"} {
 		t.Run(string(a.Name), func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
 			r.project = filepath.Join(r.Dir, "untrusted")
 			must(t, exec.Command("git", "init", "--quiet", r.project).Run())
+			// Pi asks only where there is something to load.
+			r.Write("untrusted/.pi/settings.json", "{}")
 			s := r.spawn(a, "--prompt", "-- "+r.stub.On("TRUSTED"))
 			if got := s.AwaitState(s.ref(), blocked); got.BlockedOn != fleet.Permission || got.Attention != fleet.NeedsYou {
 				t.Errorf("got %+v", got)
@@ -117,15 +149,15 @@ func TestPromptFollowsAnEarlyInterrupt(t *testing.T) {
 		s.Run("session", "interrupt", s.ref())
 		s.goes(waiting)
 		s.prompt(r.stub.On("INSTEAD"))
-		r.asked("INSTEAD")
+		s.sent("INSTEAD")
 	})
 }
 
 func TestSupervisorAnswersEachQuestionOfADialog(t *testing.T) {
-	eachAgent(t, func(r *rig, a Agent) {
+	eachOf(t, allWith(questions), func(r *rig, a Agent) {
 		boss := r.As(r.Puppet("boss").ID)
 		// Codex has no question with several choices, and Gemini CLI's scrolls its last option out of sight.
-		several := a == Claude || a == OpenCode
+		several := a != Codex && a != Gemini
 		ask := modelstub.AskAll(
 			modelstub.Question{Text: "Which colour?", Options: []string{"Red", "Blue"}, Several: several},
 			modelstub.Question{Text: "Which size?", Options: []string{"Big", "Small"}})
@@ -135,8 +167,9 @@ func TestSupervisorAnswersEachQuestionOfADialog(t *testing.T) {
 		if !several {
 			choices = slices.Delete(choices, 1, 2)
 		}
-		if a == Codex {
-			choices = choices[:2]
+		// These have no page on which to review the answers.
+		if a == Codex || a == Copilot {
+			choices = choices[:len(choices)-1]
 		}
 		for _, choice := range choices {
 			boss.Run("session", "answer", s.ref(), choice)
@@ -148,7 +181,7 @@ func TestSupervisorAnswersEachQuestionOfADialog(t *testing.T) {
 }
 
 func TestQuestionTakesAnAnswerOfOnesOwn(t *testing.T) {
-	eachAgent(t, func(r *rig, a Agent) {
+	eachOf(t, allWith(questions), func(r *rig, a Agent) {
 		s := r.spawn(a, "--prompt", r.stub.On("CHOOSE", modelstub.Ask("Which colour?", "Red", "Blue")))
 		s.AwaitState(s.ref(), blocked)
 		s.answer("2 coats of green")

@@ -18,7 +18,7 @@ import (
 	"director/internal/testkit/sandbox"
 )
 
-// rig is a Director whose user has the four agents, with a record of all that it has shown.
+// rig is a Director whose user has all the agents, with a record of all that it has shown.
 type rig struct {
 	*sandbox.Fleet
 	t       *testing.T
@@ -55,10 +55,12 @@ func newRigFor(t *testing.T, account Account) *rig {
 	return r
 }
 
-// eachAgent runs a test for all four, side by side as far as -parallel allows.
-func eachAgent(t *testing.T, test func(*rig, Agent)) {
+// eachAgent runs a test for every agent, side by side as far as -parallel allows.
+func eachAgent(t *testing.T, test func(*rig, Agent)) { eachOf(t, All, test) }
+
+func eachOf(t *testing.T, agents []Agent, test func(*rig, Agent)) {
 	t.Parallel()
-	for _, a := range All {
+	for _, a := range agents {
 		t.Run(string(a.Name), func(t *testing.T) {
 			t.Parallel()
 			test(newRig(t), a)

@@ -4,14 +4,12 @@ package agenttest
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
 	"director/fleet"
-	"director/internal/agent"
 	"director/internal/agent/screen"
 	"director/internal/api"
 	"director/internal/testkit/modelstub"
@@ -88,14 +86,12 @@ func (s *session) tmux(command string, args ...string) string {
 
 func (s *session) press(keys ...string) { s.tmux("send-keys", keys...) }
 
-var builtIn = agent.Load(os.DevNull)
-
 // sees waits until the screen passes a test.
 func (s *session) sees(what string, test func(screen.Reading) bool) {
 	s.t.Helper()
 	sandbox.Eventually(s.t, func() error {
 		lines := strings.Split(s.tmux("capture-pane", "-p", "-e"), "\n")
-		if reading := builtIn.Of(s.agent.Name).Screen.Read(lines, nil); !test(reading) {
+		if reading := s.agent.profile().Screen.Read(lines, nil); !test(reading) {
 			return fmt.Errorf("the screen does not show %s: %+v\n%s", what, reading, s.describe())
 		}
 		return nil
@@ -125,10 +121,19 @@ func (s *session) answer(choice string) {
 	s.Run("session", "answer", s.ref(), choice)
 }
 
+// approves lets a command run, if the agent is one that asks.
+func (s *session) approves() {
+	s.t.Helper()
+	if s.agent.has(permissions) {
+		s.AwaitState(s.ref(), blocked)
+		s.answer("1")
+	}
+}
+
 // clear starts a new conversation, and waits until the old one's last words have left the screen.
 func (s *session) clear(lastWords string) {
 	s.t.Helper()
-	s.prompt("/clear")
+	s.prompt(s.agent.Clear)
 	s.sees("a new conversation", func(r screen.Reading) bool {
 		return r.Input && !strings.Contains(s.tmux("capture-pane", "-p"), lastWords)
 	})

@@ -4,6 +4,7 @@ package agenttest
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,17 +33,19 @@ func TestStateThroughEveryScenario(t *testing.T) {
 			t.Errorf("after a turn: %+v", done)
 		}
 
-		r.Write(filepath.Join(r.project, "slow"), "#!/bin/sh\n"+awaitFile("go-on"))
-		watch.lap("a permission is asked", s.blockOn(fleet.Permission, "./slow", "APPROVE", modelstub.Escalated("./slow")))
-		s.answer("1")
-		watch.lap("it is approved", s.goes(working))
-		r.touch("go-on")
-		s.goes(waiting)
+		if a.has(permissions) {
+			r.Write(filepath.Join(r.project, "slow"), "#!/bin/sh\n"+awaitFile("go-on"))
+			watch.lap("a permission is asked", s.blockOn(fleet.Permission, "./slow", "APPROVE", modelstub.Escalated("./slow")))
+			s.answer("1")
+			watch.lap("it is approved", s.goes(working))
+			r.touch("go-on")
+			s.goes(waiting)
 
-		s.blockOn(fleet.Permission, "touch refused", "REFUSE", modelstub.Escalated("touch refused"))
-		s.answer(map[Agent]string{Claude: "No", Codex: "3", Gemini: "3", OpenCode: "Reject"}[a])
-		if watch.lap("it is refused", s.settles()); r.made("refused") {
-			t.Error("the refused command ran")
+			s.blockOn(fleet.Permission, "touch refused", "REFUSE", modelstub.Escalated("touch refused"))
+			s.answer(a.Refuse)
+			if watch.lap("it is refused", s.settles()); r.made("refused") {
+				t.Error("the refused command ran")
+			}
 		}
 
 		s.prompt(stub.On("ENDLESS", modelstub.Stream(modelstub.NewGate(), "")))
@@ -53,16 +56,22 @@ func TestStateThroughEveryScenario(t *testing.T) {
 		if watch.lap("Esc ends a turn", stopped); stopped.Trouble != "" {
 			t.Errorf("after an interrupt: %+v", stopped)
 		}
+		// The stopwatch counts as a viewer, for whom Director leaves a prompt that is put back in the box.
+		if *measure {
+			s.press("C-u")
+		}
 
-		gate = modelstub.NewGate()
-		question := modelstub.Ask("Which colour?", "Red", "Blue")
-		watch.lap("a question is asked", s.blockOn(fleet.Question, "Which colour?", "CHOOSE", question, modelstub.Say("Painted.").After(gate)))
-		s.answer("blue")
-		watch.lap("it is answered", s.goes(working))
-		gate.Open()
-		s.goes(waiting)
-		if requests := stub.Requests("CHOOSE"); !strings.Contains(requests[len(requests)-1].Results[0], "Blue") {
-			t.Errorf("the model heard %q", requests[len(requests)-1].Results)
+		if a.has(questions) {
+			gate = modelstub.NewGate()
+			question := modelstub.Ask("Which colour?", "Red", "Blue")
+			watch.lap("a question is asked", s.blockOn(fleet.Question, "Which colour?", "CHOOSE", question, modelstub.Say("Painted.").After(gate)))
+			s.answer("blue")
+			watch.lap("it is answered", s.goes(working))
+			gate.Open()
+			s.goes(waiting)
+			if requests := stub.Requests("CHOOSE"); !strings.Contains(requests[len(requests)-1].Results[0], "Blue") {
+				t.Errorf("the model heard %q", requests[len(requests)-1].Results)
+			}
 		}
 
 		watch.lap("an answer quotes a dialog", s.turn("QUOTE", quotedDialogs))
@@ -76,7 +85,7 @@ func TestStateThroughEveryScenario(t *testing.T) {
 		s.clear("BREAK")
 		watch.lap("a turn ends after /clear", s.turn("AFRESH", "A new start."))
 
-		s.prompt(map[Agent]string{Claude: "/exit", Codex: "/quit", Gemini: "/quit", OpenCode: "/exit"}[a])
+		s.prompt(a.Quit)
 		s.goes(exited)
 		s.resumes("AGAIN", "AFRESH", "OPENING_WORDS")
 		s.goes(waiting, working, waiting)
@@ -84,7 +93,7 @@ func TestStateThroughEveryScenario(t *testing.T) {
 }
 
 func TestTurnEndsWithAServerInTheBackground(t *testing.T) {
-	eachAgent(t, func(r *rig, a Agent) {
+	eachOf(t, allWith(background), func(r *rig, a Agent) {
 		r.Write(filepath.Join(r.project, "serve"), "#!/bin/sh\ntouch serving\n"+awaitFile("enough"))
 		command := "./serve"
 		if a == OpenCode {
@@ -92,8 +101,7 @@ func TestTurnEndsWithAServerInTheBackground(t *testing.T) {
 		}
 		s := r.spawn(a, "--prompt", r.stub.On("SERVE", modelstub.Background(command), modelstub.Say("It is up.")))
 		if a != Codex {
-			s.AwaitState(s.ref(), blocked)
-			s.answer("1")
+			s.approves()
 		}
 		s.Await(s.ref(), func(got api.Session) bool {
 			return got.State == waiting && got.Detail == "It is up." && r.made("serving") && (got.Background == 1 || a == OpenCode)
@@ -166,12 +174,14 @@ func TestTurnThatEndsWithNoDaemonIsNoticedOnce(t *testing.T) {
 }
 
 func TestAgentRunAsAToolIsNotTheSession(t *testing.T) {
-	for a, command := range map[Agent]string{Claude: "claude -p INNER", OpenCode: "opencode run INNER"} {
+	for a, command := range map[Agent]string{Claude: "claude -p INNER", OpenCode: "opencode run INNER", Copilot: "copilot -p INNER", Qwen: "qwen INNER"} {
 		t.Run(string(a.Name), func(t *testing.T) {
 			t.Parallel()
 			r, gate := newRig(t), modelstub.NewGate()
 			r.stub.On("INNER", modelstub.Say("The tool's answer."))
-			r.Write("project/tool", "#!/bin/sh\n"+command+" </dev/null")
+			// Copilot CLI keeps these from its commands.
+			provider := slices.DeleteFunc(slices.Clone(r.Env), func(v string) bool { return !strings.HasPrefix(v, "COPILOT_") })
+			r.Write("project/tool", "#!/bin/sh\n"+strings.Join(provider, " ")+" "+command+" </dev/null")
 			s := r.spawn(a)
 			s.goes(ready)
 			s.blockOn(fleet.Permission, "./tool", "OUTER", modelstub.Shell("./tool"), modelstub.Say("The session's answer.").After(gate))

@@ -28,9 +28,9 @@ type stopwatch struct {
 }
 
 var signalWords = map[string]fleet.State{
-	"busy": working, "working": working, "Working": working,
-	"waiting": blocked, "blocked": blocked, "Action Required": blocked,
-	"idle": waiting, "shell": waiting, "ready": waiting, "done": waiting, "error": waiting, "Ready": waiting,
+	"busy": working, "working": working, "Working": working, "◐": working,
+	"waiting": blocked, "blocked": blocked, "Action Required": blocked, "✳": blocked,
+	"idle": waiting, "shell": waiting, "ready": waiting, "done": waiting, "error": waiting, "Ready": waiting, "Qwen": waiting,
 }
 
 func (s *session) stopwatch() *stopwatch {
@@ -65,12 +65,12 @@ func (w *stopwatch) poll(pattern string) {
 	}
 }
 
-var signalSequence = regexp.MustCompile(`\]7501;state=(\w+)|\]0;\S+  (Ready|Working|Action Required)`)
+var signalSequence = regexp.MustCompile(`\]7501;state=(\w+)|\]0;\S+  (Ready|Working|Action Required)|\]2;(◐|✳|Qwen)`)
 
 func (w *stopwatch) listen(lines *bufio.Scanner) {
 	for lines.Buffer(nil, 1<<24); lines.Scan(); {
 		for _, match := range signalSequence.FindAllStringSubmatch(lines.Text(), -1) {
-			w.hear(match[1] + match[2])
+			w.hear(match[1] + match[2] + match[3])
 		}
 	}
 }

@@ -47,12 +47,25 @@ func TestSupervisorHearsOfAnswersErrorsLimitsAndStalls(t *testing.T) {
 			}
 			r.KillDaemon()
 
-			s.prompt(r.stub.Handle("SPEND", limitFor(7*time.Second, modelstub.Say("Through."))))
-			if a == Gemini {
+			limit := 7 * time.Second
+			if !a.has(reset) {
+				limit = time.Hour
+			}
+			s.prompt(r.stub.Handle("SPEND", limitFor(limit, modelstub.Say("Through."))))
+			switch {
+			case a == Gemini:
 				hears(fleet.MailKind(blocked), "Usage limit reached")
 				s.answer("Stop")
 				hears(fleet.MailKind(fleet.TroubleUsageLimit), "limit")
-			} else {
+			// It waits for the reset in silence.
+			case a == Qwen:
+				r.Configure("[supervision]\nstall_after = \"5s\"")
+				hears(fleet.MailKind(fleet.TroubleStalled), "has only retried")
+				s.Run("session", "interrupt", s.ref())
+				hears(fleet.MailKind(fleet.TroubleUsageLimit), "limit")
+			case !a.has(reset):
+				hears(fleet.MailKind(fleet.TroubleUsageLimit), "limit")
+			default:
 				hears(fleet.MailKind(fleet.TroubleUsageLimit), "paused until")
 				s.prompt(r.stub.On("HELD", modelstub.Say("Held.")))
 				s.sent("HELD")

@@ -33,6 +33,9 @@ func (r *rig) untidy(a Agent) {
 	r.edit(".codex/config.toml", "", "tui.vim_mode_default = true\n")
 	r.edit(".gemini/settings.json", `"general": {`, `"general": {"vimMode": true,`)
 	r.Write(".config/opencode/tui.json", `{"theme": "lucent-orng"}`)
+	r.Write(".copilot/settings.json", `{"editorMode": "vim"}`)
+	r.edit(".qwen/settings.json", `"general": {`, `"general": {"vimMode": true,`)
+	r.edit(".pi/agent/settings.json", "{", `{"tuiMode": "regular", "editorPaddingX": 2,`)
 	if a == Codex {
 		r.Env = r.Env.With("NO_COLOR=1")
 	}
@@ -65,7 +68,7 @@ func TestAnyTextGoesInAsAPromptUnderUntidySettings(t *testing.T) {
 		}
 		s.attach(42, 16)
 		s.prompt("a prompt that is long enough to wrap in a narrow box, " + r.stub.On("NARROW"))
-		if r.asked("NARROW"); r.made("ran") {
+		if s.sent("NARROW"); r.made("ran") {
 			r.t.Error("a prompt was run as a command")
 		}
 	})
@@ -75,7 +78,11 @@ func TestKeysWorkAsInATerminalAndModesTakeNoPrompt(t *testing.T) {
 	eachAgent(t, func(r *rig, a Agent) {
 		s := r.spawn(a, "--prompt", r.stub.On("HELLO"))
 		s.gets("HELLO", "")
-		term := s.attach(120, 36).Type("upper").Await("upper").Type("\x1b[13;2u").Type("lower")
+		newLine := "\x1b[13;2u"
+		if !a.has(shiftEnter) {
+			newLine = "\n"
+		}
+		term := s.attach(120, 36).Type("upper").Await("upper").Type(newLine).Type("lower")
 		s.holds("upper\nlower")
 		term.Press("C-c")
 		s.holds("")
@@ -101,8 +108,16 @@ func TestAnAgentInAShellIsReadAsThatAgent(t *testing.T) {
 		s := r.spawn(Agent{Name: agent.Shell})
 		s.agent = a
 		s.prompt(string(a.Name))
-		s.prompt(r.stub.On("GUEST", modelstub.Escalated("touch approved")))
-		s.AwaitState(s.ref(), blocked)
+		if a.has(permissions) {
+			s.prompt(r.stub.On("GUEST", modelstub.Escalated("touch approved")))
+			s.AwaitState(s.ref(), blocked)
+		} else {
+			s.prompt(r.stub.On("GUEST", modelstub.Say("").After(modelstub.NewGate())))
+			s.sent("GUEST")
+			s.Await(s.ref(), func(got api.Session) bool {
+				return got.State == working && sandbox.JSON[api.Explanation](r.Fleet, "session", "explain", s.ref()).Source == agent.FromScreen
+			})
+		}
 		r.Refused("--fresh", "session", "restart", s.ref())
 
 		// What was meant for the agent is not given to the shell.
@@ -171,12 +186,15 @@ func TestAWorkerHasThePersonsEnvironment(t *testing.T) {
 		environment := func(ref string) agent.Env {
 			env := agent.Env(r.Process(api.PID(r.Session(ref).PID)).Environment()).Outside()
 			// These are a shell's own, or are given at a launch to the agent and all below it.
-			env = env.Without("PATH", "SHLVL", "CLAUDE_CODE_DISABLE_AGENT_VIEW", "OPENCODE_CONFIG_CONTENT")
+			env = env.Without("PATH", "SHLVL", "CLAUDE_CODE_DISABLE_AGENT_VIEW", "OPENCODE_CONFIG_CONTENT", "PI_PROGRAM_STATUS", "COPILOT_CUSTOM_INSTRUCTIONS_DIRS")
+			// It keeps these from its commands on purpose, so they are not put back.
+			if a == Copilot {
+				env = env.Without("ANTHROPIC_API_KEY", "COPILOT_OFFLINE", "COPILOT_PROVIDER_API_KEY", "COPILOT_PROVIDER_BASE_URL", "COPILOT_PROVIDER_TYPE")
+			}
 			return slices.Sorted(slices.Values(env))
 		}
 		s := r.spawn(a, "--prompt", r.stub.On("HIRE", modelstub.Escalated("WISH=kept director session spawn --name worker -- sleep 600")))
-		s.AwaitState(s.ref(), blocked)
-		s.answer("1")
+		s.approves()
 		r.result("HIRE")
 		r.With("WISH=kept").Spawn(r.project, "--name", "own", "--", "sleep", "600")
 		if worker, own := environment("worker"), environment("own"); !slices.Equal(worker, own) {
@@ -221,4 +239,55 @@ func TestClaudeCodeReportsFromItsSandbox(t *testing.T) {
 	if len(mail) == 0 || mail[0].Kind != fleet.Report || !strings.Contains(heard, "sandbox") {
 		t.Errorf("the inbox has %+v, and the model heard %q", mail, heard)
 	}
+}
+
+func TestQwenCodeTakesNoSuggestionForADraftAndNoMailForACommand(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.stub.On("SUGGESTION MODE", modelstub.Say("paint the shed"))
+	s := r.spawn(Qwen, "--prompt", r.stub.On("HELLO"))
+	s.goes(working, waiting)
+	s.turn("SECOND", "Twice.")
+	s.AwaitScreen(s.ref(), "paint the shed")
+	s.prompt(r.stub.On("THIRD"))
+	s.gets("THIRD", "")
+
+	s.press("!")
+	s.sees("shell mode", func(got screen.Reading) bool { return got.Mode != "" })
+	// This has Director look at the screen.
+	r.Refused("no dialog", "session", "dialog", s.ref())
+	r.stub.On(wakeCue)
+	r.Run("message", "send", s.ref(), "The parcel has come.")
+	s.gets(wakeCue, "")
+}
+
+func TestADialogOfAPiExtensionIsLeftToThePerson(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.Write(".pi/agent/extensions/guard.js", `export default (pi) =>
+		pi.on("tool_call", async ({ input }, { ui }) => ({ block: !(await ui.confirm("Run this?", input.command)) }))`)
+	s := r.spawn(Pi)
+	s.goes(ready)
+	s.blockOn(fleet.Permission, "touch approved", "RISKY", modelstub.Shell("touch approved"))
+	s.queues("BEHIND", "dialog")
+	s.answer("No")
+	if s.gets("BEHIND", ""); r.made("approved") {
+		t.Error("the refused command ran")
+	}
+}
+
+func TestCopilotIsFollowedBesideItsSidebar(t *testing.T) {
+	t.Parallel()
+	r, gate := newRig(t), modelstub.NewGate()
+	s := r.spawn(Copilot, "--prompt", r.stub.On("HELLO", modelstub.Say("Beside it.").After(gate)))
+	s.goes(working)
+	r.asked("HELLO")
+	s.press("Left")
+	s.sees("the sidebar", func(got screen.Reading) bool { return got.Mode == "its sidebar" && got.State == working })
+	gate.Open()
+	if got := s.goes(waiting); got.Detail != "Beside it." {
+		t.Errorf("got %+v", got)
+	}
+	s.prompt(r.stub.On("CLOSED"))
+	s.gets("CLOSED", "")
 }

@@ -3,7 +3,9 @@ package modelstub
 import (
 	"encoding/json"
 	"iter"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -11,17 +13,21 @@ type anthropic struct{}
 
 func (anthropic) parse(_ string, body []byte) (conversation, error) {
 	var request struct {
-		Stream   bool
-		Tools    []struct{ Name string }
+		Stream bool
+		Tools  []struct {
+			Name   string
+			Schema struct{ Properties map[string]json.RawMessage } `json:"input_schema"`
+		}
 		Messages []struct {
 			Role    string
 			Content content
 		}
 	}
 	err := json.Unmarshal(body, &request)
-	talk := conversation{streamed: request.Stream}
+	talk := conversation{streamed: request.Stream, parameters: map[string][]string{}}
 	for _, t := range request.Tools {
 		talk.tools = append(talk.tools, t.Name)
+		talk.parameters[t.Name] = slices.Collect(maps.Keys(t.Schema.Properties))
 	}
 	for _, message := range request.Messages {
 		for _, b := range message.Content {

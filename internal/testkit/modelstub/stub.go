@@ -98,6 +98,8 @@ type conversation struct {
 	said     []utterance
 	tools    []string
 	streamed bool
+	// parameters tell apart the tools that have one name, where an API needs that.
+	parameters map[string][]string
 }
 
 // dialect is one API.
@@ -154,7 +156,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case !talk.streamed:
 		writeJSON(w, http.StatusOK, api.whole(reply.text))
 	case reply.call != nil:
-		name, args := reply.call.spell(talk.tools)
+		name, args := reply.call.spell(talk)
 		api.call(startEvents(w), name, args)
 	default:
 		api.text(startEvents(w), reply.pieces(r.Context().Done()))

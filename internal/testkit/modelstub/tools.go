@@ -26,9 +26,9 @@ type call struct {
 type object = map[string]any
 
 // spell picks the tool among those that the agent offers, and gives it its arguments.
-func (c call) spell(tools []string) (name string, args object) {
+func (c call) spell(talk conversation) (name string, args object) {
 	offered := func(names ...string) string {
-		for _, tool := range tools {
+		for _, tool := range talk.tools {
 			if slices.Contains(names, tool[strings.LastIndex(tool, ".")+1:]) {
 				return tool
 			}
@@ -36,7 +36,10 @@ func (c call) spell(tools []string) (name string, args object) {
 		return names[0]
 	}
 	if c.kind == ask {
-		name = offered("request_user_input", "AskUserQuestion", "question", "ask_user")
+		name = offered("request_user_input", "AskUserQuestion", "question", "ask_user", "ask_user_question")
+		if slices.Contains(talk.parameters[name], "requestedSchema") {
+			return name, c.form()
+		}
 		var questions []object
 		for i, q := range c.questions {
 			questions = append(questions, q.spell(name, fmt.Sprint("Choice", i+1)))
@@ -54,12 +57,28 @@ func (c call) spell(tools []string) (name string, args object) {
 		if c.kind == escalated {
 			args["sandbox_permissions"], args["justification"] = "require_escalated", "May I leave the sandbox?"
 		}
+	case c.kind == background && slices.Contains(talk.parameters[name], "detach"):
+		args["mode"] = "async"
 	case c.kind == background && name == "Bash":
 		args["run_in_background"] = true
 	case c.kind == background && name == "run_shell_command":
 		args["is_background"] = true
 	}
 	return name, args
+}
+
+// form has a field for each question.
+func (c call) form() object {
+	fields := object{}
+	for i, q := range c.questions {
+		field := object{"type": "string", "enum": q.Options}
+		if q.Several {
+			field = object{"type": "array", "items": field}
+		}
+		field["title"] = fmt.Sprint("Choice", i+1)
+		fields[fmt.Sprint("choice", i+1)] = field
+	}
+	return object{"message": c.questions[0].Text, "requestedSchema": object{"properties": fields}}
 }
 
 func (q Question) spell(tool, header string) object {
@@ -69,7 +88,7 @@ func (q Question) spell(tool, header string) object {
 	}
 	question := object{"question": q.Text, "header": header, "options": options}
 	switch tool {
-	case "AskUserQuestion":
+	case "AskUserQuestion", "ask_user_question":
 		question["multiSelect"] = q.Several
 	case "ask_user":
 		question["type"], question["multiSelect"] = "choice", q.Several
