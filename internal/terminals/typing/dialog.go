@@ -17,9 +17,9 @@ import (
 func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	t.CatchUp()
 	s, err := t.view(ctx)
-	if err == nil && s.State == fleet.Blocked && s.hasBox && s.reading.State != fleet.Blocked {
-		// A signal can be ahead of the drawing.
-		t.await(ctx, time.Second, func(s view) bool { return s.reading.State == fleet.Blocked })
+	if err == nil && s.State == fleet.Blocked && s.hasBox && len(s.reading.Options) == 0 {
+		// A signal can be ahead of the drawing, and a heading ahead of its options.
+		t.await(ctx, time.Second, func(s view) bool { return len(s.reading.Options) > 0 })
 		s, err = t.view(ctx)
 	}
 	switch {

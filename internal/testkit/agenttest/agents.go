@@ -41,6 +41,7 @@ const (
 	background    api.Ability = "background"
 	shiftEnter    api.Ability = "shift-enter"
 	forkElsewhere api.Ability = "fork-elsewhere"
+	longPrompts   api.Ability = "long-prompts"
 	reset         api.Ability = "reset"
 )
 
