@@ -44,3 +44,14 @@ func (p *Profile) Require(ability api.Ability) error {
 	}
 	return nil
 }
+
+// shortPrompt is the most bytes that are typed into an agent which may split a paste. The rest would act as keys.
+const shortPrompt = 16 << 10
+
+// CheckTyped refuses a prompt that is too long to type into the agent.
+func (p *Profile) CheckTyped(prompt string) error {
+	if why, lacks := p.Lacks[api.CanTakeLongPrompts]; lacks && len(prompt) > shortPrompt {
+		return fmt.Errorf("%s takes prompts of up to 16 KiB, as %s: put the text in a file, and name that", p.Title, why)
+	}
+	return nil
+}

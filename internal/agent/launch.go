@@ -88,6 +88,9 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 	// A prompt among the arguments could go before the conversation has been loaded.
 	continues := e.resumed != "" || e.forked != ""
 	plan.Prompted = !continues && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
+	if err := p.CheckTyped(e.prompt); err != nil && !plan.Prompted {
+		return Plan{}, err
+	}
 	own := program.Args
 	if continues {
 		own = c.ownArguments(p, program)

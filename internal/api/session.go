@@ -199,7 +199,9 @@ const (
 	CanPickModel Ability = "model"
 	// CanSwitchModel is that of giving a conversation another model as it is resumed.
 	CanSwitchModel Ability = "model-on-import"
-	CanTranscribe  Ability = "transcript"
+	// CanTakeLongPrompts is that of taking a long paste as one prompt.
+	CanTakeLongPrompts Ability = "long-prompts"
+	CanTranscribe      Ability = "transcript"
 )
 
 // RaiseRequest says that the caller needs whoever it answers to.

@@ -109,6 +109,15 @@ func From(log Log, from Position) (Page, error) {
 	return page, err
 }
 
+// EndOf is where a log would be read on from, by one who had read all that it has now.
+func EndOf(log Log) (end Position) {
+	_ = log.Backward(End, func(last Record) bool {
+		end = last.Next
+		return false
+	})
+	return end
+}
+
 // LastAnswer is the whole of the latest answer, which may have been logged in parts.
 func LastAnswer(log Log) (string, error) {
 	var parts []Entry

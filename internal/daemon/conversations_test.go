@@ -223,3 +223,39 @@ func TestAnImportContinuesOnlyWhatNobodyElseHas(t *testing.T) {
 	moved := sandbox.JSON[api.Session](f, "session", "import", "aa-2", "--fork", "--dir", shop)
 	equal(t, strings.HasPrefix(launchedWith(f, moved), "--resume aa-2 --fork-session"), true)
 }
+
+func TestFollowingGoesOnAfterALogIsCutShort(t *testing.T) {
+	f := newFleet(t)
+	_, log := spawnScribe(f, "a")
+	kept := log.Turn("First", "", "Kept")
+	log.Add(kept).Say(strings.Repeat("Taken back. ", 1000), "Cut")
+	ctx, cancel := context.WithTimeout(t.Context(), sandbox.Timeout)
+	defer cancel()
+	var last string
+	_ = api.Transcripts.Follow(ctx, f.Client(), api.FollowRequest{Session: "a"}, func(more api.Transcript) error {
+		for _, e := range more.Entries {
+			if e.Kind == conversation.Answer {
+				last = e.Text
+			}
+		}
+		switch {
+		case last == "Heard":
+			cancel()
+		case len(more.Entries) > 0:
+			must(t, os.Truncate(log.Path, int64(len(kept))))
+		case more.Next == conversation.Position(len(kept)):
+			log.Say("Again", "Heard")
+		}
+		return nil
+	})
+	equal(t, last, "Heard")
+}
+
+func TestAnAgentThatMaySplitALongPasteIsGivenNone(t *testing.T) {
+	f := newFleet(t)
+	f.Write(filepath.Join(f.Home.Config, "agents", "frail.toml"), "command = ['cat']\nlacks.long-prompts = 'it splits them'")
+	long := strings.Repeat("A line.\n", 3000)
+	f.Refused("it splits them", "session", "spawn", "--agent", "frail", "--prompt", long)
+	f.Spawn("--agent", "frail", "--name", "a")
+	f.Refused("it splits them", "session", "prompt", "a", long)
+}

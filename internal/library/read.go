@@ -108,11 +108,17 @@ func (l *Library) follow(ctx context.Context, c found, position conversation.Pos
 	for first := true; ctx.Err() == nil; first = false {
 		next := changed.Next()
 		t, err := c.read(position, first && fromLastPage)
-		if err == nil && (first || len(t.Entries) > 0) {
-			err = send(t)
-		}
 		if err != nil {
 			return err
+		}
+		// An agent may cut an interrupted turn off its log.
+		if t.Next == position && c.Log != nil {
+			t.Next = min(position, conversation.EndOf(c.Log))
+		}
+		if first || len(t.Entries) > 0 || t.Next < position {
+			if err := send(t); err != nil {
+				return err
+			}
 		}
 		if position = t.Next; !t.More {
 			select {

@@ -1,6 +1,7 @@
 package terminals
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -43,7 +44,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 		if err != nil {
 			return err
 		}
-		if err := fleet.CheckPrompt(req.Text); err != nil {
+		if err := cmp.Or(fleet.CheckPrompt(req.Text), m.Settings.Agents().Of(cmp.Or(s.Process.Guest, s.Program.Agent)).CheckTyped(req.Text)); err != nil {
 			return err
 		}
 		receipt = api.Receipt{Session: s.ID}

@@ -43,6 +43,8 @@ func (t *tracker) wakeForMail(ctx context.Context) (typing.Obstacle, error) {
 // wakeByChannel reports whether the agent's own channel started a turn. A wake is counted only then,
 // so one that is cut off by the daemon's end is made again, if the mail is still unread.
 func (t *tracker) wakeByChannel(ctx context.Context, was *fleet.Session) bool {
+	// An agent may have entered a mode in which its channel is no way in.
+	t.observer.look()
 	reader := t.observer.reader
 	if !reader.Wake(ctx, was.Program.Conversation, wakeLine) {
 		return false

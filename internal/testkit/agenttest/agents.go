@@ -41,7 +41,6 @@ const (
 	background    api.Ability = "background"
 	shiftEnter    api.Ability = "shift-enter"
 	forkElsewhere api.Ability = "fork-elsewhere"
-	longPrompts   api.Ability = "long-prompts"
 	reset         api.Ability = "reset"
 )
 

@@ -107,7 +107,7 @@ func longText(cue string) string {
 }
 
 func TestLongPromptArrivesWholeAndOnce(t *testing.T) {
-	eachOf(t, allWith(longPrompts), func(r *rig, a Agent) {
+	eachOf(t, allWith(api.CanTakeLongPrompts), func(r *rig, a Agent) {
 		first, later := longText(r.stub.On("EARLY")), longText(r.stub.On("LATER"))
 		s := r.spawn(a, "--prompt-file", r.Write("first", first))
 		gets := s.gets
