@@ -62,7 +62,7 @@ tasks:
       - GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
   bench:
-    desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux and sshd, about 17 minutes)
+    desc: Measure the built binary at 10, 200 and 1,000 sessions (Linux, sshd and ripgrep, about 18 minutes)
     cmds: ["go test -tags bench,ssh ./internal/testkit/bench -run '^$' -bench . -benchtime 1x -timeout 1h {{.CLI_ARGS}}"]
 
   soak:

@@ -123,7 +123,7 @@ func (l *Lines) unspoken(line []byte) bool {
 }
 
 // summaryBytes is how far from either end of a log a summary is looked for.
-const summaryBytes = 1 << 20
+const summaryBytes = 256 << 10
 
 // Head is the first value at a path in the lines near the start of the log's own file.
 func (l *Lines) Head(path string) (value gjson.Result) {
@@ -137,18 +137,18 @@ func (l *Lines) Head(path string) (value gjson.Result) {
 	return value
 }
 
-// Tail is the last string at one of the paths in the lines near its end. An earlier path wins.
+// Tail is the last string at one of the paths in the short lines near its end. An earlier path wins.
 func (l *Lines) Tail(paths ...string) string {
 	values, read := make([]string, len(paths)), 0
 	for line := range LinesBackward(l.path) {
 		for i, path := range paths {
-			if values[i] == "" && bytes.Contains(line, []byte(path[strings.LastIndex(path, ".")+1:]+`"`)) {
+			if values[i] == "" && len(line) < longLine && bytes.Contains(line, []byte(path[strings.LastIndex(path, ".")+1:]+`"`)) {
 				values[i] = gjson.GetBytes(line, path).Str
 			}
 		}
 		// A better one would be logged beside a lesser.
 		if read += len(line); cmp.Or(values...) != "" {
-			read = max(read, summaryBytes-4<<10)
+			read = max(read, summaryBytes-longLine)
 		}
 		if values[0] != "" || read > summaryBytes {
 			break
@@ -156,6 +156,9 @@ func (l *Lines) Tail(paths ...string) string {
 	}
 	return cmp.Or(values...)
 }
+
+// maxPreamble is how much a log may have before its first prompt.
+const maxPreamble = 16 << 20
 
 // FirstPrompt is empty for a conversation that has none near its start.
 func (l *Lines) FirstPrompt() (prompt string) {
@@ -165,7 +168,7 @@ func (l *Lines) FirstPrompt() (prompt string) {
 				prompt = e.Text
 			}
 		}
-		return prompt == "" && r.Position < 16*summaryBytes
+		return prompt == "" && r.Position < maxPreamble
 	})
 	return prompt
 }

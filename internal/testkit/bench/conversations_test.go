@@ -98,8 +98,8 @@ func measureReading(b *testing.B, r *report, f *sandbox.Fleet, turns turns, mega
 			dashboard.Await("finished.")
 		})
 		dashboard.Forget()
-		dashboard.Type("q")
-		dashboard.Await("rail")
+		dashboard.Type("\x1b")
+		dashboard.Await("filter")
 	}
 	r.add("A key until the reader shows the end, ms: median / worst", "%.0f", opening.median(), opening.percentile(100))
 	r.add("Resident MB afterwards: daemon / dashboard", "%.0f", f.Megabytes("Rss", int(f.Daemon().PID)), f.Megabytes("Rss", dashboard.PID()))
@@ -107,7 +107,7 @@ func measureReading(b *testing.B, r *report, f *sandbox.Fleet, turns turns, mega
 
 func measureSearch(b *testing.B, r *report, f *sandbox.Fleet, words string) {
 	var first, whole, exact, folded timings
-	for range 3 {
+	for range 5 {
 		search := f.Command("search", "--all", words)
 		printed, err := search.StdoutPipe()
 		must(b, err)
