@@ -163,8 +163,14 @@ func TestRedIsExactThroughAPermissionALimitAnErrorAndAReboot(t *testing.T) {
 	r.watchRed(model)
 	r.stub.Handle(wakeCue, model.onWake)
 	fails, asks, never := modelstub.NewGate(), modelstub.NewGate(), modelstub.NewGate()
-	resets := sync.OnceValue(func() time.Time { return time.Now().Add(50 * time.Second) })
-	r.stub.Handle("HITS_A_LIMIT", func(modelstub.Request) modelstub.Reply { return modelstub.Say("Too early.").LimitedUntil(resets()) })
+	resets := sync.OnceValue(func() time.Time { return time.Now().Add(40 * time.Second) })
+	// The limit comes last, so that it outlasts the reboot however slow the rest has been.
+	untilLimited, limit := context.WithCancel(t.Context())
+	defer limit()
+	r.stub.Handle("HITS_A_LIMIT", func(modelstub.Request) modelstub.Reply {
+		<-untilLimited.Done()
+		return modelstub.Say("Too early.").LimitedUntil(resets())
+	})
 	r.stub.On("GETS_AN_ERROR", modelstub.Reject().After(fails))
 	r.stub.On("TRY_AGAIN", modelstub.Say("Too late.").After(never))
 	r.stub.On("ASKS_FIRST", modelstub.Shell("touch approved").After(asks), modelstub.Say("Too late.").After(never))
@@ -175,7 +181,6 @@ func TestRedIsExactThroughAPermissionALimitAnErrorAndAReboot(t *testing.T) {
 		modelstub.Shell("director team spawn --name limited --agent codex --prompt HITS_A_LIMIT"),
 		modelstub.Say("They are at work.")))
 	r.asked("HITS_A_LIMIT")
-	r.Await("limited", func(s api.Session) bool { return s.Attention == fleet.AttentionPaused })
 	r.awaitLead(fleet.Leading)
 	fails.Open()
 	r.asked("TRY_AGAIN")
@@ -183,6 +188,8 @@ func TestRedIsExactThroughAPermissionALimitAnErrorAndAReboot(t *testing.T) {
 	r.awaitLead(fleet.NeedsYou)
 	r.Run("session", "answer", "asker", "1")
 	r.result("ASKS_FIRST")
+	limit()
+	r.Await("limited", func(s api.Session) bool { return s.Attention == fleet.AttentionPaused })
 	r.awaitLead(fleet.Leading)
 
 	r.Reboot()
