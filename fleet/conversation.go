@@ -21,8 +21,8 @@ func (m Model) Check() error {
 	return nil
 }
 
-// Keeper is the agent that keeps the program's conversation.
-func (p Program) Keeper() AgentName { return cmp.Or(p.Guest, p.Agent) }
+// ConversationAgent is the agent that keeps the program's conversation.
+func (p Program) ConversationAgent() AgentName { return cmp.Or(p.Guest, p.Agent) }
 
 // maxEarlier bounds a session's record.
 const maxEarlier = 100

@@ -14,8 +14,8 @@ import (
 	"director/tui/internal/ui"
 )
 
-// newHeirForm asks for a session that takes its agent and its folder from a conversation.
-func (f *flows) newHeirForm(title, verb string, h *host, worktree *ui.Selector, start func(api.SpawnRequest) tea.Cmd) *ui.Form {
+// newContinuationForm asks for a session that takes its agent and its folder from a conversation.
+func (f *flows) newContinuationForm(title, verb string, h *host, worktree *ui.Selector, start func(api.SpawnRequest) tea.Cmd) *ui.Form {
 	name, model, prompt := f.NewLineInput("", "optional"), f.NewLineInput("", "as before"), f.NewTextInput("", "optional")
 	fields := []ui.Field{{Label: "Name", Control: name}, {Label: "Model", Control: model}, {Label: "Worktree", Control: worktree}, {Label: "Prompt", Control: prompt}}
 	return f.NewForm(title, verb, func() []ui.Field { return fields }, func() tea.Cmd {
@@ -29,7 +29,7 @@ func (f *flows) newHeirForm(title, verb string, h *host, worktree *ui.Selector, 
 // fork opens its form at once, so that what is typed next never lands on the rail.
 func (f *flows) fork(s *session) tea.Cmd {
 	worktree := f.worktreeSelector("it shares the folder", "with the commits and changes so far")
-	form := f.newHeirForm("Fork "+s.Name, "fork", s.host, worktree, func(spawn api.SpawnRequest) tea.Cmd {
+	form := f.newContinuationForm("Fork "+s.Name, "fork", s.host, worktree, func(spawn api.SpawnRequest) tea.Cmd {
 		var started api.Session
 		return f.requests.start("Forking "+s.Name, func(ctx context.Context) (err error) {
 			started, err = api.Fork.Call(ctx, s.host.Client, api.ForkRequest{Session: string(s.ID), SpawnRequest: spawn})
@@ -58,7 +58,7 @@ func (f *flows) offerImport(about subject) tea.Cmd {
 	}
 	var form *ui.Form
 	worktree := f.worktreeSelector("it works in its own folder", "for a copy of the conversation")
-	form = f.newHeirForm("Continue in a new session", "start", about.host, worktree, func(spawn api.SpawnRequest) tea.Cmd {
+	form = f.newContinuationForm("Continue in a new session", "start", about.host, worktree, func(spawn api.SpawnRequest) tea.Cmd {
 		return f.importConversation(form, about.host, api.ImportRequest{ID: about.id, SpawnRequest: spawn})
 	})
 	return f.open(form)

@@ -75,7 +75,7 @@ func TestALongConversationIsKeptOnlyInPart(t *testing.T) {
 			r.press(key).sees(fmt.Sprintf("▌ ❯ question %d.", turn))
 			kept, blocks := 0, r.reader().view.blocks
 			for _, page := range r.reader().transcript.pages {
-				kept += bytesOf(page)
+				kept += conversation.Size(page.Entries)
 			}
 			if call := blocks[r.reader().view.selected+1]; kept > keptBytes || !strings.HasPrefix(call.Output, fmt.Sprintf("output %d.", turn)) {
 				t.Fatalf("at turn %d, %d bytes are kept, and the call's output is %.20q", turn, kept, call.Output)

@@ -52,7 +52,7 @@ func (t *transcript) entries() []conversation.Entry {
 func (t *transcript) trim(from, to conversation.Position) (dropped bool) {
 	excess := -keptBytes
 	for _, page := range t.pages {
-		excess += bytesOf(page)
+		excess += conversation.Size(page.Entries)
 	}
 	for ; excess > 0 && len(t.pages) > 1; dropped = true {
 		drop := len(t.pages) - 1
@@ -64,16 +64,8 @@ func (t *transcript) trim(from, to conversation.Position) (dropped bool) {
 		default:
 			return dropped
 		}
-		excess -= bytesOf(t.pages[drop])
+		excess -= conversation.Size(t.pages[drop].Entries)
 		t.pages = slices.Delete(t.pages, drop, drop+1)
 	}
 	return dropped
-}
-
-func bytesOf(page conversation.Page) (bytes int) {
-	const overhead = 500
-	for _, e := range page.Entries {
-		bytes += overhead + len(e.Text) + len(e.Input) + len(e.Output)
-	}
-	return bytes
 }

@@ -32,8 +32,8 @@ type adapter interface {
 	follow(l launched) follower
 }
 
-// teller is an adapter whose agent shows which conversations a process has open. For others, that is guessed.
-type teller interface {
+// openReporter is an adapter whose agent shows which conversations a process has open. For others, that is guessed.
+type openReporter interface {
 	openIn(folder string, process proc.Process) []string
 }
 

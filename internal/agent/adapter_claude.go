@@ -68,7 +68,7 @@ func (claude) equip(e *equipment) error {
 		settings.Hooks[event] = []group{{[]claudeHook{note, await}}}
 	}
 	// A conversation that is resumed or forked keeps its old system prompt, and hears what a hook prints as it starts.
-	if (e.resumed != "" || e.forked != "") && e.guide != "" {
+	if e.continues() && e.guide != "" {
 		guide := claudeHook{Type: "command", Command: "exec cat " + shellWord(e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
 		settings.Hooks["SessionStart"] = append(settings.Hooks["SessionStart"], group{[]claudeHook{guide}})
 	}

@@ -73,7 +73,7 @@ func (codex) equip(e *equipment) error {
 		e.args = append(e.args, "-c", "developer_instructions="+toJSON(strings.TrimSpace(own.Instructions+"\n\n"+e.guide+"\n\n"+codexSandboxGuide)))
 	}
 	// A conversation keeps the instructions that it began with.
-	if e.resumed != "" || e.forked != "" {
+	if e.continues() {
 		e.guideInPrompt()
 	}
 	return nil

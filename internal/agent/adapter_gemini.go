@@ -116,7 +116,8 @@ func (g *geminiFollower) read(seen Seen) Account {
 		if g.log.path = g.forkedLog(); g.log.path == "" {
 			return Account{Loading: seen.Starting}
 		}
-		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.log.path).Conversation}, Loading: !readGeminiChat(g.log.path).shownOn(seen.Lines)}
+		chat := readGeminiChat(g.log.path)
+		return Account{Notes: desk.Notes{Conversation: chat.Conversation}, Loading: !chat.shownOn(seen.Lines)}
 	}
 	if !seen.Idle && seen.Conversation == "" {
 		return Account{Notes: desk.Notes{Conversation: readGeminiChat(g.logOnScreen(seen)).Conversation}}

@@ -23,7 +23,7 @@ func (p *Profile) archive(env Env, dir string) Archive {
 
 // ArchiveOf is where a session's conversations are. It reports false for a program whose logs cannot be read.
 func (c Catalog) ArchiveOf(program fleet.Program, env Env) (Archive, bool) {
-	p := c.Of(program.Keeper())
+	p := c.Of(program.ConversationAgent())
 	if p.Adapter == "" {
 		return Archive{}, false
 	}

@@ -44,6 +44,9 @@ type equipment struct {
 	choosesOwnID bool
 }
 
+// continues reports whether the launch loads a conversation.
+func (e *equipment) continues() bool { return e.resumed != "" || e.forked != "" }
+
 // file puts a file on the desk, and returns its path.
 func (e *equipment) file(name, text string) string {
 	e.files[name] = text
@@ -86,7 +89,7 @@ func (e *equipment) useLetterbox() {
 // makeDesk is called once the launch is known to be possible.
 func (e *equipment) makeDesk(program string, prompted bool) error {
 	e.file(launchRecordName, toJSON(launchRecord{
-		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox, Prompted: prompted, Resumed: e.resumed != "" || e.forked != "",
+		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox, Prompted: prompted, Resumed: e.continues(),
 	}))
 	err := e.desk.Make(e.files)
 	for name, target := range e.links {

@@ -48,8 +48,8 @@ func (c Catalog) Holders() (all []*Holder) {
 			all = append(all, h)
 		}
 		holders[one.process.PID], arguments[one.process.PID], h.Processes = h, one.args, append(h.Processes, one.process)
-		if teller, tells := adapters[one.profile.Adapter].(teller); tells {
-			h.Open, h.Tells = append(h.Open, teller.openIn(h.Folder, one.process)...), true
+		if reporter, tells := adapters[one.profile.Adapter].(openReporter); tells {
+			h.Open, h.Tells = append(h.Open, reporter.openIn(h.Folder, one.process)...), true
 		}
 	}
 	return all

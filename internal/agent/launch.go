@@ -86,13 +86,12 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		plan.Conversation = uuid.NewString()
 	}
 	// A prompt among the arguments could go before the conversation has been loaded.
-	continues := e.resumed != "" || e.forked != ""
-	plan.Prompted = !continues && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
+	plan.Prompted = !e.continues() && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
 	if err := p.CheckTyped(e.prompt); err != nil && !plan.Prompted {
 		return Plan{}, err
 	}
 	own := program.Args
-	if continues {
+	if e.continues() {
 		own = c.ownArguments(p, program)
 	}
 	if program.Model != "" {
@@ -115,7 +114,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		err = e.makeDesk(path, plan.Prompted)
 	}
 	if e.first != nil {
-		path, args = inTurn(e.first, args)
+		path, args = runInOrder(e.first, args)
 	}
 	plan.Program = pane.Program{Path: path, Args: args, Dir: program.Dir, Env: e.env}
 	return plan, err
@@ -135,8 +134,8 @@ func (f LaunchForm) formFor(e *equipment) []string {
 	return f.Fresh
 }
 
-// inTurn is a shell that runs one command and then becomes another. Their words are its arguments, and never its script.
-func inTurn(first, second []string) (path string, args []string) {
+// runInOrder is a shell that runs one command and then becomes another. Their words are its arguments, and never its script.
+func runInOrder(first, second []string) (path string, args []string) {
 	var script strings.Builder
 	for i := range first {
 		fmt.Fprintf(&script, `"${%d}" `, i+1)

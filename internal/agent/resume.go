@@ -28,10 +28,7 @@ func (c Catalog) resume(p *Profile, s *fleet.Session, callers Env) (resumption, 
 	}
 	envs := []Env{asBefore, callers}
 	find := func(conversation string) int {
-		return slices.IndexFunc(envs, func(env Env) bool {
-			a := adapters[keeper.Adapter]
-			return conversation != "" && (a == nil || a.resumable(keeper.folder(env, program.Dir), conversation))
-		})
+		return slices.IndexFunc(envs, func(env Env) bool { return keeper.hasKept(conversation, env, program.Dir) })
 	}
 	found, inherited := find(program.Conversation), ""
 	// Until its first turn, a fork may have kept nothing of its own.
@@ -107,7 +104,11 @@ func (f LaunchForm) withoutChoice(args []string) (rest []string) {
 
 // HasKept reports whether a program's conversation is there to be continued.
 func (c Catalog) HasKept(program fleet.Program, env Env) bool {
-	p := c.Of(program.Keeper())
+	return c.Of(program.ConversationAgent()).hasKept(program.Conversation, env.withFolders(program.Folders), program.Dir)
+}
+
+// hasKept takes the word of a profile with no adapter.
+func (p *Profile) hasKept(conversation string, env Env, dir string) bool {
 	a := adapters[p.Adapter]
-	return program.Conversation != "" && (a == nil || a.resumable(p.folder(env.withFolders(program.Folders), program.Dir), program.Conversation))
+	return conversation != "" && (a == nil || a.resumable(p.folder(env, dir), conversation))
 }

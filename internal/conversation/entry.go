@@ -112,8 +112,8 @@ const (
 	maxToolText = 16 << 10
 )
 
-// madeFit makes entries safe to draw, and leaves out those that say nothing.
-func madeFit(entries []Entry) (fit []Entry) {
+// sanitized makes entries safe to draw, and leaves out those that say nothing.
+func sanitized(entries []Entry) (fit []Entry) {
 	for _, e := range entries {
 		e.Time = e.Time.UTC().Truncate(time.Second)
 		e.Tool, e.Input, e.Output = text.Line(e.Tool), plain(bothEnds(e.Input)), plain(bothEnds(e.Output))
@@ -129,13 +129,9 @@ func madeFit(entries []Entry) (fit []Entry) {
 	return fit
 }
 
-// plain goes line by line, so that an escape sequence that is never closed hides no line after it.
+// plain keeps the indentation of the first line.
 func plain(s string) string {
-	lines := strings.Split(s, "\n")
-	for i, line := range lines {
-		lines[i] = text.Plain(line)
-	}
-	return strings.TrimRight(strings.TrimLeft(strings.Join(lines, "\n"), "\n"), " \t\n")
+	return strings.TrimRight(strings.TrimLeft(text.PlainLines(s), "\n"), " \t\n")
 }
 
 func bothEnds(s string) string {

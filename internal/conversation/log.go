@@ -62,8 +62,8 @@ type Page struct {
 // pageBytes is about the most text that a page has. One entry can be longer.
 const pageBytes = 256 << 10
 
-// size counts what each entry costs besides its text too.
-func size(entries []Entry) (bytes int) {
+// Size is about how many bytes entries take in memory.
+func Size(entries []Entry) (bytes int) {
 	for _, e := range entries {
 		bytes += 500 + len(e.Text) + len(e.Input) + len(e.Output)
 	}
@@ -78,9 +78,9 @@ func Before(log Log, before Position) (page Page, err error) {
 		if page.Next == 0 || r.Next == r.Position {
 			page.Next = r.Next
 		}
-		fit := madeFit(r.Entries)
+		fit := sanitized(r.Entries)
 		slices.Reverse(fit)
-		newestFirst, bytes = append(newestFirst, fit...), bytes+size(fit)
+		newestFirst, bytes = append(newestFirst, fit...), bytes+Size(fit)
 		if bytes >= pageBytes {
 			page.Start = r.Position
 		}
@@ -98,8 +98,8 @@ func From(log Log, from Position) (Page, error) {
 		if page.More = bytes >= pageBytes && !unfinished; page.More {
 			return false
 		}
-		fit := madeFit(r.Entries)
-		page.Entries, bytes = append(page.Entries, fit...), bytes+size(fit)
+		fit := sanitized(r.Entries)
+		page.Entries, bytes = append(page.Entries, fit...), bytes+Size(fit)
 		if !unfinished {
 			page.Next, unfinished = r.Next, r.Next == r.Position
 		}
@@ -122,7 +122,7 @@ func EndOf(log Log) (end Position) {
 func LastAnswer(log Log) (string, error) {
 	var parts []Entry
 	err := log.Backward(End, func(r Record) bool {
-		for _, e := range slices.Backward(madeFit(r.Entries)) {
+		for _, e := range slices.Backward(sanitized(r.Entries)) {
 			if e.Kind == Answer {
 				parts = append(parts, e)
 			} else if e.Kind != Usage && len(parts) > 0 {

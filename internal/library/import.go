@@ -33,7 +33,10 @@ func (l *Library) ToImport(req api.ImportRequest) (program fleet.Program, title 
 	} else if _, err := os.Stat(about.Dir); err != nil && req.Dir == "" {
 		return program, "", fmt.Errorf("its folder %q is gone: --fork --dir DIR continues a copy in another", about.Dir)
 	}
-	if obstacle := l.obstacle(c, program.Dir != about.Dir || req.Worktree, req.Model); obstacle != "" && !req.Fork {
+	if req.Fork {
+		return program, about.Title, nil
+	}
+	if obstacle := l.obstacle(c, program.Dir != about.Dir || req.Worktree, req.Model); obstacle != "" {
 		if c.Profile.Require(api.CanFork) != nil {
 			return program, "", errors.New(obstacle)
 		}

@@ -84,7 +84,7 @@ func (l *Library) find(env agent.Env, id string) (found, error) {
 // archiveOf fails for a program that keeps no log.
 func (l *Library) archiveOf(s *fleet.Session) (agent.Archive, error) {
 	agents := l.settings.Agents()
-	if err := agents.Of(s.Program.Keeper()).Require(api.CanTranscribe); err != nil {
+	if err := agents.Of(s.Program.ConversationAgent()).Require(api.CanTranscribe); err != nil {
 		return agent.Archive{}, &api.Error{NoLog: true, Message: fmt.Sprintf("%v. `director session buffer %d` prints its screen", err, s.Number)}
 	}
 	archive, _ := agents.ArchiveOf(s.Program, os.Environ())

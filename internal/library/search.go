@@ -82,7 +82,7 @@ func (c searched) search(ctx context.Context, query *conversation.Query, since t
 	defer close(items)
 	whose := api.Match{Agent: c.Profile.Name, Conversation: c.ID()}
 	if s := c.session; s != nil {
-		whose.Session, whose.Name, whose.Agent = s.ID, s.Name, s.Program.Keeper()
+		whose.Session, whose.Name, whose.Agent = s.ID, s.Name, s.Program.ConversationAgent()
 	}
 	var batch []api.Match
 	var sent time.Time
@@ -131,11 +131,11 @@ func (l *Library) scope(caller fleet.SessionID, req api.SearchRequest) (scope []
 		return nil, nil, err
 	}
 	if !req.All {
-		archives = slices.DeleteFunc(archives, func(a agent.Archive) bool {
-			return !slices.ContainsFunc(f.Roster(), func(s *fleet.Session) bool {
-				return l.settings.Agents().Of(s.Program.Keeper()).Adapter == a.Profile.Adapter
-			})
-		})
+		used := map[agent.AdapterName]bool{}
+		for _, s := range f.Sessions {
+			used[l.settings.Agents().Of(s.Program.ConversationAgent()).Adapter] = true
+		}
+		archives = slices.DeleteFunc(archives, func(a agent.Archive) bool { return !used[a.Profile.Adapter] })
 	}
 	list, problems := all(archives, "")
 	owners := ownersIn(f)

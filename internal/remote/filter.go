@@ -75,12 +75,7 @@ func (b border) words(field, s string) string {
 	case field == "lines":
 		return strings.Join(text.Screen([]string{strings.ReplaceAll(s, "\n", " ")}), "")
 	case !isID && !slices.Contains(labelFields, field):
-		// Line by line, so that an unclosed escape sequence in a diff hides no line after it.
-		lines := strings.Split(s, "\n")
-		for i, line := range lines {
-			lines[i] = text.Plain(line)
-		}
-		return strings.Join(lines, "\n")
+		return text.PlainLines(s)
 	}
 	s = text.Clip(oneLine.Replace(text.Plain(s)), maxLabel)
 	if isID && b.merged && s != "" {

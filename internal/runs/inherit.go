@@ -36,7 +36,7 @@ func (r *Runs) Fork(ctx context.Context, caller fleet.SessionID, req api.ForkReq
 	if !r.settings.Agents().HasKept(s.Program, req.Env) {
 		// A fork may keep nothing of its own before its first turn.
 		if from.Program.Conversation = s.Program.Inherited; s.HadTurn || s.Program.Inherited == "" {
-			return api.Session{}, cmp.Or(r.settings.Agents().Of(s.Program.Keeper()).Require(api.CanFork),
+			return api.Session{}, cmp.Or(r.settings.Agents().Of(s.Program.ConversationAgent()).Require(api.CanFork),
 				fmt.Errorf("session %s has no conversation to fork: its agent has kept none, as before a first prompt", s))
 		}
 	}
@@ -56,12 +56,12 @@ func (r *Runs) Inherit(ctx context.Context, caller fleet.SessionID, from Inherit
 	if from.Fork {
 		ability = api.CanFork
 	}
-	if err := r.settings.Agents().Of(program.Keeper()).Require(ability); err != nil {
+	if err := r.settings.Agents().Of(program.ConversationAgent()).Require(ability); err != nil {
 		return api.Session{}, err
 	} else if req.Base != "" || req.Branch != "" || req.Service {
 		return api.Session{}, api.Usage(errors.New("a session that continues a conversation takes no base and no branch, and is no service"))
 	}
-	req.Agent, req.Args, req.Model, req.Dir = program.Keeper(), program.Args, cmp.Or(req.Model, program.Model), cmp.Or(req.Dir, program.Dir)
+	req.Agent, req.Args, req.Model, req.Dir = program.ConversationAgent(), program.Args, cmp.Or(req.Model, program.Model), cmp.Or(req.Dir, program.Dir)
 	named := req
 	named.Name = cmp.Or(req.Name, from.DefaultName)
 	planned, err := r.planWorktree(ctx, named)

@@ -21,6 +21,15 @@ func Plain(s string) string {
 	}, ansi.Strip(strings.ToValidUTF8(s, "\uFFFD")))
 }
 
+// PlainLines is Plain for each line by itself, so that an escape sequence that is never closed hides no line after it.
+func PlainLines(s string) string {
+	lines := strings.Split(s, "\n")
+	for i, line := range lines {
+		lines[i] = Plain(line)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // Line is Plain on one line, with single spaces.
 func Line(s string) string { return strings.Join(strings.Fields(Plain(s)), " ") }
 
