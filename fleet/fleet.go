@@ -21,6 +21,9 @@ type Fleet struct {
 	Queues    map[SessionID]*Queue
 	Runs      map[RunID]*Run
 	Worktrees map[WorktreeID]*Worktree
+	Spending  map[Day]*Spending
+	Meters    map[MeterID]*Meter
+	Accounts  map[AccountID]*Account
 	// Trusted is by the path of a repository's git folder.
 	Trusted map[string]*Trust
 	// LastNumber only grows, so that a number in a script never comes to mean another session.
@@ -44,6 +47,8 @@ type Policy struct {
 	MaxTeam      int
 	// StallAfter is how long a turn may show no progress, or zero for any time.
 	StallAfter time.Duration
+	// ReservePercent is the share of an allowance past which Workers are paused, or zero for none.
+	ReservePercent float64
 }
 
 // DefaultPolicy is the policy of a user who has set nothing.
@@ -60,6 +65,9 @@ func New() *Fleet {
 		Queues:    map[SessionID]*Queue{},
 		Runs:      map[RunID]*Run{},
 		Worktrees: map[WorktreeID]*Worktree{},
+		Spending:  map[Day]*Spending{},
+		Meters:    map[MeterID]*Meter{},
+		Accounts:  map[AccountID]*Account{},
 		Trusted:   map[string]*Trust{},
 		Policy:    DefaultPolicy(),
 	}
@@ -74,6 +82,9 @@ func (f *Fleet) Clone() *Fleet {
 	clone.Queues = maps.Clone(f.Queues)
 	clone.Runs = maps.Clone(f.Runs)
 	clone.Worktrees = maps.Clone(f.Worktrees)
+	clone.Spending = maps.Clone(f.Spending)
+	clone.Meters = maps.Clone(f.Meters)
+	clone.Accounts = maps.Clone(f.Accounts)
 	clone.Trusted = maps.Clone(f.Trusted)
 	return &clone
 }

@@ -30,6 +30,11 @@ type Mission struct {
 	Timeline []Entry      `json:"timeline,omitempty"`
 	// After has, for a task's number, those of the tasks that come before it.
 	After map[int][]int `json:"after,omitempty"`
+
+	Decisions []Decision `json:"decisions,omitempty"`
+	// Usage is all that sessions spent while they were on it.
+	Usage  Usage  `json:"usage,omitzero"`
+	Budget Budget `json:"budget,omitzero"`
 }
 
 // CreateMission adds an active mission with nobody on it.

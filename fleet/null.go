@@ -35,6 +35,9 @@ func (n Need) MarshalJSON() ([]byte, error) { return orNull(n) }
 // MarshalJSON writes "the agent's own choice" as null.
 func (m Model) MarshalJSON() ([]byte, error) { return orNull(m) }
 
+// MarshalJSON writes "not paused" as null.
+func (c PauseCause) MarshalJSON() ([]byte, error) { return orNull(c) }
+
 func orNull[S ~string](s S) ([]byte, error) {
 	if s == "" {
 		return []byte("null"), nil

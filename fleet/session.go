@@ -41,7 +41,15 @@ type Session struct {
 	Turn
 	Stop
 	Pause Pause `json:"pause,omitzero"`
+	Hold  Hold  `json:"hold,omitzero"`
 	Raise Raise `json:"raise,omitzero"`
+
+	Usage   Usage     `json:"usage,omitzero"`
+	Context Context   `json:"context,omitzero"`
+	Account AccountID `json:"account,omitempty"`
+	// Successor has taken its place.
+	Successor SessionID `json:"successor,omitempty"`
+
 	// Service is a program that is meant to run and be quiet, such as a server.
 	Service bool `json:"service,omitempty"`
 	// Lost is a session that ended with its machine or its tmux server, and so can be restored.

@@ -25,6 +25,9 @@ const (
 	runs      bucket = "runs"
 	worktrees bucket = "worktrees"
 	trusted   bucket = "trusted"
+	spending  bucket = "spending"
+	meters    bucket = "meters"
+	accounts  bucket = "accounts"
 )
 
 // The keys of meta. Both hold a decimal number.
@@ -42,6 +45,9 @@ var tables = []table{
 	records[fleet.RunID, fleet.Run]{runs, func(f *fleet.Fleet) map[fleet.RunID]*fleet.Run { return f.Runs }},
 	records[fleet.WorktreeID, fleet.Worktree]{worktrees, func(f *fleet.Fleet) map[fleet.WorktreeID]*fleet.Worktree { return f.Worktrees }},
 	records[string, fleet.Trust]{trusted, func(f *fleet.Fleet) map[string]*fleet.Trust { return f.Trusted }},
+	records[fleet.Day, fleet.Spending]{spending, func(f *fleet.Fleet) map[fleet.Day]*fleet.Spending { return f.Spending }},
+	records[fleet.MeterID, fleet.Meter]{meters, func(f *fleet.Fleet) map[fleet.MeterID]*fleet.Meter { return f.Meters }},
+	records[fleet.AccountID, fleet.Account]{accounts, func(f *fleet.Fleet) map[fleet.AccountID]*fleet.Account { return f.Accounts }},
 }
 
 type table interface {

@@ -8,12 +8,17 @@ import (
 
 // Mission is a mission as every client sees it.
 type Mission struct {
-	ID       fleet.MissionID    `json:"id"`
-	Name     string             `json:"name"`
-	Why      string             `json:"why"`
-	State    fleet.MissionState `json:"state"`
-	Sessions []fleet.SessionID  `json:"sessions"`
-	Tasks    []Task             `json:"tasks"`
+	ID        fleet.MissionID    `json:"id"`
+	Name      string             `json:"name"`
+	Why       string             `json:"why"`
+	State     fleet.MissionState `json:"state"`
+	Sessions  []fleet.SessionID  `json:"sessions"`
+	Tasks     []Task             `json:"tasks"`
+	Decisions []Decision         `json:"decisions"`
+	// Usage is all that sessions spent while they were on it.
+	Usage       Consumption         `json:"usage"`
+	BudgetUSD   Null[fleet.Dollars] `json:"budget_usd"`
+	BudgetSpent bool                `json:"budget_spent"`
 	// Timeline comes only with ShowMission.
 	Timeline []Entry `json:"timeline,omitempty"`
 }
@@ -77,4 +82,24 @@ type TaskChange struct {
 	// After replaces the tasks that come before it. It may be empty.
 	After  *[]int `json:"after,omitempty"`
 	Remove bool   `json:"remove,omitempty"`
+}
+
+// Decision is something that a mission has settled. The person has no session.
+type Decision struct {
+	At      time.Time       `json:"at"`
+	Session fleet.SessionID `json:"session"`
+	Name    string          `json:"name"`
+	Text    string          `json:"text"`
+}
+
+// DecisionRequest records a decision.
+type DecisionRequest struct {
+	Mission string `json:"mission"`
+	Text    string `json:"text"`
+}
+
+// BudgetRequest sets a mission's budget to a positive decimal number of dollars, or to "none".
+type BudgetRequest struct {
+	Mission string `json:"mission"`
+	Budget  string `json:"budget"`
 }

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // NullTime is a time that is null in JSON when it is zero. Unlike a pointer, it can be compared with ==.
 type NullTime struct{ time.Time }
@@ -11,4 +14,24 @@ func (t NullTime) MarshalJSON() ([]byte, error) {
 		return []byte("null"), nil
 	}
 	return t.Time.MarshalJSON()
+}
+
+// Null is a number that may be unknown, and is then null in JSON. It too can be compared with ==.
+type Null[N ~int64 | ~float64] struct {
+	Value N
+	Known bool
+}
+
+// MarshalJSON implements json.Marshaler.
+func (n Null[N]) MarshalJSON() ([]byte, error) {
+	if !n.Known {
+		return []byte("null"), nil
+	}
+	return json.Marshal(n.Value)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (n *Null[N]) UnmarshalJSON(data []byte) error {
+	*n = Null[N]{Known: string(data) != "null"}
+	return json.Unmarshal(data, &n.Value)
 }

@@ -25,6 +25,7 @@ var (
 	// Restores relaunches every lost session, Supervisors first, and tells of each. Restore reads it.
 	Restores   = stream[RestoreRequest, Restored]("/v1/fleet/restore", Rules{Callers: anySession})
 	ShowDigest = route[DigestRequest, Digest]("/v1/fleet/digest", Rules{Callers: anyone, ReadOnly: true})
+	ShowUsage  = route[UsageRequest, UsageReport]("/v1/fleet/usage", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"usage"}})
 	ListAgents = route[Environment, []Agent]("/v1/agents", Rules{Callers: anySession, ReadOnly: true})
 )
 
@@ -44,6 +45,8 @@ var (
 	Fallout = route[SessionRef, []Session]("/v1/session/fallout", Rules{Callers: anySession, ReadOnly: true})
 	Stop    = route[StopRequest, Session]("/v1/session/stop", Rules{Callers: anySession})
 	Restart = route[RestartRequest, Session]("/v1/session/restart", Rules{Callers: anySession})
+	// Succeed answers with the successor, once that has started.
+	Succeed = route[SuccessionRequest, Session]("/v1/session/succeed", Rules{Callers: anySession})
 	Remove  = route[RemoveRequest, RemovedSession]("/v1/session/remove", Rules{Callers: anySession})
 )
 
@@ -95,6 +98,8 @@ var (
 	CreateMission = route[MissionRequest, Mission]("/v1/mission/create", Rules{Callers: anyone, Unasked: []string{"mission create"}})
 	ShowMission   = route[MissionRef, Mission]("/v1/mission/show", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"mission show"}})
 	ChangeMission = route[MissionChange, Mission]("/v1/mission/change", Rules{Callers: anyone, Unasked: []string{"mission complete"}})
+	Decide        = route[DecisionRequest, Mission]("/v1/mission/decide", Rules{Callers: anyone, Unasked: []string{"mission decide"}})
+	SetBudget     = route[BudgetRequest, Mission]("/v1/mission/budget", Rules{Deed: "sets a budget"})
 	AddTask       = route[TaskRequest, Task]("/v1/task/add", Rules{Callers: anyone})
 	ChangeTask    = route[TaskChange, Task]("/v1/task/change", Rules{Callers: anyone, Unasked: []string{"mission task"}})
 )

@@ -33,8 +33,9 @@ type Session struct {
 	CutOff  bool          `json:"cut_off"`
 	Service bool          `json:"service"`
 	Trouble fleet.Trouble `json:"trouble"`
-	// ResumesAt is the end of the usage limit that has paused it.
-	ResumesAt NullTime `json:"resumes_at"`
+	// PausedBy is what keeps it from starting a turn, and ResumesAt when that ends. A budget has no end.
+	PausedBy  fleet.PauseCause `json:"paused_by"`
+	ResumesAt NullTime         `json:"resumes_at"`
 	// Background counts the jobs that outlive its turn.
 	Background int `json:"background"`
 	// Raised is what it has said that it needs, until that has had a reply.
@@ -74,6 +75,13 @@ type Session struct {
 	Snoozed bool `json:"snoozed"`
 	// SnoozedUntil is zero, and left out, for a snooze that only the next turn ends.
 	SnoozedUntil time.Time `json:"snoozed_until,omitzero"`
+
+	Usage Consumption `json:"usage"`
+	// LastModel is the one that gave its last answer.
+	LastModel         fleet.Model `json:"last_model"`
+	ContextNearlyFull bool        `json:"context_nearly_full"`
+	// Successor is the session that has taken its place.
+	Successor fleet.SessionID `json:"successor"`
 
 	Work
 }

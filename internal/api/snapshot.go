@@ -8,7 +8,8 @@ type Snapshot struct {
 	Sessions []Session `json:"sessions"`
 	Missions []Mission `json:"missions"`
 	// Runs are those that are still under way, by age.
-	Runs []Run `json:"runs"`
+	Runs     []Run    `json:"runs"`
+	Spending Spending `json:"spending"`
 	// Warnings are sentences about the daemon's own troubles, which the person should see.
 	Warnings []string `json:"warnings"`
 }

@@ -18,6 +18,7 @@ type Update struct {
 	Missions []Mission `json:"missions,omitzero"`
 	Runs     []Run     `json:"runs,omitzero"`
 	Warnings []string  `json:"warnings,omitzero"`
+	Spending *Spending `json:"spending,omitempty"`
 }
 
 // Diff returns the update that turns old into next.
@@ -40,12 +41,15 @@ func Diff(old, next Snapshot) Update {
 	if !slices.Equal(old.Warnings, next.Warnings) {
 		u.Warnings = next.Warnings
 	}
+	if !reflect.DeepEqual(old.Spending, next.Spending) {
+		u.Spending = &next.Spending
+	}
 	return u
 }
 
 // Empty reports whether the update changes nothing.
 func (u Update) Empty() bool {
-	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Runs == nil && u.Warnings == nil
+	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Runs == nil && u.Warnings == nil && u.Spending == nil
 }
 
 // Apply returns the updated snapshot, and leaves s as it was.
@@ -66,6 +70,9 @@ func (s Snapshot) Apply(u Update) Snapshot {
 	}
 	if u.Warnings != nil {
 		s.Warnings = u.Warnings
+	}
+	if u.Spending != nil {
+		s.Spending = *u.Spending
 	}
 	return s
 }

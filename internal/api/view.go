@@ -21,7 +21,7 @@ func SnapshotOf(f *fleet.Fleet, warnings ...string) Snapshot {
 	for _, m := range f.Agenda() {
 		snapshot.Missions = append(snapshot.Missions, missionOf(f, m, members[m.ID]))
 	}
-	snapshot.Runs = RunSummaries(f, fleet.Stage.Open)
+	snapshot.Runs, snapshot.Spending = RunSummaries(f, fleet.Stage.Open), spendingOf(f)
 	return snapshot
 }
 
@@ -42,6 +42,8 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 	if s.Paused() {
 		view.Trouble, view.ResumesAt = fleet.TroubleUsageLimit, NullTime{wholeSeconds(s.Pause.Until)}
 	}
+	view.Usage, view.LastModel, view.Successor = ConsumptionOf(s.Usage), s.Context.Model, s.Successor
+	view.Usage.ContextPercent, view.ContextNearlyFull = Null[float64]{s.Context.Percent, s.Context.Known}, s.Live() && s.Context.NearlyFull()
 	view.QueueReason, view.QueueStuck = f.WhyQueued(s.ID)
 	if s.Live() {
 		view.TmuxPID, view.Raised = PID(s.Process.TmuxPID), s.Raise.Text
@@ -54,6 +56,8 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 
 func missionOf(f *fleet.Fleet, m *fleet.Mission, members []fleet.SessionID) Mission {
 	view := Mission{ID: m.ID, Name: m.Name, Why: m.Why, State: m.State, Sessions: append([]fleet.SessionID{}, members...), Tasks: []Task{}}
+	view.Usage, view.BudgetUSD, view.BudgetSpent = ConsumptionOf(m.Usage), Null[fleet.Dollars]{m.Budget.Limit, m.Budget.Limit > 0}, m.BudgetSpent()
+	view.Decisions = decisionsOf(m)
 	for _, t := range m.Tasks {
 		view.Tasks = append(view.Tasks, TaskOf(f, m, t))
 	}

@@ -19,6 +19,7 @@ type Config struct {
 	Attention   Attention   `toml:"attention"`
 	Supervision Supervision `toml:"supervision"`
 	Limits      Limits      `toml:"limits"`
+	Usage       Usage       `toml:"usage"`
 	Worktrees   Worktrees   `toml:"worktrees"`
 	Dashboard   Dashboard   `toml:"dashboard"`
 	Notify      Notify      `toml:"notify"`
@@ -90,6 +91,7 @@ func (c Config) Policy() fleet.Policy {
 		MayApprove:            c.Supervision.MayApprove,
 		MaxSessions:           int(c.Limits.Sessions),
 		MaxDepth:              int(c.Limits.Depth),
+		ReservePercent:        float64(c.Usage.ReservePercent),
 		MaxWakesPerHour:       int(c.Limits.WakesPerHour),
 	}
 }
