@@ -39,7 +39,7 @@ func (p Policy) attentionOf(s *Session, in situation) Attention {
 		return AttentionCrashed
 	case calls && !s.Snoozed:
 		return NeedsYou
-	case s.Paused() && s.State != Blocked:
+	case s.limited() && s.State != Blocked, s.held() && (s.State == Ready || s.State == Waiting) && !s.Overdue:
 		return AttentionPaused
 	case s.State == Starting, s.State == Working, s.State == Waiting && s.Continuing && !s.Overdue:
 		return AttentionWorking

@@ -66,7 +66,7 @@ func (f *Fleet) End(id SessionID, how Ending, now time.Time) {
 		s.endSnooze()
 	}
 	if s.State == Exited {
-		s.CutOff, s.Raise = s.CutOff || was.Paused(), Raise{}
+		s.CutOff, s.Raise = s.CutOff || was.limited(), Raise{}
 		s.Pause.lift(now)
 	}
 

@@ -18,6 +18,10 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 		consider(s.overdueAt())
 		consider(s.resumeAt())
 	}
+	for _, account := range f.Accounts {
+consider(account.FiveHour.Resets)
+consider(account.Weekly.Resets)
+}
 	for id := range f.Queues {
 		consider(f.delayNoticeDue(id))
 	}
@@ -29,10 +33,11 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 	return next
 }
 
-// Expire ends the snoozes, the pauses, the waits for a turn and the wake limits whose time is up, and tells
+// Expire ends the snoozes, the pauses, the allowances, the waits for a turn and the wake limits whose time is up, and tells
 // the senders of prompts that have been held up.
 func (f *Fleet) Expire(now time.Time) {
 	over := func(t time.Time) bool { return !t.IsZero() && !t.After(now) }
+	var resuming []*Session
 	for id, s := range f.Sessions {
 		if over(s.SnoozedUntil) {
 			f.Unsnooze(id)
@@ -44,7 +49,13 @@ func (f *Fleet) Expire(now time.Time) {
 			edit(f.Sessions, id).Overdue = true
 		}
 		if over(s.resumeAt()) {
-			f.resume(id, now)
+			resuming = append(resuming, s)
+		}
+	}
+	f.resumeInTurn(resuming, now)
+	for id, was := range f.Accounts {
+		if account := was.withoutExpired(now); account != *was {
+			f.Accounts[id] = &account
 		}
 	}
 	for id := range f.Queues {

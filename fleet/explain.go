@@ -40,6 +40,9 @@ func explainAttention(s *Session, st Standing, want Need, supervisor *Session) s
 	case AttentionSnoozed:
 		return "It is snoozed."
 	case AttentionPaused:
+		if cause, _ := s.PausedBy(); cause != ByLimit {
+			return "It is " + strings.Replace(s.whyPaused(), "the person raises", "you raise", 1) + ". Your own prompts still go in."
+		}
 		return "It has hit a usage limit, and goes on by itself after the reset."
 	case Leading:
 		return "It waits for its team, and will be woken."

@@ -28,11 +28,13 @@ const (
 	Raised MailKind = "raised"
 	// NoticeTask tells of a task that was assigned, can be started, or is done.
 	NoticeTask MailKind = "task"
+	// NoticeBudget tells a mission's lead how much of its budget is spent. It has no sender.
+	NoticeBudget MailKind = "budget"
 )
 
 // isNotice reports whether the mail is about its sender's state.
 func (k MailKind) isNotice() bool {
-	return k != Message && k != Report && k != Raised && k != NoticeTask
+	return k != Message && k != Report && k != Raised && k != NoticeTask && k != NoticeBudget
 }
 
 // Mail is one item in an inbox. The tags are the stored format.

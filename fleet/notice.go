@@ -40,10 +40,12 @@ func (s *Session) noticeText() string {
 		return s.Detail
 	case s.State.Ended():
 		return joinLines(s.Detail, s.LastWords)
-	case s.Paused():
+	case s.limited():
 		return joinLines(s.Detail, "It is paused until "+s.Pause.Until.UTC().Format(time.RFC3339)+", and then goes on by itself.")
 	case s.CutOff:
 		return "Its turn was cut off by a restart."
+	case s.held():
+		return joinLines(cmp.Or(s.Answer, s.Detail, s.LastWords), "(It is "+s.whyPaused()+".)")
 	case s.Background > 0:
 		return joinLines(cmp.Or(s.Answer, s.Detail, s.LastWords), fmt.Sprintf("(Jobs still running in its background: %d.)", s.Background))
 	}

@@ -52,7 +52,9 @@ func (f *Fleet) goesOn(s *Session) bool {
 	switch {
 	case s.Service || s.State == Blocked || s.Trouble == TroubleStalled:
 		return false
-	case s.State == Starting || s.State == Working || s.Paused():
+	case s.State == Starting || s.State == Working || s.limited():
+		return true
+	case s.held() && s.Hold.Cause == ByReserve && f.hasPending(s):
 		return true
 	case s.Seat == Author && f.hushed(s):
 		return true
@@ -67,15 +69,22 @@ func (f *Fleet) queueIsHeld(id SessionID) bool {
 
 // turnIsDue reports whether a session at its prompt has something on its way that starts a turn.
 func (f *Fleet) turnIsDue(s *Session) bool {
-	if s.State != Ready && s.State != Waiting || s.Paused() {
+	if s.State != Ready && s.State != Waiting || s.limited() {
 		return false
 	}
-	return !s.TurnDue.IsZero() || f.Queues[s.ID] != nil || s.IsAgent() && f.WakeDue(s.ID)
+	return !s.TurnDue.IsZero() || f.HasFreePrompt(s) || s.IsAgent() && f.WakeDue(s.ID)
 }
 
-// Settle draws the conclusions that no single event brings, and so must end every change. It times the
-// turns that are due, and tells each Supervisor of a session that has nothing left to wait for.
+// hasPending reports whether a session would start a turn if nothing held it.
+func (f *Fleet) hasPending(s *Session) bool {
+	return f.Queues[s.ID] != nil || s.IsAgent() && f.Inbox(s.ID).wakes()
+}
+
+// Settle draws the conclusions that no single event brings, and so must end every change. It follows the
+// budgets and the reserve, times the turns that are due, and tells each Supervisor of a session that has nothing left to wait for.
 func (f *Fleet) Settle(now time.Time) {
+	f.tellOfBudgets(now)
+	f.followHolds(now)
 	var untold []*Session
 	for id, was := range f.Sessions {
 		switch due := was.IsAgent() && f.turnIsDue(was); {

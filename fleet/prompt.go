@@ -29,6 +29,8 @@ type Prompt struct {
 	Continues bool `json:"continues,omitempty"`
 }
 
+func (p Prompt) isPersons() bool { return p.From == "" && !p.Continues }
+
 // Queue is a session's prompts, oldest first. It is never empty. The tags are the stored format.
 type Queue struct {
 	Prompts []Prompt `json:"prompts"`
@@ -119,8 +121,14 @@ func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
 	}
 }
 
-// TakesPrompt reports whether the session is to be given a prompt now, if there is one.
+// TakesPrompt reports whether the session is to be given anybody's prompt now, if there is one.
 func (s *Session) TakesPrompt() bool { return s.AtPrompt() && !s.Paused() }
+
+// HasFreePrompt reports whether a session's first prompt is one that no pause holds back.
+func (f *Fleet) HasFreePrompt(s *Session) bool {
+	queued := f.Queued(s.ID)
+	return len(queued) > 0 && !s.limited() && (!s.held() || queued[0].isPersons())
+}
 
 // AtPrompt reports whether the session would take a prompt now.
 func (s *Session) AtPrompt() bool {

@@ -41,7 +41,7 @@ func (f *Fleet) RaiseHand(id SessionID, text string, now time.Time) error {
 // which was meant for them. A session ends its own in the same way.
 func (f *Fleet) Reply(id, by SessionID) {
 	s := f.Sessions[id]
-	if s.Raise.Text != "" && (by == "" || by == id || roleOf(s.Declared, f.live(s.Supervisor), 0) == Worker && f.answersTo(id, by)) {
+	if s.Raise.Text != "" && (by == "" || by == id || f.isWorker(s) && f.answersTo(id, by)) {
 		edit(f.Sessions, id).Raise = Raise{}
 	}
 }

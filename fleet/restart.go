@@ -49,10 +49,7 @@ func (f *Fleet) Restorable() []*Session {
 func (f *Fleet) Ranks(sessions []*Session) [][]*Session {
 	var ranks [][]*Session
 	for _, s := range sessions {
-		rank := 0
-		for above := f.Sessions[s.Supervisor]; above != nil; above = f.Sessions[above.Supervisor] {
-			rank++
-		}
+		rank := f.levelOf(s)
 		for len(ranks) <= rank {
 			ranks = append(ranks, nil)
 		}

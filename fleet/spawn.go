@@ -51,7 +51,7 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 		return nil, fmt.Errorf("sessions may spawn sessions only %d deep (limits.depth): do this work yourself, or ask the person",
 			f.Policy.MaxDepth)
 	}
-	if err := f.checkRoom(); err != nil {
+	if err := cmp.Or(f.checkRoom(), f.checkSpending(s, req.Caller, now)); err != nil {
 		return nil, err
 	}
 	f.Sessions[s.ID], f.LastNumber = s, s.Number

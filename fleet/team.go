@@ -37,15 +37,11 @@ func (f *Fleet) FindTeamMember(ref string, caller SessionID) (*Session, error) {
 // CheckTeamSize refuses a team that a new Worker has made too large. A team is all the live Workers
 // under one session that is no Worker, so Workers cannot multiply by spawning their own.
 func (f *Fleet) CheckTeamSize(newcomer SessionID) error {
-	isWorker := func(s *Session) bool { return roleOf(s.Declared, f.live(s.Supervisor), 0) == Worker }
-	lead := f.Sessions[newcomer]
-	for isWorker(lead) && f.live(lead.Supervisor) {
-		lead = f.Sessions[lead.Supervisor]
-	}
+	lead := f.headOf(f.Sessions[newcomer])
 	c, team := f.chart(), []*Session{lead}
 	for i := 0; i < len(team); i++ {
 		for _, s := range c.liveReports[team[i].ID] {
-			if isWorker(s) {
+			if f.isWorker(s) {
 				team = append(team, s)
 			}
 		}

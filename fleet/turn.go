@@ -34,7 +34,7 @@ type Turn struct {
 
 // outlastingProcess is what still holds of the turns once the session's process is gone.
 func (s *Session) outlastingProcess() Turn {
-	return Turn{HadTurn: s.HadTurn, EndedOn: s.EndedOn, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.Paused() && s.IsAgent()}
+	return Turn{HadTurn: s.HadTurn, EndedOn: s.EndedOn, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.limited() && s.IsAgent()}
 }
 
 // Observe records what a live session was seen doing, and tells its Supervisor what it should know.
@@ -58,7 +58,7 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 	switch {
 	case seen.State != was.State || anotherDialog(was.Status, seen):
 		f.enterState(s, was, done, now)
-	case seen.Trouble != was.Trouble && seen.State != Blocked, s.Paused() && !was.Paused():
+	case seen.Trouble != was.Trouble && seen.State != Blocked, s.limited() && !was.limited():
 		// The notice of an answer that was an error, or of a stall that has passed, is no longer true.
 		if seen.Trouble != "" || was.Trouble == TroubleStalled {
 			f.amend(s, nil)

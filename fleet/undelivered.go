@@ -21,7 +21,7 @@ func (s *Session) WhyNotAtPrompt() string {
 	case s.State == Blocked:
 		return "a dialog is open"
 	case s.Paused():
-		return "it is paused until its usage limit resets"
+		return "it is " + s.whyPaused()
 	case s.State == Starting:
 		return "it is still starting"
 	default:
@@ -39,10 +39,14 @@ func (f *Fleet) WhyQueued(id SessionID) (reason string, stuck bool) {
 	switch {
 	case !s.Live() || s.State == Blocked:
 		return s.WhyNotAtPrompt(), true
-	case first.Held != "" && (s.TakesPrompt() || begun && s.State != Working):
+	case s.held() && !begun && !f.HasFreePrompt(s):
+		return "it is " + s.whyPaused(), s.Hold.Cause == ByBudget
+	case first.Held != "" && (s.AtPrompt() && f.HasFreePrompt(s) || begun && s.State != Working):
 		return first.Held, true
-	case begun && s.State != Working:
+	case begun && s.State != Working, s.AtPrompt() && f.HasFreePrompt(s):
 		return "it has not taken the text yet", false
+	case s.held() && !s.limited():
+		return "it is " + string(s.State), false
 	}
 	return cmp.Or(s.WhyNotAtPrompt(), "it has not taken the text yet"), false
 }
@@ -66,9 +70,9 @@ func (f *Fleet) DropPrompts(id, by SessionID, prompts []Prompt, reason string, n
 }
 
 // owedNotice reports whether a prompt's sender has yet to hear that it is held up. A Supervisor
-// has had the notice of a dialog or an end.
+// has had the notice of a dialog or an end, and a pause is not worth a turn.
 func (s *Session) owedNotice(p Prompt) bool {
-	return p.From != "" && !p.Told && (p.From != s.Supervisor || s.Live() && s.State != Blocked)
+	return p.From != "" && !p.Told && !s.held() && (p.From != s.Supervisor || s.Live() && s.State != Blocked)
 }
 
 // delayNoticeDue is zero while there is nobody to tell.

@@ -8,9 +8,10 @@ import (
 // WakeDue reports whether a session should be told of its mail: once for all of it, and only while
 // it is at its prompt with nothing else on its way.
 func (f *Fleet) WakeDue(id SessionID) bool {
-	s, inbox := f.Sessions[id], f.Inbox(id)
-	return inbox.Fresh && len(inbox.Unread) > 0 && !inbox.Limited && s.TakesPrompt() && f.Queues[id] == nil
+	return f.Inbox(id).wakes() && f.Sessions[id].TakesPrompt() && f.Queues[id] == nil
 }
+
+func (in Inbox) wakes() bool { return in.Fresh && len(in.Unread) > 0 && !in.Limited }
 
 // MayWake is WakeDue within the wake limit. Past that, it marks the inbox until Expire lifts it.
 func (f *Fleet) MayWake(id SessionID) bool {

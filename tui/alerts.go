@@ -35,7 +35,7 @@ func (a *alerts) watch() tea.Cmd {
 		// The stream of snapshots reports a broken link.
 		_ = api.Alerts.Follow(a.runner.ctx, a.client, api.AlertRequest{}, func(alert api.Alert) error {
 			received()
-			if len(alert.Sessions) > 0 {
+			if !alert.IsEmpty() {
 				a.runner.send(alertMsg(alert))
 			}
 			return nil
@@ -56,15 +56,15 @@ func (a *alerts) notify(alert api.Alert, previewed fleet.SessionID, terminalFocu
 			return nil
 		}
 		looking := errors.Is(err, stage.ErrNoTmux) || slices.ContainsFunc(viewers, func(v stage.Viewer) bool { return v.Looking })
-		unseen := slices.DeleteFunc(alert.Sessions, func(s api.Session) bool {
+		alert.Sessions = slices.DeleteFunc(alert.Sessions, func(s api.Session) bool {
 			// A client in a hidden window may still report that it has the focus.
 			viewed := slices.Contains(alert.Viewed, s.ID) && (looking || s.ID != opened)
 			return viewed || looking && focused && s.ID == onScreen
 		})
-		if len(unseen) == 0 {
+		if alert.IsEmpty() {
 			return nil
 		}
-		alert.Sessions, alert.Viewed = unseen, nil
+		alert.Viewed = nil
 		a.write(alert, viewers)
 		if a.unheard(viewers) {
 			_, _ = api.Decline.Call(a.runner.ctx, a.client, alert)

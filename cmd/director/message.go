@@ -89,7 +89,7 @@ func inboxWords(mail []api.Mail, n names) string {
 	events := map[fleet.MailKind]string{
 		fleet.Message: "wrote", fleet.Report: "reported", fleet.NoticeWaiting: "finished its turn",
 		fleet.NoticeBlocked: "opened a dialog", fleet.NoticeExited: "exited", fleet.NoticeCrashed: "crashed",
-		fleet.NoticeUndelivered: "has not taken your prompt", fleet.Raised: "needs you", fleet.NoticeTask: "changed a task",
+		fleet.NoticeUndelivered: "has not taken your prompt", fleet.Raised: "needs you", fleet.NoticeTask: "changed a task", fleet.NoticeBudget: "wrote of the budget",
 		fleet.MailKind(fleet.TroubleAPIError): "was stopped by an API error, and has not finished", fleet.MailKind(fleet.TroubleUsageLimit): "hit a usage limit",
 		fleet.MailKind(fleet.TroubleStalled): "has stalled",
 	}
@@ -101,6 +101,8 @@ func inboxWords(mail []api.Mail, n names) string {
 			who = label(sender)
 		} else if m.From == api.Stranger {
 			who = "A session from outside this fleet"
+		} else if m.Kind == fleet.NoticeBudget {
+			who = "Director"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))
 		if m.Text != "" {

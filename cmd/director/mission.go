@@ -20,6 +20,7 @@ func missionCommand(a *app) *cobra.Command {
 		missionAttachCommand(a),
 		missionDetachCommand(a),
 		taskCommand(a),
+		missionBudgetCommand(a),
 		missionRenameCommand(a),
 		missionWhyCommand(a),
 		missionMoveCommand(a, "complete", fleet.Complete, "Mark a mission as done. Its sessions go on"),

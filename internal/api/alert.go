@@ -21,4 +21,9 @@ type Alert struct {
 	Causes []Session `json:"causes"`
 	// Viewed is the rows whose causes are open in a terminal which has the focus, or does not say.
 	Viewed []fleet.SessionID `json:"viewed"`
+	// Spent is set in the alert of a mission that has spent its budget. Sessions are then those that it holds.
+	Spent *Mission `json:"spent,omitempty"`
 }
+
+// IsEmpty reports whether the alert has nothing to tell.
+func (a Alert) IsEmpty() bool { return len(a.Sessions) == 0 && a.Spent == nil }

@@ -39,8 +39,11 @@ func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 	}
 	view.CutOff, view.Service, view.Trouble, view.Background = s.CutOff && !s.Continuing, s.Service, s.Trouble, s.Background
 	view.OnBehalfOf, view.Need, view.NeedSince, view.HoldsUp, view.Notifies = st.OnBehalfOf, st.Need, NullTime{wholeSeconds(st.NeedSince)}, st.HoldsUp, st.Notifies
-	if s.Paused() {
-		view.Trouble, view.ResumesAt = fleet.TroubleUsageLimit, NullTime{wholeSeconds(s.Pause.Until)}
+	if cause, until := s.PausedBy(); cause != "" {
+		view.PausedBy, view.ResumesAt = cause, NullTime{wholeSeconds(until)}
+	}
+	if s.Pause.Holds && s.Live() {
+		view.Trouble = fleet.TroubleUsageLimit
 	}
 	view.Usage, view.LastModel, view.Successor = ConsumptionOf(s.Usage), s.Context.Model, s.Successor
 	view.Usage.ContextPercent, view.ContextNearlyFull = Null[float64]{s.Context.Percent, s.Context.Known}, s.Live() && s.Context.NearlyFull()

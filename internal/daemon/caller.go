@@ -45,6 +45,14 @@ func isStranger(f *fleet.Fleet, r *http.Request) bool {
 	return slices.ContainsFunc(f.Roster(), func(s *fleet.Session) bool { return s.Live() && leaders[s.Process.PID] })
 }
 
+// sender is the caller, where a stranger must not pass for the person.
+func (d *daemon) sender(c call) fleet.SessionID {
+	if c.caller == "" && isStranger(d.ledger.Now().Fleet, c.request) {
+		return api.Stranger
+	}
+	return c.caller
+}
+
 // peerOf is the process that makes a request, or 0.
 func peerOf(r *http.Request) int {
 	pid, _ := r.Context().Value(peerKey{}).(int)

@@ -18,10 +18,7 @@ func (d *daemon) report(c call, req api.MailRequest) (api.Mail, error) {
 }
 
 func (d *daemon) send(c call, req api.MailRequest) ([]api.Mail, error) {
-	from := c.caller
-	if from == "" && isStranger(d.ledger.Now().Fleet, c.request) {
-		from = api.Stranger
-	}
+	from := d.sender(c)
 	var sent []fleet.Delivery
 	_, err := d.ledger.Change(func(f *fleet.Fleet) (err error) {
 		sent, err = f.Send(from, req.To, req.Text, time.Now())

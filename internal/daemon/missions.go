@@ -53,6 +53,9 @@ func (d *daemon) changeMission(c call, req api.MissionChange) (api.Mission, erro
 		if err == nil && req.Why != nil {
 			err = f.SetWhy(id, *req.Why)
 		}
+		if err == nil && req.State == fleet.Removed {
+			err = f.CheckBudget(id, d.sender(c), "remove it")
+		}
 		if err == nil && req.State != "" {
 			err = f.MoveMission(id, req.State, c.caller, time.Now())
 		}

@@ -60,6 +60,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.CreateMission, d.createMission)
 	answer(r, api.ShowMission, d.showMission)
 	answer(r, api.ChangeMission, d.changeMission)
+	answer(r, api.SetBudget, d.setBudget)
 	answer(r, api.AddTask, d.addTask)
 	answer(r, api.ChangeTask, d.changeTask)
 

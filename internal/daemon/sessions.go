@@ -58,7 +58,7 @@ func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, erro
 			err = relink(f, id, *req.Heir, c.caller, f.HandOver)
 		}
 		if err == nil && req.Mission != nil {
-			err = attach(f, id, cmp.Or(*req.Mission, "none"), req.WithChildren, c.caller)
+			err = attach(f, id, cmp.Or(*req.Mission, "none"), req.WithChildren, d.sender(c))
 		}
 		if err == nil && req.Snoozed != nil {
 			err = snooze(f, id, *req.Snoozed, req.SnoozeMinutes)
@@ -91,6 +91,9 @@ func attach(f *fleet.Fleet, id fleet.SessionID, ref string, withTeam bool, calle
 		moving = append(moving, f.Team(id)...)
 	}
 	for _, s := range moving {
+		if err == nil && s.Mission != mission {
+			err = f.CheckBudget(s.Mission, caller, "take a session off it")
+		}
 		if err == nil {
 			err = f.Attach(s.ID, mission, time.Now())
 		}

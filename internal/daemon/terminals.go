@@ -48,7 +48,7 @@ func (d *daemon) findTypist(c call, ref string) (*fleet.Session, *typing.Typist,
 }
 
 func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
-	return d.terminals.Prompt(c, c.caller, req)
+	return d.terminals.Prompt(c, d.sender(c), req)
 }
 
 func (d *daemon) unqueue(c call, req api.SessionRef) (api.TakenBack, error) {

@@ -42,8 +42,11 @@ func hasOwnNeed(row api.Session) bool {
 	return row.State == fleet.Blocked || row.Raised != "" || row.ResumesAt.IsZero() && (row.State == fleet.Waiting || row.Trouble != "")
 }
 
-// CallsOf returns what an alert tells of. Each row has at least one.
+// CallsOf returns what an alert tells of. Each row has at least one, unless a budget holds them.
 func CallsOf(alert api.Alert) (calls []Call) {
+	if alert.Spent != nil {
+		return nil
+	}
 	for _, row := range alert.Sessions {
 		before, workers := len(calls), row.OnBehalfOf.All()
 		for _, cause := range alert.Causes {

@@ -35,7 +35,9 @@ func About(alert api.Alert) Message {
 		}
 	}
 	m := aboutPauses(pauses, time.Now())
-	if len(needs) > 0 {
+	if alert.Spent != nil {
+		m = aboutBudget(*alert.Spent, alert.Sessions)
+	} else if len(needs) > 0 {
 		m = Message{title(needs), summary(needs)}
 		if len(pauses) > 0 {
 			m.Body += " (paused: " + strings.Join(rowNames(pauses), ", ") + ")"
@@ -188,5 +190,20 @@ func aboutPauses(pauses []Call, now time.Time) Message {
 	if end.Sub(now) > 12*time.Hour {
 		until = end.Local().Format("Mon 2 Jan 15:04")
 	}
+	if !slices.ContainsFunc(pauses, func(c Call) bool { return c.Row.PausedBy != fleet.ByReserve }) {
+		return Message{"The reserve holds Workers until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". The rest of the allowance is kept for the others."}
+	}
 	return Message{"A usage limit holds until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". All that it holds will go on after the reset."}
+}
+
+func aboutBudget(m api.Mission, held []api.Session) Message {
+	body := fmt.Sprintf("It has spent %s of %s.", m.Usage.CostUSD.Value, m.BudgetUSD.Value)
+	var names []string
+	for _, s := range held {
+		names = append(names, s.Name)
+	}
+	if len(names) > 0 {
+		body += " Paused until you raise it: " + strings.Join(names, ", ") + "."
+	}
+	return Message{m.Name + " has spent its budget", body}
 }

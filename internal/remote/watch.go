@@ -76,7 +76,7 @@ func (hs *Hosts) followAlerts(ctx context.Context, p *peer, client *api.Client) 
 	// The fleet's own stream reports a broken link.
 	_ = api.Alerts.Follow(ctx, client, api.AlertRequest{Bystander: true}, func(alert api.Alert) error {
 		alert.Sessions, alert.Causes = withHostName(alert.Sessions, p.Name), withHostName(alert.Causes, p.Name)
-		if len(alert.Sessions) > 0 {
+		if !alert.IsEmpty() {
 			hs.alert(alert)
 			async.Sleep(ctx, alertInterval)
 		}

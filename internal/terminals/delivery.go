@@ -65,7 +65,7 @@ func (t *tracker) hasDelivery(f *fleet.Fleet) bool {
 		return false
 	}
 	if queued := f.Queued(s.ID); len(queued) > 0 {
-		return s.TakesPrompt() || queued[0].Begun == t.launch.ID
+		return s.AtPrompt() && f.HasFreePrompt(s) || queued[0].Begun == t.launch.ID
 	}
 	return f.WakeDue(s.ID) && t.profile().IsAgent()
 }

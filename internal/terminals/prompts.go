@@ -39,7 +39,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 	m.receipts.submitted.Store(prompt, false)
 	defer m.receipts.submitted.Delete(prompt)
 	var receipt api.Receipt
-	if _, err := m.Ledger.Change(func(f *fleet.Fleet) error {
+	state, err := m.Ledger.Change(func(f *fleet.Fleet) error {
 		s, err := f.FindSession(req.Session, sender)
 		if err != nil {
 			return err
@@ -48,15 +48,16 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 			return err
 		}
 		receipt = api.Receipt{Session: s.ID}
-		if len(f.Queued(s.ID)) > 0 {
-			receipt.Queued, receipt.Reason = true, "earlier prompts are waiting"
-		}
 		f.Reply(s.ID, sender)
 		return f.EnqueueFrom(sender, s.ID, prompt, typing.Typeable(req.Text))
-	}); err != nil || receipt.Queued {
+	})
+	if err != nil {
 		return receipt, err
+	} else if slices.IndexFunc(state.Queued(receipt.Session), func(p fleet.Prompt) bool { return p.ID == prompt }) > 0 {
+		receipt.Queued, receipt.Reason = true, "earlier prompts are waiting"
+		return receipt, nil
 	}
-	state := m.awaitOutcome(ctx, receipt.Session, prompt)
+	state = m.awaitOutcome(ctx, receipt.Session, prompt)
 	submitted, _ := m.receipts.submitted.Load(prompt)
 	switch {
 	case submitted == true:
@@ -83,7 +84,7 @@ func (m *Manager) awaitOutcome(ctx context.Context, id fleet.SessionID, prompt f
 		var settled <-chan time.Time
 		if _, stuck := state.WhyQueued(id); stuck {
 			settled = time.After(holdSettles)
-		} else if s.Paused() || !s.AtPrompt() && s.State != fleet.Starting && first.Begun != s.Process.Launch {
+		} else if !state.HasFreePrompt(s) || !s.AtPrompt() && s.State != fleet.Starting && first.Begun != s.Process.Launch {
 			return state
 		}
 		select {

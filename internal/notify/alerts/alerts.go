@@ -46,6 +46,7 @@ type Alerts struct {
 func New(l *ledger.Ledger, s *settings.Settings, inFocus InFocus, overhear func(api.Alert)) *Alerts {
 	a := &Alerts{ledger: l, settings: s, inFocus: inFocus, overhear: overhear, group: async.NewGroup(context.Background())}
 	a.news()
+	a.tracker.spentBudgets(l.Now().Snapshot())
 	return a
 }
 
@@ -55,6 +56,10 @@ func (a *Alerts) Run(ctx context.Context) {
 	for range a.ledger.States(ctx) {
 		if calls := a.gatherBurst(ctx); len(calls) > 0 {
 			a.raise(ctx, calls)
+		}
+		for _, alert := range a.tracker.spentBudgets(a.ledger.Now().Snapshot()) {
+			a.bystanders.tell(alert)
+			a.TellPerson(alert)
 		}
 	}
 }
@@ -142,7 +147,7 @@ func (a *Alerts) Decline(alert api.Alert) {
 
 func (a *Alerts) tellDesktop(alert api.Alert) {
 	alert.Sessions = slices.DeleteFunc(slices.Clone(alert.Sessions), func(s api.Session) bool { return slices.Contains(alert.Viewed, s.ID) })
-	if len(alert.Sessions) == 0 {
+	if alert.IsEmpty() {
 		return
 	}
 	a.group.Go(func(ctx context.Context) {

@@ -17,6 +17,8 @@ const resetSlack = 3 * time.Minute
 type tracker struct {
 	told   map[fleet.SessionID][]fact
 	limits []limit
+	// spent is the budgets that have been told of.
+	spent map[fleet.MissionID]bool
 }
 
 // fact is one reason for a session to want somebody. Its time is exact, to tell two turns in one second apart.
@@ -34,7 +36,7 @@ type limit struct {
 // callsIn returns what is worth interrupting the person for.
 func callsIn(sessions []api.Session) []notify.Call {
 	return notify.Calls(sessions, func(row api.Session) bool {
-		return row.Notifies || row.Attention == fleet.AttentionPaused && row.Need == "" && !row.Snoozed
+		return row.Notifies || row.Attention == fleet.AttentionPaused && row.Need == "" && !row.Snoozed && row.PausedBy != fleet.ByBudget
 	})
 }
 
@@ -54,7 +56,7 @@ func (t *tracker) news(f *fleet.Fleet, sessions []api.Session, now time.Time) (i
 	for _, c := range callsIn(sessions) {
 		s := f.Sessions[c.Cause.ID]
 		if c.IsPause() {
-			if l := (limit{cmp.Or(s.Process.Guest, s.Program.Agent), s.Pause.Until}); !slices.ContainsFunc(oldLimits, l.same) && now.Before(l.resets) {
+			if l := (limit{cmp.Or(s.Process.Guest, s.Program.Agent), c.Cause.ResumesAt.Time}); !slices.ContainsFunc(oldLimits, l.same) && now.Before(l.resets) {
 				t.limits, ids = append(t.limits, l), append(ids, s.ID)
 			}
 			continue
@@ -66,6 +68,22 @@ func (t *tracker) news(f *fleet.Fleet, sessions []api.Session, now time.Time) (i
 	}
 	t.told = told
 	return ids
+}
+
+// spentBudgets returns an alert for each budget that has been spent since the last call.
+func (t *tracker) spentBudgets(snapshot api.Snapshot) (alerts []api.Alert) {
+	spent := map[fleet.MissionID]bool{}
+	for _, m := range snapshot.Missions {
+		if !m.BudgetSpent {
+			continue
+		}
+		if spent[m.ID] = true; !t.spent[m.ID] {
+			held := slices.DeleteFunc(slices.Clone(snapshot.Sessions), func(s api.Session) bool { return s.Mission != m.ID || s.PausedBy != fleet.ByBudget })
+			alerts = append(alerts, api.Alert{Spent: &m, Sessions: held})
+		}
+	}
+	t.spent = spent
+	return alerts
 }
 
 // compare returns the facts that count as told after a call, and whether any of them is news.
