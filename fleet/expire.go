@@ -19,9 +19,9 @@ func (f *Fleet) NextExpiry() (next time.Time) {
 		consider(s.resumeAt())
 	}
 	for _, account := range f.Accounts {
-consider(account.FiveHour.Resets)
-consider(account.Weekly.Resets)
-}
+		consider(account.FiveHour.Resets)
+		consider(account.Weekly.Resets)
+	}
 	for id := range f.Queues {
 		consider(f.delayNoticeDue(id))
 	}

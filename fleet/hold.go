@@ -1,9 +1,9 @@
 package fleet
 
 import (
-"fmt"
-"slices"
-"time"
+	"fmt"
+	"slices"
+	"time"
 )
 
 // PauseCause is why a session is paused. It is empty for one that is not.

@@ -34,7 +34,7 @@ func (f *Fleet) want(s *Session) (Need, time.Time) {
 		return NeedRun, f.Runs[s.Run].Since
 	case s.State == Crashed:
 		return NeedCrash, s.Since
-	case !s.Live() || s.limited() || s.held() && s.State != Working && !s.Overdue:
+	case !s.Live() || s.limited():
 		return "", time.Time{}
 	case s.Overdue, s.Trouble != "" && !s.Continuing:
 		return NeedTrouble, latest(s.Since, s.Troubled)

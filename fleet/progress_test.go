@@ -77,7 +77,9 @@ func (h *shift) Spawn(t *rapid.T) {
 	kind := rapid.IntRange(0, 7).Draw(t, "kind")
 	req.Process, req.Service = fleet.Process{Launch: "l", Agent: kind < 6}, kind == 7
 	h.change(func() { _, _ = h.Fleet.Spawn(req, h.now) })
-	h.see(req.ID, fleet.Status{State: fleet.Working})
+	if h.Sessions[req.ID] != nil {
+		h.see(req.ID, fleet.Status{State: fleet.Working})
+	}
 }
 
 func (h *shift) Work(t *rapid.T) {
@@ -129,7 +131,7 @@ func (h *shift) deliver(id fleet.SessionID) (began bool) {
 	case s.State == fleet.Starting:
 		h.see(id, fleet.Status{State: fleet.Ready})
 		return true
-	case s.TakesPrompt() && len(h.Queued(id)) > 0:
+	case s.AtPrompt() && h.HasFreePrompt(s):
 		h.change(func() {
 			h.Dequeue(id, h.Queued(id)[0].ID)
 			h.ExpectTurn(id, "", h.now)
@@ -202,15 +204,34 @@ func (h *shift) Wait(t *rapid.T) {
 	h.change(func() { h.Expire(h.now) })
 }
 
+// Spend puts a session on the mission and the account, and then has one of the two run out or last again.
+func (h *shift) Spend(t *rapid.T) {
+	id, step := h.pick(t, (*fleet.Session).Live).ID, rapid.IntRange(0, 2).Draw(t, "step")
+	h.change(func() {
+		_ = h.Attach(id, "m", h.now)
+		switch step {
+		case 0:
+			h.Fleet.Spend(id, fleet.Charge{At: h.now, Usage: fleet.Usage{Cost: 1, Priced: true}}, h.now)
+			h.SetBudget("m", 1)
+		case 1:
+			h.SetBudget("m", 0)
+		default:
+			h.SetAccount(id, "a", fleet.Account{FiveHour: fleet.Allowance{UsedPercent: 90, Resets: h.now.Add(time.Hour)}, Seen: h.now}, h.now)
+		}
+	})
+}
+
 // willGoOn is a naive statement of who needs nobody: the session, or one below it, works or is about to.
 func (h *shift) willGoOn(s *fleet.Session) bool {
 	switch {
 	case !s.Live() || s.Service && len(h.Team(s.ID)) == 0:
 		return false
 	case s.Service, s.State == fleet.Blocked, s.Trouble == fleet.TroubleStalled:
-	case s.State == fleet.Working, s.State == fleet.Starting, s.Paused(), !s.TurnDue.IsZero():
+	case s.State == fleet.Working, s.State == fleet.Starting, s.Pause.Holds, !s.TurnDue.IsZero():
 		return true
-	case !s.Overdue && (len(h.Queued(s.ID)) > 0 || s.IsAgent() && h.WakeDue(s.ID)):
+	case s.Hold.Holds && s.Hold.Cause == fleet.ByReserve:
+		return true
+	case !s.Overdue && (h.HasFreePrompt(s) || s.IsAgent() && h.WakeDue(s.ID)):
 		return true
 	}
 	return slices.ContainsFunc(h.Roster(), func(below *fleet.Session) bool { return below.Supervisor == s.ID && h.willGoOn(below) })
@@ -260,7 +281,7 @@ func (h *shift) runOut(t *rapid.T) {
 	for busy := true; busy; {
 		busy = false
 		for _, s := range h.Roster() {
-			if s = h.Sessions[s.ID]; s.State == fleet.Working && !s.Paused() {
+			if s = h.Sessions[s.ID]; s.State == fleet.Working && !s.Pause.Holds {
 				h.change(func() { h.MarkRead(s.ID) })
 				h.see(s.ID, fleet.Status{State: fleet.Waiting, Detail: "Done."})
 				busy = true
@@ -274,6 +295,9 @@ func (h *shift) runOut(t *rapid.T) {
 		}
 	}
 	for id, st := range h.Resolve() {
+		if cause, _ := h.Sessions[id].PausedBy(); cause == fleet.ByBudget && st.Attention == fleet.AttentionPaused {
+			continue
+		}
 		if slices.Contains([]fleet.Attention{fleet.Leading, fleet.AttentionPaused, fleet.AttentionWorking}, st.Attention) {
 			t.Fatalf("%s is %s for ever: %+v", id, st.Attention, h.Sessions[id])
 		}
@@ -288,9 +312,11 @@ func TestEverySessionThatHasStoppedIsKnownToSomeoneWhoCanAct(t *testing.T) {
 		}
 		h.Policy.MaxWakesPerHour = rapid.SampledFrom([]int{1, 60}).Draw(t, "wakes")
 		h.Policy.Escalate = rapid.IntRange(0, 3).Draw(t, "escalate") > 0
+		h.Policy.ReservePercent = 80
+		_ = h.CreateMission("m", "m", "", "", noon)
 		t.Repeat(map[string]func(*rapid.T){
 			"": h.Check, "spawn": h.Spawn, "work": h.Work, "stop": h.Stop, "finish": h.Finish, "report": h.Report, "raise": h.Raise, "prompt": h.Prompt,
-			"deliver": h.Deliver, "read": h.Read, "end": h.End, "restart": h.Restart, "rearrange": h.Rearrange, "wait": h.Wait,
+			"deliver": h.Deliver, "read": h.Read, "end": h.End, "restart": h.Restart, "rearrange": h.Rearrange, "wait": h.Wait, "spend": h.Spend,
 		})
 		h.runOut(t)
 	})

@@ -5,7 +5,9 @@ import (
 	"slices"
 )
 
-func (f *Fleet) isWorker(s *Session) bool { return roleOf(s.Declared, f.live(s.Supervisor), 0) == Worker }
+func (f *Fleet) isWorker(s *Session) bool {
+	return roleOf(s.Declared, f.live(s.Supervisor), 0) == Worker
+}
 
 // headOf is the session itself, or for a Worker the first above it that is none.
 func (f *Fleet) headOf(s *Session) *Session {

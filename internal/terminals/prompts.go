@@ -3,6 +3,7 @@ package terminals
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sync"
 	"time"
 
