@@ -82,3 +82,16 @@ func needsLost(m *model) string {
 	}
 	return ""
 }
+
+func needsNoSuccessor(m *model) string {
+	switch s := m.outline.selectedSession(); {
+	case s == nil:
+		return needsSession(m)
+	case s.Successor != "":
+		return s.Name + " has a successor already."
+	case m.flows.successions.underWay[s.ID]:
+		return s.Name + " is being handed over."
+	default:
+		return ""
+	}
+}

@@ -21,6 +21,9 @@ const (
 	workflows   ui.ActionName = "workflows"
 	switchView  ui.ActionName = "map"
 	showDigest  ui.ActionName = "digest"
+	showUsage   ui.ActionName = "usage"
+	setBudget   ui.ActionName = "budget"
+	succeed     ui.ActionName = "succeed"
 
 	findText       ui.ActionName = "find"
 	nextMatch      ui.ActionName = "next_match"
@@ -34,7 +37,7 @@ const (
 
 // footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
 var footerOrder = []ui.ActionName{
-	goBack, restore, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "read", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", ui.Quit, ui.Help,
+	goBack, restore, setBudget, succeed, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "read", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", showUsage, ui.Quit, ui.Help,
 }
 
 // actionTable is every action, in the order of the help.
@@ -187,6 +190,10 @@ func viewActions() []*action {
 			run: do(func(m *model) { m.absence.show() }),
 		},
 		{
+			name: showUsage, keys: []string{"u"}, help: "Show spending and allowances", label: "usage",
+			run: flow((*flows).openUsage),
+		},
+		{
 			name: ui.Fold, keys: []string{"space"}, help: "Fold or unfold the mission", label: "fold",
 			whyNot: needsRow, run: do(func(m *model) { m.outline.toggleFold() }),
 		},
@@ -241,6 +248,20 @@ func conversationActions() []*action {
 			name: "fork", keys: []string{"f"}, help: "Fork the session and its conversation", label: "fork", leadsToTyping: true,
 			whyNot: needsSession, run: onSession((*flows).fork),
 		},
+		{
+			name: succeed, keys: []string{"H"}, help: "Hand over to a fresh conversation", leadsToTyping: true,
+			whyNot: needsNoSuccessor, run: onSession((*flows).offerSuccession),
+			labelNow: func(m *model) string {
+				switch s := m.outline.selectedSession(); {
+				case s.needsAnotherAgent():
+					return "other agent"
+				case s.ContextNearlyFull:
+					return "hand over"
+				default:
+					return ""
+				}
+			},
+		},
 	}
 }
 
@@ -272,6 +293,20 @@ func missionActions() []*action {
 				}
 				return ""
 			},
+		},
+		{
+			name: setBudget, keys: []string{"$"}, help: "Set the mission's budget", leadsToTyping: true,
+			whyNot: needsMission, run: onMission((*flows).editBudget),
+			labelNow: func(m *model) string {
+				if m.outline.selectedMission().BudgetSpent {
+					return "raise budget"
+				}
+				return ""
+			},
+		},
+		{
+			name: "decide", keys: []string{"!"}, help: "Record a decision", label: "decide", leadsToTyping: true,
+			whyNot: needsMission, run: onMission((*flows).recordDecision),
 		},
 	}
 }

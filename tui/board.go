@@ -63,6 +63,7 @@ type board struct {
 	runs     []*run
 	byID     map[fleet.SessionID]*session
 	tally    api.Tally
+	figures  figureColumns
 	// lost is the sessions that a reboot ended.
 	lost []*session
 	// cutOff is those whose turn was cut off, and that nobody meant to stop.
@@ -99,6 +100,7 @@ func newBoard(hosts []*host) board {
 	b.cutOff = b.where(func(s *session) bool { return s.CutOff && s.State != fleet.Exited })
 	b.waiting = mostUrgentFirst(b.where((*session).waitsForPerson))
 	b.tally = count(b.sessions, func(s *session) *session { return s })
+	b.figures = measureFigures(b.sessions)
 	return b
 }
 

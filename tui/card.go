@@ -10,8 +10,11 @@ import (
 )
 
 const (
-	maxWhyLines  = 2
-	maxCardTasks = 5
+	maxWhyLines      = 2
+	maxCardTasks     = 5
+	maxCardDecisions = 3
+	// minCardWidthBesideFigures is what a card keeps for a name, a role and a state.
+	minCardWidthBesideFigures = 44
 	// A card narrower than this shows badges in place of the roles' names.
 	minWidthForRoleNames = 40
 	// The columns at the right of a member's row, on a wider card.
@@ -19,7 +22,7 @@ const (
 	stateColumnWidth = len("unattended 59m")
 )
 
-// card is a group on the map: its mission's why, its members and its unfinished tasks.
+// card is a group on the map: its mission's why, its members, its unfinished tasks and its latest decisions.
 type card struct {
 	group       *group
 	column, top int
@@ -27,10 +30,11 @@ type card struct {
 	// tasks is those that are listed, and moreTasks is how many are not.
 	tasks     []api.Task
 	moreTasks int
+	figures   figureColumns
 }
 
-func newCard(t *ui.Theme, g *group, width int) card {
-	c := card{group: g}
+func newCard(t *ui.Theme, g *group, figures figureColumns, width int) card {
+	c := card{group: g, figures: figures.within(width - minCardWidthBesideFigures)}
 	if g.mission != nil {
 		c.why = ui.Excerpt(t.Muted.Span(g.mission.Why), width-4, maxWhyLines)
 		unfinished := unfinishedTasks(g.mission)
@@ -52,23 +56,35 @@ func (c card) membersTop() int {
 
 func (c card) memberRows() int { return max(len(c.group.members), 1) }
 
-func (c card) height() int {
-	switch {
-	case c.group.folded:
-		return 2
-	case c.hasTasks():
-		return c.membersTop() + c.memberRows() + 1 + len(c.tasks) + 2
-	default:
-		return c.membersTop() + c.memberRows() + 1
+// taskRows counts a blank row above the tasks, and the bar below them.
+func (c card) taskRows() int {
+	if !c.hasTasks() {
+		return 0
 	}
+	return len(c.tasks) + 2
+}
+
+// decisionRows counts a blank row and a heading above the decisions.
+func (c card) decisionRows() int {
+	if c.group.mission == nil || len(c.group.mission.Decisions) == 0 {
+		return 0
+	}
+	return min(len(c.group.mission.Decisions), maxCardDecisions) + 2
+}
+
+func (c card) height() int {
+	if c.group.folded {
+		return 2
+	}
+	return c.membersTop() + c.memberRows() + c.taskRows() + c.decisionRows() + 1
 }
 
 // membersArea is the inside of the card, from its first session down.
 func (c card) membersArea(g grid.Grid) grid.Grid { return g.Inset(1, 1).Below(c.membersTop() - 1) }
 
 // roleArea is where a member's row has its role's name or badge.
-func roleArea(memberRow grid.Grid) (area grid.Grid, hasName bool) {
-	g := memberRow.Inset(1, 0)
+func (c card) roleArea(memberRow grid.Grid) (area grid.Grid, hasName bool) {
+	g := memberRow.Part(1, 0, memberRow.Width()-2-c.figures.width(), 1)
 	if memberRow.Width()+2 < minWidthForRoleNames {
 		return g.After(g.Width() - 1), false
 	}
@@ -79,7 +95,7 @@ func (c card) zones(g grid.Grid) []zone {
 	zones := []zone{rowZone(row{group: c.group}, g, grid.Grid{})}
 	for y, r := range c.group.members {
 		if area := c.membersArea(g).Row(y); !area.Visible().Empty() {
-			role, _ := roleArea(area)
+			role, _ := c.roleArea(area)
 			zones = append(zones, rowZone(r, area, role))
 		}
 	}
@@ -88,6 +104,11 @@ func (c card) zones(g grid.Grid) []zone {
 
 func (c card) draw(rd renderer, g grid.Grid, selected row) {
 	inside := c.drawBox(rd, g, selected)
+	if m := c.group.mission; m != nil {
+		if spending := m.spending(rd.Theme); spending.Text != "" && spending.Width()+4 <= g.Width() {
+			ui.WriteRight(g.Row(g.Height()-1).Inset(1, 0), ui.Gap(1), spending, ui.Gap(1))
+		}
+	}
 	if c.group.folded {
 		return
 	}
@@ -98,7 +119,7 @@ func (c card) draw(rd renderer, g grid.Grid, selected row) {
 	}
 	for y, r := range c.group.members {
 		if area := members.Row(y); !area.Visible().Empty() {
-			drawCardMember(rd, area, r)
+			c.drawMember(rd, area, r)
 			if r == selected {
 				rd.Highlight(area)
 			}
@@ -106,6 +127,9 @@ func (c card) draw(rd renderer, g grid.Grid, selected row) {
 	}
 	if c.hasTasks() {
 		c.drawTasks(rd, members.Below(c.memberRows()+1).Inset(1, 0))
+	}
+	if c.decisionRows() > 0 {
+		rd.drawDecisions(members.Below(c.memberRows()+c.taskRows()+1).Inset(1, 0), c.group.mission.Decisions)
 	}
 }
 
@@ -164,18 +188,20 @@ func (c card) drawTasks(rd renderer, g grid.Grid) {
 	ui.Write(bar, progressBar(rd.Theme, c.group.mission, bar.Width())...)
 }
 
-func drawCardMember(rd renderer, area grid.Grid, r row) {
-	s, g := r.session, area.Inset(1, 0)
+func (c card) drawMember(rd renderer, area grid.Grid, r row) {
+	s, g := r.session, c.figures.draw(rd.Theme, area.Inset(1, 0), r.session)
+	warning := c.figures.warning(rd.Theme, s)
 	left := ui.Line{rd.Faint.Span(shortenBranch(r.branch, g.Width()/4)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1)}
-	if role, hasName := roleArea(area); !hasName {
+	if role, hasName := c.roleArea(area); !hasName {
 		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(r, g.Width()-left.Width()-2, true), badge)...)
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(r, g.Width()-left.Width()-warning.Width()-2, true), badge)...)
 	} else {
 		// A long state pushes the role out of its column.
-		state := rd.stateLine(r, g.Width()-left.Width()-role.Width(), false)
+		state := rd.stateLine(r, g.Width()-left.Width()-warning.Width()-role.Width(), false)
 		gap := max(role.Width()-len(roleOrSeat(s))+stateColumnWidth-state.Width(), 1)
 		g = ui.WriteRight(g, ui.Join(ui.Gap(gap), ui.Line{rd.Muted.Span(roleOrSeat(s))}, state)...)
 	}
+	g = ui.WriteRight(g, warning...)
 	rd.drawName(g.After(ui.Write(g, left...)), r)
 }
 

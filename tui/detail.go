@@ -47,13 +47,29 @@ func (d detailPane) drawSession(g grid.Grid, s *session) {
 	}
 	if detail := stateDetail(s, d.now); detail != "" {
 		rule = rule.After(2)
-		rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(d.Theme, s).Span(detail)), 0, grid.Style{}, " ")
+		rule = rule.After(rule.Put(ui.Write(rule, ui.Gap(1), sessionStyle(d.Theme, s).Span(detail)), 0, grid.Style{}, " "))
 	}
+	d.drawUsage(rule, s)
 
 	screen := g.Below(detailHeadingRows)
 	d.preview.draw(screen)
 	if !s.live() || s.host.linkErr != nil {
 		ui.Recolour(screen, d.Faint)
+	}
+}
+
+// drawUsage fills what is left of the rule: with the way out of a pause, and then as much of the usage as fits.
+func (d detailPane) drawUsage(rule grid.Grid, s *session) {
+	const gapsAndDashes = 4
+	if way := d.Muted.Span(wayOut(s, d.keys)); way.Text != "" && way.Width()+gapsAndDashes <= rule.Width() {
+		rule = rule.After(2)
+		rule = rule.After(ui.Write(rule, ui.Gap(1), way, ui.Gap(1)))
+	}
+	dot := d.Faint.Span(" · ")
+	short := ui.Line{}.Add(dot, d.Muted.Span(s.costAndContext()))
+	long := short.Add(dot, d.Faint.Span(tokensPhrase(s.Usage.Usage().Tokens)))
+	if usage := ui.FirstThatFits(rule.Width()-gapsAndDashes, long, short, nil); len(usage) > 0 {
+		ui.WriteRight(rule, append(ui.Line{ui.Gap(1)}, usage...)...)
 	}
 }
 
@@ -66,7 +82,7 @@ func (d detailPane) nameLine(s *session) ui.Line {
 	if s.Service {
 		kind = "service"
 	}
-	for _, part := range []string{role, string(s.Seat), kind, text.Line(string(s.Model)), s.host.suffix()} {
+	for _, part := range []string{role, string(s.Seat), kind, s.model(), s.host.suffix()} {
 		line = line.Add(d.Faint.Span(" · "), d.Muted.Span(part))
 	}
 	return line
@@ -145,11 +161,15 @@ func (d detailPane) drawMission(g grid.Grid, m *mission) {
 		why = []ui.Line{{d.Faint.Span("It has no why yet: " + d.keys.Label(missionMenu) + " gives it one.")}}
 	}
 	g = ui.WriteLines(g, append(why, nil))
-	if len(m.Tasks) == 0 {
-		return
+	if usage := usageLines(d.Theme, m.spending(d.Theme), m.Usage.Usage(), g.Width()); len(usage) > 0 {
+		g = ui.WriteLines(g, append(usage, nil))
 	}
-	g = ui.WriteLines(g, []ui.Line{progressBar(d.Theme, m, g.Width())})
-	for y, task := range m.Tasks[:min(len(m.Tasks), g.Height())] {
-		d.drawTask(g.Row(y), m, task)
+	if len(m.Tasks) > 0 {
+		g = ui.WriteLines(g, []ui.Line{progressBar(d.Theme, m, g.Width())})
+		for y, task := range m.Tasks[:min(len(m.Tasks), g.Height())] {
+			d.drawTask(g.Row(y), m, task)
+		}
+		g = g.Below(len(m.Tasks) + 1)
 	}
+	d.drawDecisions(g, m.Decisions)
 }

@@ -11,7 +11,7 @@ import (
 // else reads the cells. So a frame may be drawn twice, or not at all.
 func (m *model) draw() grid.Grid {
 	a := m.areas
-	rd := renderer{Theme: m.Theme, board: m.hosts.board, now: m.env.now(), onStage: m.stage.showing}
+	rd := renderer{Theme: m.Theme, board: m.hosts.board, now: m.env.now(), onStage: m.stage.showing, handingOver: m.flows.successions.underWay}
 	m.screen.Clear()
 	m.header().draw()
 	drawRules(m.Theme, a)
@@ -30,7 +30,7 @@ func (m *model) draw() grid.Grid {
 	ui.WriteLines(a.notes.Inset(1, 0), m.notes.lines(a.notes.Width()-2, a.notes.Height()))
 	m.footer().draw(a.footer.Inset(1, 0))
 	if d := m.dialogs.Top(); d == nil {
-		m.tooltip.draw(rd, a, m.outline, m.view)
+		m.tooltip.draw(rd, m.Keys, a, m.outline, m.view)
 	} else if d != ui.Dialog(m.dialogs.Page()) {
 		drawDialog(m.Theme, a, d)
 	}
@@ -38,7 +38,10 @@ func (m *model) draw() grid.Grid {
 }
 
 func (m *model) header() header {
-	return header{Theme: m.Theme, area: m.areas.header, tally: m.hosts.board.tally, mapOpen: m.mapOpen(), anyWaits: len(m.hosts.board.waiting) > 0}
+	return header{
+		Theme: m.Theme, area: m.areas.header, tally: m.hosts.board.tally, mapOpen: m.mapOpen(), anyWaits: len(m.hosts.board.waiting) > 0,
+		today: costText(m.hosts.spentToday()), fullest: m.hosts.fullestAllowance(),
+	}
 }
 
 func (m *model) footer() footer {

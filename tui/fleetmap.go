@@ -28,7 +28,7 @@ func (f *fleetMap) allowsDetail() bool { return false }
 func (f *fleetMap) legend(width int) []ui.Line { return attentionLegend(f.theme, width) }
 
 func (f *fleetMap) layout(a areas) {
-	f.area, f.cards = a.list, placeCards(f.theme, f.outline.groups, a.list.Width())
+	f.area, f.cards = a.list, placeCards(f.theme, f.outline, a.list.Width())
 	selected := f.outline.selected()
 	from, to := f.cards.linesToShow(selected, f.area.Height())
 	f.keepVisible(selected.id(), from, to, f.area.Height(), f.cards.height)
@@ -62,7 +62,7 @@ func (f *fleetMap) draw(rd renderer) {
 // groupBeside returns the group of the nearest card in the next column. It places the cards again,
 // because an earlier key of the same read may have changed them since the last layout.
 func (f *fleetMap) groupBeside(by, width int) *group {
-	cards := placeCards(f.theme, f.outline.groups, width)
+	cards := placeCards(f.theme, f.outline, width)
 	if cards.columns == 1 {
 		return f.outline.adjacentGroup(by)
 	}
@@ -83,12 +83,13 @@ type cardColumns struct {
 }
 
 // placeCards puts each card in the column that is shortest so far.
-func placeCards(t *ui.Theme, groups []*group, width int) cardColumns {
+func placeCards(t *ui.Theme, o *outline, width int) cardColumns {
+	groups := o.groups
 	columns := ui.Clamp(width/(minCardWidth+1), 1, len(groups))
 	cards := cardColumns{columns: columns, cardWidth: min((width-1)/columns-1, maxCardWidth)}
 	heights := make([]int, columns)
 	for _, g := range groups {
-		c := newCard(t, g, cards.cardWidth)
+		c := newCard(t, g, o.board.figures, cards.cardWidth)
 		c.column = slices.Index(heights, slices.Min(heights))
 		c.top = heights[c.column]
 		heights[c.column] += c.height()

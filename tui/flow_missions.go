@@ -26,6 +26,7 @@ func (f *flows) openMissionMenu() tea.Cmd {
 		p.Title, h = selected.Name, selected.host
 		p.Choices = []ui.Choice{
 			on("t", "Tasks", f.openTasks), on("w", "Edit the why", f.editWhy), on("l", "Timeline", f.showTimeline),
+			on("b", "Budget", f.editBudget), on("d", "Record a decision", f.recordDecision), on("s", "Show the decisions", f.showDecisions),
 			on("e", "Rename it", f.renameMission), finish, on("x", "Remove it", f.removeMission),
 		}
 	}

@@ -196,10 +196,7 @@ func (form *spawnForm) useHost() tea.Cmd {
 func (form *spawnForm) offerAgents(agents []api.Agent) {
 	form.agents = agents
 	for _, agent := range agents {
-		o := ui.Option{Value: string(agent.Name), Label: string(agent.Name), Remark: agent.Title}
-		if strings.EqualFold(o.Label, o.Remark) {
-			o.Remark = ""
-		}
+		o := agentOption(agent)
 		if agent.Installed {
 			form.reviewer.Options = append(form.reviewer.Options, o)
 		}
@@ -214,6 +211,14 @@ func (form *spawnForm) offerAgents(agents []api.Agent) {
 	if form.workflow == nil {
 		form.agent.Options = append(form.agent.Options, serviceOption)
 	}
+}
+
+func agentOption(agent api.Agent) ui.Option {
+	o := ui.Option{Value: string(agent.Name), Label: string(agent.Name), Remark: agent.Title}
+	if strings.EqualFold(o.Label, o.Remark) {
+		o.Remark = ""
+	}
+	return o
 }
 
 // serviceOption is offered among the agents. No profile can have its value for a name.

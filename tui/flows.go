@@ -15,13 +15,14 @@ import (
 // A flow keeps its state in its dialog. These fields are all of the dashboard that it can reach.
 type flows struct {
 	ui.Widgets
-	dialogs  *ui.Stack
-	requests *requests
-	status   *status
-	guard    *keyGuard
-	hosts    *hostSet
-	outline  *outline
-	env      environment
+	dialogs     *ui.Stack
+	requests    *requests
+	status      *status
+	guard       *keyGuard
+	hosts       *hostSet
+	outline     *outline
+	env         environment
+	successions *successions
 	// sessionSize returns the size to start a session at.
 	sessionSize func() api.Size
 	screenWidth func() int

@@ -81,7 +81,7 @@ func (a arrangement) groups(b board) []*group {
 func (s *session) searchText() string {
 	words := ownWords(s, s.Since)
 	parts := []string{
-		s.Name, strconv.Itoa(s.Number), string(s.Agent), string(s.Model), string(s.Role),
+		s.Name, strconv.Itoa(s.Number), string(s.Agent), string(s.Model), string(s.LastModel), string(s.Role),
 		string(s.State), string(s.Attention), words.word, words.phrase, string(s.Trouble), s.host.Name,
 	}
 	if s.Service {

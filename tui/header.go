@@ -9,7 +9,7 @@ import (
 	"director/tui/internal/ui"
 )
 
-// header is the top line: the counts of the fleet and, where there is room, a tab for each view.
+// header is the top line: the counts of the fleet and, where there is room, its spending and a tab for each view.
 type header struct {
 	*ui.Theme
 	area    grid.Grid
@@ -17,6 +17,9 @@ type header struct {
 	mapOpen bool
 	// anyWaits means that some session waits for the person, red or not.
 	anyWaits bool
+	// today is what was spent today, if anything.
+	today   string
+	fullest allowance
 }
 
 // split returns the two parts of the header. On a narrow screen, tabs is empty.
@@ -36,9 +39,48 @@ func (h header) tabs() ui.Line {
 	return ui.Line{railInk.Span("rail"), ui.Gap(2), mapInk.Span("map")}
 }
 
+// figures is as much of the spending as leaves the counts their words, or else their numbers.
+func (h header) figures(room int) ui.Line {
+	const gap = 3
+	var today, bareToday, used, bareUsed ui.Line
+	if h.today != "" {
+		bareToday = ui.Line{h.Muted.Span(h.today)}
+		today = ui.Line{bareToday[0], h.Faint.Span(" today")}
+	}
+	if a := h.fullest; a.UsedPercent >= 1 {
+		bareUsed = ui.Line{h.Faint.Span(a.period + " "), a.ink(h.Theme).Span(percentText(a.UsedPercent))}
+		used = slices.Concat(bareUsed[:1], a.bar(h.Theme, 5), ui.Line{ui.Gap(1)}, bareUsed[1:])
+	}
+	if today == nil && used == nil {
+		return nil
+	}
+	beside := func(withWords bool) int {
+		return room - max(redCount(h.Theme, h.tally).Width()+otherCounts(h.Theme, h.tally, withWords).Width()+gap, len("Director   ")) - gap
+	}
+	long, short := ui.Join(ui.Gap(gap), today, used), ui.Join(ui.Gap(2), bareToday, bareUsed)
+	if short.Width() <= beside(true) {
+		return ui.FirstThatFits(beside(true), long, short)
+	}
+	return ui.FirstThatFits(beside(false), long, short, bareToday, nil)
+}
+
+// placeFigures takes their room from the right of the counts.
+func (h header) placeFigures(g grid.Grid, hasTabs bool) (figures ui.Line, counts, area grid.Grid) {
+	room := g.Width()
+	if hasTabs {
+		room -= 3
+	}
+	if figures = h.figures(room); len(figures) == 0 {
+		return nil, g, grid.Grid{}
+	}
+	start := room - figures.Width()
+	return figures, g.Part(0, 0, start-3, 1), g.Part(start, 0, figures.Width(), 1)
+}
+
 func (h header) zones() []zone {
 	counts, tabs := h.split()
-	zones := []zone{{area: tabs.Visible(), action: switchView}}
+	_, counts, figures := h.placeFigures(counts, tabs.Width() > 0)
+	zones := []zone{{area: tabs.Visible(), action: switchView}, {area: figures.Visible(), action: showUsage}}
 	if h.anyWaits {
 		zones = append(zones, zone{area: counts.Visible(), action: nextRed})
 	}
@@ -48,6 +90,8 @@ func (h header) zones() []zone {
 func (h header) draw() {
 	counts, tabs := h.split()
 	ui.Write(tabs, h.tabs()...)
+	figures, counts, area := h.placeFigures(counts, tabs.Width() > 0)
+	ui.Write(area, figures...)
 	h.drawCounts(counts)
 }
 
@@ -67,6 +111,9 @@ func (h header) drawCounts(g grid.Grid) {
 		ui.Write(g, ui.Join(ui.Gap(3), red, long)...)
 	case len(red) == 0:
 		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, short), short, shortest)...)
+	case h.area.Width() >= minCockpitWidth:
+		counts := ui.Join(ui.Gap(2), red, short)
+		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, counts), counts)...)
 	case red.Width()+short.Width()+2 <= g.Width():
 		ui.Write(ui.WriteRight(g, short...), red...)
 	default:

@@ -23,7 +23,7 @@ type areas struct {
 }
 
 // railWidth is the rail's share of a screen that also has a detail pane or a stage.
-func railWidth(screenWidth int) int { return ui.Clamp(screenWidth*2/5, 34, 52) }
+func railWidth(screenWidth int) int { return ui.Clamp(screenWidth*2/5, 34, 76) }
 
 // layout gives every part its place. It runs at the end of each update, and is the only step
 // that scrolls to a selection or a cursor.

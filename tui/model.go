@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/internal/stage"
 	"director/internal/text/grid"
@@ -82,10 +83,11 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 		m.takeOver(*env.handover)
 	}
 	m.hosts = newHostSet(options.Client, m.options.Host, env.now)
-	m.notes = &notes{Widgets: m.Widgets, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
+	successions := &successions{underWay: map[fleet.SessionID]bool{}}
+	m.notes = &notes{Widgets: m.Widgets, successions: successions, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
 	m.flows = &flows{
 		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
-		hosts: m.hosts, outline: m.outline, env: env, sessionSize: m.newSessionSize,
+		hosts: m.hosts, outline: m.outline, env: env, successions: successions, sessionSize: m.newSessionSize,
 		keymap: keymap, screenWidth: func() int { return m.screen.Width() }, copyText: m.stage.copyText,
 	}
 	m.absence = &absence{flows: m.flows, stage: m.stage, home: options.Home, after: options.Config.Dashboard.DigestAfter.Duration, since: env.lastSeen}
@@ -140,7 +142,7 @@ func (m *model) previewed() *session {
 	return m.outline.selectedSession()
 }
 
-// syncStage opens the session that was handed over, and closes a stage whose session has ended.
+// syncStage opens the session that was handed over, and gives a stage whose session has ended to its successor, or closes it.
 func (m *model) syncStage() tea.Cmd {
 	if m.screen.Width() == 0 {
 		return nil // How a session opens depends on the size, which is not known yet.
@@ -150,6 +152,9 @@ func (m *model) syncStage() tea.Cmd {
 		return m.openSession(pending)
 	}
 	m.stage.guardIfGone(m.hosts.board)
+	if s := m.hosts.board.byID[m.stage.showing]; s != nil && m.hosts.board.byID[s.Successor] != nil {
+		return m.stage.follow(m.hosts.board.byID[s.Successor])
+	}
 	return m.stage.closeIfEnded(m.hosts.board)
 }
 

@@ -30,6 +30,9 @@ func newOutline() *outline {
 func (o *outline) setBoard(b board) {
 	o.board = b
 	o.round.forgetSettled(b)
+	if successor := b.successorSince(o.selectedSession()); successor != nil {
+		o.selectLater(rowID{Session: successor.ID})
+	}
 	o.arrange()
 }
 

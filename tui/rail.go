@@ -17,6 +17,9 @@ const (
 	minWidthForStateWords = 34
 )
 
+// minWidthBesideFigures is what a row keeps for its name and its state.
+const minWidthBesideFigures = 42
+
 // maxRowWidth keeps a state near enough to its name to be read with it.
 const maxRowWidth = 80
 
@@ -30,7 +33,8 @@ type rail struct {
 	// layout sets these.
 	area, scrollbar grid.Grid
 	// lines is the outline's rows, with a zero row for each blank line.
-	lines []row
+	lines   []row
+	figures figureColumns
 }
 
 func (r *rail) allowsDetail() bool { return !r.alone }
@@ -45,6 +49,7 @@ func (r *rail) layout(a areas) {
 	if a.divider.Width() == 0 {
 		r.scrollbar = a.list.After(a.list.Width() - 1)
 	}
+	r.figures = r.outline.board.figures.within(r.area.Width() - minWidthBesideFigures)
 	height, selectedLine := r.area.Height(), 0
 	r.lines = r.lines[:0]
 	for i, next := range r.outline.rows {
@@ -64,7 +69,7 @@ func (r *rail) layout(a areas) {
 func (r *rail) visibleRows(yield func(row, grid.Grid) bool) {
 	for y := range min(r.area.Height(), len(r.lines)-r.first) {
 		line := r.lines[r.first+y]
-		if line.group != nil && !yield(line, r.area.Part(0, y, min(r.area.Width(), maxRowWidth), 1)) {
+		if line.group != nil && !yield(line, r.area.Part(0, y, min(r.area.Width(), maxRowWidth+r.figures.width()), 1)) {
 			return
 		}
 	}
@@ -95,7 +100,7 @@ func (r *rail) draw(rd renderer) {
 		if line.session == nil {
 			drawRailHeading(rd, area.Inset(1, 0), line.group)
 		} else {
-			drawRailSession(rd, area.Inset(1, 0), line, digits)
+			drawRailSession(rd, area.Inset(1, 0), line, digits, r.figures)
 		}
 		if line == r.outline.selected() {
 			rd.Highlight(area)
@@ -118,6 +123,10 @@ func drawRailHeading(rd renderer, g grid.Grid, gr *group) {
 	if n := gr.tally.NeedsYou; n > 0 {
 		right = right.Add(ui.Gap(2), attentionStyleOf(rd.Theme, fleet.NeedsYou).count(n, ""))
 	}
+	if m := gr.mission; m != nil {
+		longer := ui.Join(ui.Gap(2), ui.Line{}.Add(ui.Gap(0), m.spending(rd.Theme)), right)
+		right = ui.FirstThatFits(g.Width()-rd.groupTitle(gr, g.Width()).Width()-len("v   "), longer, right)
+	}
 	arrow := "▾ "
 	if gr.folded {
 		arrow = "▸ "
@@ -138,14 +147,15 @@ func missionProgress(m *mission) string {
 }
 
 // drawRailSession drops the number first on a narrow rail, and then the state's word. It keeps the glyph, badge and name.
-func drawRailSession(rd renderer, g grid.Grid, r row, digits int) {
-	s := r.session
+func drawRailSession(rd renderer, g grid.Grid, r row, digits int, figures figureColumns) {
+	s, warning := r.session, figures.warning(rd.Theme, r.session)
+	g = figures.draw(rd.Theme, g, s)
 	left := ui.Line{sessionStyle(rd.Theme, s).mark(), ui.Gap(1), rd.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
 	if digits > 0 {
 		left = append(left, rd.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
-	state := rd.stateLine(r, g.Width()-left.Width()-ansi.StringWidth(r.branch), g.Width()+2 < minWidthForStateWords)
-	rest := ui.WriteRight(g, state...)
+	state := rd.stateLine(r, g.Width()-left.Width()-warning.Width()-ansi.StringWidth(r.branch), g.Width()+2 < minWidthForStateWords)
+	rest := ui.WriteRight(g, ui.Join(ui.Gap(1), warning, state)...)
 	rest = rest.After(ui.Write(rest, left...))
 	rest = rest.After(ui.Write(rest, rd.Faint.Span(shortenBranch(r.branch, rest.Width()/2))))
 	rd.drawName(rest, r)

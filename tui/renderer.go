@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ type renderer struct {
 	now   time.Time
 	// onStage is the session that is open on the stage.
 	onStage fleet.SessionID
+	// handingOver has the sessions whose successor this dashboard waits for.
+	handingOver map[fleet.SessionID]bool
 }
 
 func (rd renderer) groupTitle(g *group, width int) ui.Line {
@@ -82,6 +85,9 @@ func (rd renderer) drawName(g grid.Grid, r row) {
 func (rd renderer) tags(r row) []ui.Span {
 	var tags []ui.Span
 	s := r.session
+	if rd.handingOver[s.ID] && s.Successor == "" {
+		tags = append(tags, rd.Accent.Span("handing over"))
+	}
 	switch {
 	case s.WakeLimited:
 		tags = append(tags, rd.Warning.Span(fmt.Sprintf("✉ %d wake limit", s.Unread)))
@@ -151,5 +157,5 @@ func (rd renderer) stateLine(r row, width int, narrow bool) ui.Line {
 	if !narrow && line(w.word).Width() <= stateColumnWidth {
 		return line(w.word)
 	}
-	return ui.FirstThatFits(room, line(w.word), ui.Line{ink.Span(w.word)}, line(w.sign))
+	return ui.FirstThatFits(room, line(w.word), ui.Line{ink.Span(w.word)}, line(cmp.Or(w.brief, w.sign)), line(w.sign))
 }

@@ -203,6 +203,21 @@ func (st *sessionStage) takePending(b board) *session {
 	return s
 }
 
+// follow puts a successor on the stage, and leaves the keyboard where it is.
+func (st *sessionStage) follow(successor *session) tea.Cmd {
+	if st.opening {
+		return nil
+	}
+	st.showing = successor.ID
+	args := successor.host.attachArgs(successor.ID)
+	return func() tea.Msg {
+		if st.pane.Replace(args) == nil {
+			return nil
+		}
+		return ui.Callback(st.checkPane)
+	}
+}
+
 func (st *sessionStage) closeIfEnded(b board) tea.Cmd {
 	if s := b.byID[st.showing]; st.showing != "" && !st.opening && (s == nil || !s.live()) {
 		return st.close()

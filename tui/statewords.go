@@ -7,13 +7,15 @@ import (
 
 	"director/fleet"
 	"director/internal/text"
+	"director/tui/internal/ui"
 )
 
 // stateWords says what a row is doing or wants, at several lengths.
 type stateWords struct {
 	// phrase, if set, is for where there is room. The detail follows it, and may be cut.
 	phrase, detail string
-	word           string
+	// brief, if set, is for where the word has no room.
+	word, brief string
 	// sign is kept however narrow the row is. A finished turn, and a state that the glyph tells, have none.
 	sign string
 }
@@ -51,11 +53,10 @@ func ownWords(s *session, now time.Time) stateWords {
 	switch idle := s.State != fleet.Working && s.State != fleet.Blocked; {
 	case s.Raised != "" && s.live() && s.State != fleet.Blocked && !s.Snoozed:
 		return stateWords{word: "asks", detail: text.Line(s.Raised), sign: "?"}
-	case s.Attention == fleet.AttentionPaused && !s.ResumesAt.IsZero():
-		until := clockTime(s.ResumesAt.Time, now)
-		return stateWords{phrase: "paused until " + until, word: "until " + until, sign: until}
 	case s.Attention == fleet.AttentionPaused:
-		return stateWords{word: "paused"}
+		return pauseWords(s, now)
+	case s.Successor != "" && !s.live():
+		return stateWords{phrase: "handed over", word: "replaced"}
 	case idle && s.Seat == fleet.Author && s.RunState == fleet.Reviewing && s.Trouble == "":
 		return stateWords{word: "in review"}
 	case s.runWaits():
@@ -105,5 +106,35 @@ func obstacleWords(s *session) stateWords {
 		return stateWords{word: "held", sign: "held"}
 	default:
 		return stateWords{}
+	}
+}
+
+// pauseWords says what has paused a session, and until when. An older host names no cause, and has only usage limits.
+func pauseWords(s *session, now time.Time) stateWords {
+	cause, by := "limit", "its usage limit"
+	if s.PausedBy == fleet.ByReserve {
+		cause, by = "reserve", "the reserve"
+	}
+	switch until := clockTime(s.ResumesAt.Time, now); {
+	case s.PausedBy == fleet.ByBudget:
+		return stateWords{phrase: "paused by its budget", word: "budget spent", sign: "budget"}
+	case s.ResumesAt.IsZero():
+		return stateWords{phrase: "paused by " + by, word: "paused", sign: cause}
+	default:
+		return stateWords{phrase: "paused until " + until + " by " + by, word: cause + " until " + until, brief: cause + " " + until, sign: until}
+	}
+}
+
+// wayOut says which key helps a session that is paused or nearly full. It is empty for any other.
+func wayOut(s *session, keys ui.Keys) string {
+	switch {
+	case s.PausedBy == fleet.ByBudget:
+		return keys.Label(setBudget) + " raises the budget"
+	case s.needsAnotherAgent():
+		return keys.Label(succeed) + " goes on with another agent"
+	case s.ContextNearlyFull:
+		return "context nearly full: " + keys.Label(succeed) + " hands over"
+	default:
+		return ""
 	}
 }

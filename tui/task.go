@@ -48,6 +48,11 @@ func joinNumbers(numbers []int) string {
 
 func (rd renderer) drawTask(g grid.Grid, m *mission, task api.Task) {
 	mark, title, remark := taskSpans(rd.Theme, rd.board, m, task)
+	drawItem(g, mark, title, remark)
+}
+
+// drawItem gives the remark at most half of the row.
+func drawItem(g grid.Grid, mark, title, remark ui.Span) {
 	width := min(remark.Width(), g.Width()/2)
 	ui.Write(g.After(g.Width()-width), remark)
 	ui.Write(g.Part(0, 0, g.Width()-width-min(width, 1), 1), mark, ui.Gap(1), title)
@@ -57,8 +62,12 @@ func progressBar(t *ui.Theme, m *mission, room int) ui.Line {
 	done, total := m.progress()
 	count := fmt.Sprintf(" %d/%d", done, total)
 	width := ui.Clamp(room-len(count), 0, 16)
-	filled := width * done / total
-	return ui.Line{t.Accent.Span(strings.Repeat("━", filled)), t.Rule.Span(strings.Repeat("─", width-filled)), t.Muted.Span(count)}
+	return append(bar(t, t.Accent, width*done/total, width), t.Muted.Span(count))
+}
+
+func bar(t *ui.Theme, ink ui.Ink, filled, width int) ui.Line {
+	filled = ui.Clamp(filled, 0, width)
+	return ui.Line{ink.Span(strings.Repeat("━", filled)), t.Rule.Span(strings.Repeat("─", width-filled))}
 }
 
 // unfinishedTasks puts the started ones first.

@@ -20,7 +20,7 @@ const (
 	maxRaiseLines = 4
 )
 
-// tooltip says why a session has its role and its colour.
+// tooltip says why a session has its role and its colour, and what it has used.
 type tooltip struct {
 	// pinned keeps it open on whichever session is selected.
 	pinned bool
@@ -71,7 +71,7 @@ func (t *tooltip) subject(o *outline) *session {
 }
 
 // draw puts the tooltip at its session's badge. It draws nothing if that is not on the screen.
-func (t *tooltip) draw(rd renderer, a areas, o *outline, view listView) {
+func (t *tooltip) draw(rd renderer, keys ui.Keys, a areas, o *outline, view listView) {
 	theme, s := rd.Theme, t.subject(o)
 	if s == nil {
 		return
@@ -94,6 +94,12 @@ func (t *tooltip) draw(rd renderer, a areas, o *outline, view listView) {
 	}
 	if s.QueueStuck {
 		lines = append(lines, ui.Wrap(theme.Warning.Span("A prompt is held, as "+text.Line(s.QueueReason)+"."), width-4)...)
+	}
+	if way := wayOut(s, keys); way != "" {
+		lines = append(lines, ui.Wrap(theme.Text.Span(way), width-4)...)
+	}
+	if usage := usageLines(theme, theme.Text.Span(s.costAndContext()), s.Usage.Usage(), width-4); len(usage) > 0 {
+		lines = slices.Concat(lines, []ui.Line{nil}, ui.Wrap(theme.Muted.Span(s.model()), width-4), usage)
 	}
 	inside := ui.Box(placeTooltip(a, badge, width, len(lines)+2), theme.Faint, ui.Line{theme.Text.Bold().Span(s.Role.Title())}, nil)
 	ui.WriteLines(inside.Inset(1, 0), lines)

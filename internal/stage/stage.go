@@ -79,7 +79,7 @@ func (s *Stage) Show(args []string, railWidth int) error {
 	if err != nil {
 		return err
 	}
-	program := s.launch.pane(slices.Concat([]string{"/bin/sh", "-c", keep, s.rail, s.launch.Executable}, args)...)
+	program := s.program(args)
 	if i := slices.IndexFunc(others, func(p pane) bool { return p.stageOf == s.rail }); i >= 0 {
 		s.pane = others[i].id
 		_, err = tmux(append([]string{"respawn-pane", "-k", "-t", s.pane}, program...), []string{"select-pane", "-t", s.pane})
@@ -95,6 +95,21 @@ func (s *Stage) Show(args []string, railWidth int) error {
 	}
 	s.pane, err = split(append(how, program...), stageMark, s.rail)
 	return err
+}
+
+// Replace is Show for a stage that is open. It does not move the focus.
+func (s *Stage) Replace(args []string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pane == "" {
+		return errors.New("there is no stage")
+	}
+	_, err := tmux(append([]string{"respawn-pane", "-k", "-t", s.pane}, s.program(args)...))
+	return err
+}
+
+func (s *Stage) program(args []string) []string {
+	return s.launch.pane(slices.Concat([]string{"/bin/sh", "-c", keep, s.rail, s.launch.Executable}, args)...)
 }
 
 // placeStage returns how to split the window, or nil if it has no room.

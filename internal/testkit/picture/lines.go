@@ -17,6 +17,10 @@ var corners = map[string]image.Point{"╭": {1, 1}, "╮": {-1, 1}, "╰": {1, -
 
 // drawLines draws a line character so that it meets its neighbours, as terminals do and fonts do not.
 func drawLines(canvas draw.Image, cell image.Rectangle, character string, ink color.Color) bool {
+	if r := []rune(character); len(r) == 1 && r[0] >= '▁' && r[0] <= '█' {
+		fill(canvas, image.Rect(cell.Min.X, cell.Max.Y-cell.Dy()*int(r[0]-'▁'+1)/8, cell.Max.X, cell.Max.Y), ink)
+		return true
+	}
 	middle, half := cell.Min.Add(cell.Size().Div(2)), 1
 	if character == "━" || character == "┃" {
 		half = 2

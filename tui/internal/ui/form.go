@@ -33,6 +33,9 @@ var _ = []Control{(*LineInput)(nil), (*TextInput)(nil), (*FolderInput)(nil), (*S
 
 // Form is a dialog that asks for several things at once. The confirm key works in any field.
 type Form struct {
+	// Note is shown above the fields, as far as they leave room.
+	Note Span
+
 	theme       *Theme
 	keys        Keys
 	title, verb string
@@ -42,9 +45,10 @@ type Form struct {
 	focused Control
 
 	// Layout sets these.
-	panel    panel
-	firstRow int
-	placed   []placedField
+	panel     panel
+	noteLines []Line
+	firstRow  int
+	placed    []placedField
 }
 
 type placedField struct {
@@ -109,8 +113,12 @@ func (f *Form) Layout(area grid.Grid) {
 		tops = append(tops, tops[i]+field.Control.height(i == focus))
 	}
 	total := tops[len(fields)]
-	f.panel = placePanel(area, formWidth, total)
-	g := f.panel.inside
+	f.noteLines = Excerpt(f.Note, panelTextWidth(area, formWidth), area.Height()-2-total-1)
+	if len(f.noteLines) > 0 {
+		f.noteLines = append(f.noteLines, nil)
+	}
+	f.panel = placePanel(area, formWidth, len(f.noteLines)+total)
+	g := f.panel.inside.Below(len(f.noteLines))
 	f.firstRow = ScrollTo(f.firstRow, tops[focus], min(tops[focus+1], tops[focus]+g.Height())-1, g.Height(), total)
 	labelWidth := min(maxLabelWidth, g.Width()*2/7)
 	f.placed = make([]placedField, len(fields))
@@ -124,6 +132,7 @@ func (f *Form) Layout(area grid.Grid) {
 // Draw implements Dialog.
 func (f *Form) Draw() {
 	f.panel.draw(f.theme, f.title)
+	WriteLines(f.panel.inside.Inset(1, 0), f.noteLines)
 	for _, field := range f.placed {
 		ink := f.theme.Muted
 		if field.Control == f.focused {

@@ -1,0 +1,165 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"director/fleet"
+	"director/internal/text"
+	"director/internal/text/grid"
+	"director/tui/internal/ui"
+)
+
+const (
+	figureGap = 2
+	// A model's column is cut to the room that is left, within these.
+	minModelWidth, maxModelWidth = 6, 14
+)
+
+// figureColumns is the widths of the columns at the right of a session's row. One that is not shown has none.
+type figureColumns struct{ model, context, cost int }
+
+// measureFigures looks at every session, so that the columns stay where they are as the list scrolls.
+func measureFigures(sessions []*session) (c figureColumns) {
+	for _, s := range sessions {
+		c.model = max(c.model, min(ansi.StringWidth(s.shortModel()), maxModelWidth))
+		c.context = max(c.context, ansi.StringWidth(s.contextText()))
+		c.cost = max(c.cost, len(costText(s.Usage.Usage())))
+	}
+	return c
+}
+
+// within keeps the columns that fit in the room: the cost first, then the context, and then the model.
+func (c figureColumns) within(room int) (kept figureColumns) {
+	take := func(width, least int) int {
+		if width == 0 {
+			return 0
+		}
+		width = min(width, max(room-figureGap, least))
+		if room -= width + figureGap; room < 0 {
+			return 0
+		}
+		return width
+	}
+	kept.cost, kept.context = take(c.cost, c.cost), take(c.context, c.context)
+	kept.model = take(c.model, minModelWidth)
+	return kept
+}
+
+// width counts the gap before each column.
+func (c figureColumns) width() (width int) {
+	for _, column := range []int{c.model, c.context, c.cost} {
+		if column > 0 {
+			width += column + figureGap
+		}
+	}
+	return width
+}
+
+// draw returns the part of the row that is left.
+func (c figureColumns) draw(t *ui.Theme, g grid.Grid, s *session) grid.Grid {
+	column := func(width int) grid.Grid {
+		if width == 0 {
+			return grid.Grid{}
+		}
+		area := g.After(g.Width() - width)
+		g = g.Part(0, 0, g.Width()-width-figureGap, 1)
+		return area
+	}
+	costInk := t.Muted
+	if !s.live() || s.host.linkErr != nil || !s.Usage.CostUSD.Known {
+		costInk = t.Faint
+	}
+	ui.WriteRight(column(c.cost), costInk.Span(costText(s.Usage.Usage())))
+	ui.WriteRight(column(c.context), s.contextSpan(t))
+	ui.Write(column(c.model), t.Faint.Span(s.shortModel()))
+	return g
+}
+
+// warning is for a context that is nearly full, in a row that has no column to say so.
+func (c figureColumns) warning(t *ui.Theme, s *session) ui.Line {
+	if c.context > 0 || !s.ContextNearlyFull {
+		return nil
+	}
+	return ui.Line{s.contextSpan(t)}
+}
+
+// model is the one that answered last, or else the one that was asked for.
+func (s *session) model() string { return text.Line(string(cmp.Or(s.LastModel, s.Model))) }
+
+// shortModel leaves out the provider, and of a Claude model all but its family.
+func (s *session) shortModel() string {
+	model := s.model()
+	model = model[strings.LastIndex(model, "/")+1:]
+	if _, rest, isClaude := strings.Cut(model, "claude-"); isClaude {
+		family, _, _ := strings.Cut(strings.TrimLeft(rest, "0123456789-."), "-")
+		return cmp.Or(family, model)
+	}
+	return model
+}
+
+// contextText is empty for a session that has ended, or whose context is empty or unknown.
+func (s *session) contextText() string {
+	switch percent := s.Usage.ContextPercent.Value; {
+	case s.ContextNearlyFull:
+		return "▲" + percentText(percent)
+	case !s.live() || percent < 1:
+		return ""
+	default:
+		return percentText(percent)
+	}
+}
+
+func (s *session) contextSpan(t *ui.Theme) ui.Span {
+	if s.ContextNearlyFull {
+		return t.Warning.Span(s.contextText())
+	}
+	return t.Faint.Span(s.contextText())
+}
+
+// costAndContext has those of the two that are known.
+func (s *session) costAndContext() string {
+	cost := costText(s.Usage.Usage())
+	if s.contextText() == "" {
+		return cost
+	}
+	return strings.TrimPrefix(cost+" · context "+s.contextText(), " · ")
+}
+
+// percentText rounds down, so that 100% means all of it.
+func percentText(percent float64) string { return fmt.Sprintf("%d%%", int(percent)) }
+
+// tokensText is a count in at most five characters.
+func tokensText(n int64) string {
+	count, unit := float64(n), ""
+	for _, larger := range []string{"k", "M", "G", "T"} {
+		if count >= 999.5 {
+			count, unit = count/1000, larger
+		}
+	}
+	if unit != "" && count < 9.95 {
+		return fmt.Sprintf("%.1f%s", count, unit)
+	}
+	return fmt.Sprintf("%.0f%s", count, unit)
+}
+
+// tokenKinds names the counts that tokenCounts returns.
+var tokenKinds = [...]string{"in", "out", "cache read", "cache write"}
+
+func tokenCounts(t fleet.Tokens) [len(tokenKinds)]int64 {
+	return [...]int64{t.Input, t.Output, t.CacheRead, t.CacheWrite}
+}
+
+// tokensPhrase has each count that is not zero.
+func tokensPhrase(t fleet.Tokens) string {
+	var parts []string
+	for i, n := range tokenCounts(t) {
+		if n > 0 {
+			parts = append(parts, tokensText(n)+" "+tokenKinds[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
