@@ -101,6 +101,10 @@ tasks:
       - go run ./cmd/director _reference config >docs/config.md
       - go test ./tui -run KeyReference -update
 
+  prices:
+    desc: Renew the bundled prices from models.dev (needs curl)
+    cmds: ["curl -fsSL https://models.dev/api.json | go run ./internal/usage/prices/renew"]
+
   dist:
     desc: Build the archives and Debian packages in dist/ (needs dpkg-deb)
     cmds: [.ci/dist]

@@ -75,6 +75,9 @@ func Load(path string) (Config, error) {
 	if err := c.Keys.checkBack(); err != nil {
 		return Default(), fmt.Errorf("%s: %w", PlaceOf(ComeBack, path), err)
 	}
+	if err := c.Usage.check(); err != nil {
+		return Default(), fmt.Errorf("%s: %w", path, err)
+	}
 	return c, nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/ledger"
+	"director/internal/usage/prices"
 )
 
 const aboutSettings ledger.Topic = "settings"
@@ -45,6 +46,9 @@ func Load(h home.Home, l *ledger.Ledger) *Settings {
 
 // Config is config.toml.
 func (s *Settings) Config() config.Config { return s.current.Load().config }
+
+// Prices are the bundled ones and the user's.
+func (s *Settings) Prices() prices.Table { return prices.With(s.Config().Usage.Prices) }
 
 // Agents are the built-in profiles and the user's.
 func (s *Settings) Agents() agent.Catalog { return s.current.Load().agents }
