@@ -13,8 +13,6 @@ const (
 	maxWhyLines      = 2
 	maxCardTasks     = 5
 	maxCardDecisions = 3
-	// minCardWidthBesideFigures is what a card keeps for a name, a role and a state.
-	minCardWidthBesideFigures = 44
 	// A card narrower than this shows badges in place of the roles' names.
 	minWidthForRoleNames = 40
 	// The columns at the right of a member's row, on a wider card.
@@ -34,7 +32,7 @@ type card struct {
 }
 
 func newCard(t *ui.Theme, g *group, figures figureColumns, width int) card {
-	c := card{group: g, figures: figures.within(width - minCardWidthBesideFigures)}
+	c := card{group: g, figures: figures.within(width - minCardWidth)}
 	if g.mission != nil {
 		c.why = ui.Excerpt(t.Muted.Span(g.mission.Why), width-4, maxWhyLines)
 		unfinished := unfinishedTasks(g.mission)
@@ -190,18 +188,16 @@ func (c card) drawTasks(rd renderer, g grid.Grid) {
 
 func (c card) drawMember(rd renderer, area grid.Grid, r row) {
 	s, g := r.session, c.figures.draw(rd.Theme, area.Inset(1, 0), r.session)
-	warning := c.figures.warning(rd.Theme, s)
 	left := ui.Line{rd.Faint.Span(shortenBranch(r.branch, g.Width()/4)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1)}
 	if role, hasName := c.roleArea(area); !hasName {
 		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
-		g = ui.WriteRight(g, ui.Join(ui.Gap(1), rd.stateLine(r, g.Width()-left.Width()-warning.Width()-2, true), badge)...)
+		g = ui.WriteRight(g, ui.Join(ui.Gap(1), c.figures.stateLine(rd, r, g.Width()-left.Width()-2, true), badge)...)
 	} else {
 		// A long state pushes the role out of its column.
-		state := rd.stateLine(r, g.Width()-left.Width()-warning.Width()-role.Width(), false)
+		state := c.figures.stateLine(rd, r, g.Width()-left.Width()-role.Width(), false)
 		gap := max(role.Width()-len(roleOrSeat(s))+stateColumnWidth-state.Width(), 1)
 		g = ui.WriteRight(g, ui.Join(ui.Gap(gap), ui.Line{rd.Muted.Span(roleOrSeat(s))}, state)...)
 	}
-	g = ui.WriteRight(g, warning...)
 	rd.drawName(g.After(ui.Write(g, left...)), r)
 }
 

@@ -47,6 +47,6 @@ func (rd renderer) drawDecisions(g grid.Grid, all []api.Decision) {
 	}
 	ui.Write(heading, rd.Faint.Span("Decided"))
 	for y, d := range all[earlier:] {
-		drawItem(g.Row(y+1), rd.Faint.Span("•"), rd.Muted.Span(text.Line(text.Clip(d.Text, 2*g.Width()))), rd.Faint.Span(cmp.Or(d.Name, "you")))
+		drawItem(g.Row(y+1), rd.Faint.Span("•"), rd.Muted.Span(text.Line(text.Clip(d.Text, 2*maxCardWidth))), rd.Faint.Span(cmp.Or(d.Name, "you")))
 	}
 }

@@ -79,12 +79,13 @@ func (c figureColumns) draw(t *ui.Theme, g grid.Grid, s *session) grid.Grid {
 	return g
 }
 
-// warning is for a context that is nearly full, in a row that has no column to say so.
-func (c figureColumns) warning(t *ui.Theme, s *session) ui.Line {
-	if c.context > 0 || !s.ContextNearlyFull {
-		return nil
+// stateLine is the renderer's, after the warning of a nearly full context if there is no column for that.
+func (c figureColumns) stateLine(rd renderer, r row, width int, narrow bool) ui.Line {
+	if c.context > 0 || !r.session.ContextNearlyFull {
+		return rd.stateLine(r, width, narrow)
 	}
-	return ui.Line{s.contextSpan(t)}
+	warning := r.session.contextSpan(rd.Theme)
+	return ui.Join(ui.Gap(1), ui.Line{warning}, rd.stateLine(r, width-warning.Width()-1, narrow))
 }
 
 // model is the one that answered last, or else the one that was asked for.

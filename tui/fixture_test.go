@@ -79,8 +79,12 @@ func crowd(t testing.TB, n int) *rig {
 		if i%7 == 0 {
 			mission, supervisor = "任務 "+name, ""
 			r.mission(mission, strings.Repeat("理由 and why. ", 20), fleet.Task{Title: name, State: fleet.Doing, Assignee: fleet.SessionID(name)})
+			r.decide(fleet.MissionID(mission), name, names[:i%len(names)]...)
+			r.fleet.SetBudget(fleet.MissionID(mission), fleet.Dollars(i*i))
+			r.fleet.Accounts["請求 account"] = &fleet.Account{FiveHour: fleet.Allowance{UsedPercent: 104, Resets: noon.Add(time.Hour)}}
 		}
 		r.add(name, supervisor, mission, fleet.Status{State: states[i%len(states)]}, i)
+		r.spend(fleet.SessionID(name), fleet.Model(names[i%len(names)]), float64(i%101), costing(fleet.Dollars(i*i)/100))
 		if i%2 == 0 || supervisor == "" {
 			supervisor = name
 		}

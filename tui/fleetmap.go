@@ -85,7 +85,7 @@ type cardColumns struct {
 // placeCards puts each card in the column that is shortest so far.
 func placeCards(t *ui.Theme, o *outline, width int) cardColumns {
 	groups := o.groups
-	columns := ui.Clamp(width/(minCardWidth+1), 1, len(groups))
+	columns := ui.Clamp(width/(minCardWidth+figureColumns{cost: o.board.figures.cost}.width()+1), 1, len(groups))
 	cards := cardColumns{columns: columns, cardWidth: min((width-1)/columns-1, maxCardWidth)}
 	heights := make([]int, columns)
 	for _, g := range groups {

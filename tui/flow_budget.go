@@ -7,11 +7,15 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
+	"director/tui/internal/ui"
 )
 
 func (f *flows) editBudget(m *mission) tea.Cmd {
-	editor := f.NewLineEditor("Budget of "+m.Name, "", func(typed string) tea.Cmd {
-		if typed = strings.TrimSpace(typed); typed == "" {
+	dollars := f.NewLineInput("", "in all, or none")
+	fields := []ui.Field{{Label: "Dollars", Control: dollars}}
+	form := f.NewForm("Budget of "+m.Name, "set", func() []ui.Field { return fields }, func() tea.Cmd {
+		typed := strings.TrimSpace(dollars.Value())
+		if typed == "" {
 			return nil
 		}
 		request := api.BudgetRequest{Mission: string(m.ID), Budget: strings.TrimPrefix(typed, "$")}
@@ -22,10 +26,10 @@ func (f *flows) editBudget(m *mission) tea.Cmd {
 			return nil
 		})
 	})
-	effect := "Once that is spent, its Workers are paused."
+	effect := "Once it is spent, its Workers are paused."
 	if m.BudgetSpent {
 		effect = "With more, its paused Workers go on."
 	}
-	editor.Note = f.Muted.Span("Spent: " + cmp.Or(costText(m.Usage.Usage()), "nothing") + ". Budget: " + m.budgetText() + ".\nType the total in dollars, or none. " + effect)
-	return f.open(editor)
+	form.Note = f.Muted.Span("Spent: " + cmp.Or(costText(m.Usage.Usage()), "nothing") + ". Budget: " + m.budgetText() + ".\n" + effect)
+	return f.open(form)
 }

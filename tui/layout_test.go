@@ -17,6 +17,7 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 		"form": {"N", "名前", "tab"}, "prompt": {"n", "shift+tab", "漢字 text", "ctrl+j"}, "search": {"s"}, "stop": {"x"},
 		"rename": {"e"}, "workflow": {"w", "n"}, "reply": {"p", "漢字"}, "tasks": {"t", "🚀"}, "attach": {"m", "tab"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
 		"reader": {"g", "j", "enter", "/", "漢", "enter", "/"}, "reader's help": {"?"}, "results": nil, "fork": {"f"}, "empty reader": {"c"},
+		"usage": {"j"}, "hand over": {"H"}, "budget": {"$"}, "decide": {"!", "漢字"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -25,6 +26,8 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 				r.reading()
 			} else if name == "results" {
 				r.searching()
+			} else if name == "usage" {
+				r.showingUsage()
 			}
 			r.hit(keys...)
 			for _, width := range widths {
@@ -80,7 +83,7 @@ func TestNoOrderOfEventsPanics(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(rt *rapid.T) {
-		r := billing(t)
+		r := billing(t).withSpending()
 		rt.Repeat(map[string]func(*rapid.T){
 			"keys": func(rt *rapid.T) { r.hit(rapid.SliceOfN(rapid.SampledFrom(keys), 1, 4).Draw(rt, "keys")...) },
 			"mouse": func(rt *rapid.T) {

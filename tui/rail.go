@@ -148,14 +148,18 @@ func missionProgress(m *mission) string {
 
 // drawRailSession drops the number first on a narrow rail, and then the state's word. It keeps the glyph, badge and name.
 func drawRailSession(rd renderer, g grid.Grid, r row, digits int, figures figureColumns) {
-	s, warning := r.session, figures.warning(rd.Theme, r.session)
-	g = figures.draw(rd.Theme, g, s)
+	s := r.session
 	left := ui.Line{sessionStyle(rd.Theme, s).mark(), ui.Gap(1), rd.Muted.Bold().Span(fmt.Sprintf("%1s ", s.Badge))}
 	if digits > 0 {
 		left = append(left, rd.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
-	state := rd.stateLine(r, g.Width()-left.Width()-warning.Width()-ansi.StringWidth(r.branch), g.Width()+2 < minWidthForStateWords)
-	rest := ui.WriteRight(g, ui.Join(ui.Gap(1), warning, state)...)
+	room := g.Width() - left.Width() - ansi.StringWidth(r.branch)
+	// What a session asks comes before its figures.
+	if w := rowWords(s, rd.now); w.detail != "" && ansi.StringWidth(s.Name+"  "+w.String()+" 59m") > room-figures.width() {
+		figures = figureColumns{}
+	}
+	state := figures.stateLine(rd, r, room-figures.width(), g.Width()+2 < minWidthForStateWords)
+	rest := ui.WriteRight(figures.draw(rd.Theme, g, s), state...)
 	rest = rest.After(ui.Write(rest, left...))
 	rest = rest.After(ui.Write(rest, rd.Faint.Span(shortenBranch(r.branch, rest.Width()/2))))
 	rd.drawName(rest, r)

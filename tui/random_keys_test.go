@@ -64,6 +64,8 @@ func places() map[string]func(*rig) {
 		"found":    func(r *rig) { r.reading().hit("/", "o", "enter") },
 		"results":  func(r *rig) { r.searching() },
 		"continue": func(r *rig) { r.searching().hit("enter", "o") },
+		"usage":    func(r *rig) { r.withSpending().showingUsage() },
+		"figures":  func(r *rig) { r.withSpending() },
 		"inbox":    func(r *rig) { r.flows.showEvents("Inbox", []event{{at: noon, text: "mail"}}) },
 		"defects": func(r *rig) {
 			r.flows.openRun(&run{Run: &api.Run{ID: "run", State: fleet.Reviewing}, host: r.hosts.primary()})
@@ -77,6 +79,7 @@ func places() map[string]func(*rig) {
 		"assignee": "t enter a", "workflows": "w", "run": "w n", "name": "n", "folder": "n tab", "agent": "n tab tab", "search": "n tab tab a",
 		"branch": "n shift+tab shift+tab right tab", "first prompt": "n shift+tab",
 		"model": "n tab tab tab", "past": "n tab tab tab tab", "fork": "f", "empty reader": "c", "empty search": "S",
+		"successor": "H", "its model": "H tab", "budget": "$", "decision": "!", "decisions": "M s",
 	} {
 		all[name] = func(r *rig) { r.hit(strings.Fields(keys)...) }
 	}

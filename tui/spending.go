@@ -45,7 +45,7 @@ func costNotes(u fleet.Usage) []string {
 // usageLines is the whole of a usage, with its cost as the caller words it. It is empty if nothing is known.
 func usageLines(t *ui.Theme, cost ui.Span, u fleet.Usage, width int) []ui.Line {
 	lines := append(ui.Wrap(cost, width), ui.Wrap(t.Muted.Span(tokensPhrase(u.Tokens)), width)...)
-	return append(lines, ui.Wrap(t.Faint.Span(strings.Join(costNotes(u), " ")), width)...)
+	return append(lines, ui.Wrap(t.Faint.Span(strings.Join(costNotes(u), "\n")), width)...)
 }
 
 // spending is what the mission has spent, and of what budget.

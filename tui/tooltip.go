@@ -86,7 +86,7 @@ func (t *tooltip) draw(rd renderer, keys ui.Keys, a areas, o *outline, view list
 		[]ui.Line{{style.mark(), style.Span(" " + style.legend)}},
 		ui.Wrap(theme.Muted.Span(s.AttentionReason), width-4),
 	)
-	if s.Attention == fleet.AttentionPaused {
+	if s.Attention == fleet.AttentionPaused && !s.ResumesAt.IsZero() {
 		lines = append(lines, ui.Wrap(theme.Muted.Span("It is "+ownWords(s, rd.now).String()+"."), width-4)...)
 	}
 	if s.Raised != "" {

@@ -61,7 +61,7 @@ func (p *usagePage) headLines(width, height int) []ui.Line {
 	switch {
 	case len(p.sum.rows) > 0:
 		add(newChart(p.sum.hours, p.sum.request.Since, p.env.now(), width).lines(p.Theme, ui.Clamp(height/5, 2, 8)))
-		lines = append(lines, ui.Wrap(p.Faint.Span(strings.Join(costNotes(p.sum.total), " ")), width)...)
+		lines = append(lines, ui.Wrap(p.Faint.Span(strings.Join(costNotes(p.sum.total), "\n")), width)...)
 		// Draw fills these with the table's heading and its total.
 		add(make([]ui.Line, 2))
 	case p.sum.request.By != "":
