@@ -75,14 +75,14 @@ func (c chart) values() (values []float64, peak string) {
 		if priced {
 			values = append(values, float64(u.Cost))
 		} else {
-			values = append(values, float64(u.Input+u.Output+u.CacheRead+u.CacheWrite))
+			values = append(values, float64(u.Total()))
 		}
 	}
 	highest := slices.Index(values, slices.Max(values))
 	if priced {
 		return values, costText(c.bars[highest])
 	}
-	return values, tokensText(int64(values[highest])) + " tokens"
+	return values, fleet.TokenWords(int64(values[highest])) + " tokens"
 }
 
 // lines is the scale, the bars, a rule and the times.

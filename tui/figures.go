@@ -133,20 +133,6 @@ func (s *session) costAndContext() string {
 // percentText rounds down, so that 100% means all of it.
 func percentText(percent float64) string { return fmt.Sprintf("%d%%", int(percent)) }
 
-// tokensText is a count in at most five characters.
-func tokensText(n int64) string {
-	count, unit := float64(n), ""
-	for _, larger := range []string{"k", "M", "G", "T"} {
-		if count >= 999.5 {
-			count, unit = count/1000, larger
-		}
-	}
-	if unit != "" && count < 9.95 {
-		return fmt.Sprintf("%.1f%s", count, unit)
-	}
-	return fmt.Sprintf("%.0f%s", count, unit)
-}
-
 // tokenKinds names the counts that tokenCounts returns.
 var tokenKinds = [...]string{"in", "out", "cache read", "cache write"}
 
@@ -159,7 +145,7 @@ func tokensPhrase(t fleet.Tokens) string {
 	var parts []string
 	for i, n := range tokenCounts(t) {
 		if n > 0 {
-			parts = append(parts, tokensText(n)+" "+tokenKinds[i])
+			parts = append(parts, fleet.TokenWords(n)+" "+tokenKinds[i])
 		}
 	}
 	return strings.Join(parts, ", ")

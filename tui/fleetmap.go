@@ -21,6 +21,15 @@ type fleetMap struct {
 	// layout sets these.
 	area  grid.Grid
 	cards cardColumns
+	// placedFor is what the cards were placed for. Most keys change none of it.
+	placedFor cardsInput
+}
+
+type cardsInput struct {
+	// first stands for all groups, since the outline makes them anew together.
+	first *group
+	width int
+	theme ui.Theme
 }
 
 func (f *fleetMap) allowsDetail() bool { return false }
@@ -28,7 +37,14 @@ func (f *fleetMap) allowsDetail() bool { return false }
 func (f *fleetMap) legend(width int) []ui.Line { return attentionLegend(f.theme, width) }
 
 func (f *fleetMap) layout(a areas) {
-	f.area, f.cards = a.list, placeCards(f.theme, f.outline, a.list.Width())
+	f.area = a.list
+	input := cardsInput{width: a.list.Width(), theme: *f.theme}
+	if len(f.outline.groups) > 0 {
+		input.first = f.outline.groups[0]
+	}
+	if input != f.placedFor {
+		f.cards, f.placedFor = placeCards(f.theme, f.outline, input.width), input
+	}
 	selected := f.outline.selected()
 	from, to := f.cards.linesToShow(selected, f.area.Height())
 	f.keepVisible(selected.id(), from, to, f.area.Height(), f.cards.height)

@@ -26,10 +26,10 @@ func (f *flows) editBudget(m *mission) tea.Cmd {
 			return nil
 		})
 	})
-	effect := "Once it is spent, its Workers are paused."
+	effect := "Once the budget is spent, its Workers are paused."
 	if m.BudgetSpent {
 		effect = "With more, its paused Workers go on."
 	}
-	form.Note = f.Muted.Span("Spent: " + cmp.Or(costText(m.Usage.Usage()), "nothing") + ". Budget: " + m.budgetText() + ".\n" + effect)
+	form.Note = f.Muted.Span("Spent so far: " + cmp.Or(m.spending(f.Theme).Text, "nothing") + ".\n" + effect)
 	return f.open(form)
 }

@@ -12,22 +12,12 @@ import (
 // warnShare is how much of a budget or an allowance may be used before its figure warns.
 const warnShare = 0.8
 
-// costText is empty if nothing was spent. "~" marks an estimate, and "+" a sum that lacks a price.
+// costText is empty if nothing was spent.
 func costText(u fleet.Usage) string {
-	switch {
-	case u.Cost == 0 && u.Unpriced:
-		return "no price"
-	case u.Cost == 0:
+	if u.Cost == 0 && !u.Unpriced {
 		return ""
 	}
-	cost := u.Cost.String()
-	if u.Estimate {
-		cost = "~" + cost
-	}
-	if u.Unpriced {
-		cost += "+"
-	}
-	return cost
+	return u.CostWords()
 }
 
 // costNotes explains the marks that costText gives a usage.
@@ -50,19 +40,16 @@ func usageLines(t *ui.Theme, cost ui.Span, u fleet.Usage, width int) []ui.Line {
 
 // spending is what the mission has spent, and of what budget.
 func (m *mission) spending(t *ui.Theme) ui.Span {
-	spent, budget := costText(m.Usage.Usage()), m.budgetText()
+	ink := t.Muted
 	switch {
 	case !m.BudgetUSD.Known:
-		return t.Muted.Span(spent)
-	case m.Usage.CostUSD.Value == 0:
-		return t.Muted.Span(strings.TrimPrefix(spent+", budget "+budget, ", "))
+		return ink.Span(costText(m.Usage.Usage()))
 	case m.BudgetSpent:
-		return t.Paused.Span(spent + " of " + budget)
+		ink = t.Paused
 	case m.Usage.CostUSD.Value >= m.BudgetUSD.Value*warnShare:
-		return t.Warning.Span(spent + " of " + budget)
-	default:
-		return t.Muted.Span(spent + " of " + budget)
+		ink = t.Warning
 	}
+	return ink.Span(m.Usage.CostWordsOf(m.BudgetUSD.Value))
 }
 
 // spentToday is the sum over the hosts, each by its own midnight.
@@ -120,11 +107,3 @@ func (a allowance) bar(t *ui.Theme, width int) ui.Line {
 }
 
 func (a allowance) resets(now time.Time) string { return "resets " + clockTime(a.ResetsAt, now) }
-
-// budgetText leaves out the cents of a round sum.
-func (m *mission) budgetText() string {
-	if !m.BudgetUSD.Known {
-		return none
-	}
-	return strings.TrimSuffix(m.BudgetUSD.Value.String(), ".00")
-}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"director/fleet"
 	"director/internal/text"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
@@ -120,7 +121,7 @@ func (p *usagePage) drawRow(g grid.Grid, row usageRow, ink ui.Ink) {
 	var counts [len(tokenKinds)]string
 	for i, n := range tokenCounts(row.Tokens) {
 		if n > 0 {
-			counts[i] = tokensText(n)
+			counts[i] = fleet.TokenWords(n)
 		}
 	}
 	var share ui.Line

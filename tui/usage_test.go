@@ -2,7 +2,6 @@ package tui
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -71,7 +70,7 @@ func TestTheUsageViewJoinsTheHosts(t *testing.T) {
 	r.answerUsage(usageReport(reportRow("a", "design", costing(1))), usageReport(reportRow("b@big", "design", costing(3))))
 	r.sees("design@big ━━━━━━━━━━━━──── 12k 27k 2.1M 90k $3.00", "Total 16k 36k 2.8M 120k $4.00", "Peak $4.00 per hour", "61% resets 15:20", "23% resets Thu 12:00")
 	r.hit("l", "l", "l").answerUsage(usageReport(reportRow("", "opus", costing(1))), usageReport(reportRow("", "opus", costing(3)), reportRow("", "qwen", unpriced)))
-	r.sees("Model", "16k 36k 2.8M 120k $4.00+", "qwen 900 12 no price", "leaves out a model").lacks("$3.00")
+	r.sees("Model", "Total 17k 36k 2.8M 120k $4.00+", "16k 36k 2.8M 120k $4.00", "qwen 900 12 no price", "leaves out a model").lacks("$3.00")
 	r.hit("tab").answerUsage(usageReport(), usageReport()).sees("Nothing was spent")
 }
 
@@ -138,14 +137,4 @@ func TestTheSelectionAndTheStageGoWithTheSuccessor(t *testing.T) {
 	}
 	r.outline.show("design")
 	r.publish().on("design").hit("H").sees("has a successor already")
-}
-
-func TestTokenCountsAreShort(t *testing.T) {
-	var got []string
-	for _, n := range []int64{7, 999, 1000, 9949, 9950, 999_499, 999_500, 1_234_567_890} {
-		got = append(got, tokensText(n))
-	}
-	if want := "7 999 1.0k 9.9k 10k 999k 1.0M 1.2G"; strings.Join(got, " ") != want {
-		t.Errorf("got %v, want %s", got, want)
-	}
 }
