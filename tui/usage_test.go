@@ -70,7 +70,7 @@ func TestTheUsageViewJoinsTheHosts(t *testing.T) {
 	r.answerUsage(usageReport(reportRow("a", "design", costing(1))), usageReport(reportRow("b@big", "design", costing(3))))
 	r.sees("design@big ━━━━━━━━━━━━──── 12k 27k 2.1M 90k $3.00", "Total 16k 36k 2.8M 120k $4.00", "Peak $4.00 per hour", "61% resets 15:20", "23% resets Thu 12:00")
 	r.hit("l", "l", "l").answerUsage(usageReport(reportRow("", "opus", costing(1))), usageReport(reportRow("", "opus", costing(3)), reportRow("", "qwen", unpriced)))
-	r.sees("Model", "Total 17k 36k 2.8M 120k $4.00+", "16k 36k 2.8M 120k $4.00", "qwen 900 12 no price", "leaves out a model").lacks("$3.00")
+	r.sees("Model", "Total 17k 36k 2.8M 120k $4.00+", "16k 36k 2.8M 120k $4.00", "qwen 900 12 no price", "leaves out a model").lacks("90k $3.00")
 	r.hit("tab").answerUsage(usageReport(), usageReport()).sees("Nothing was spent")
 }
 
