@@ -53,8 +53,15 @@ func (f *Fleet) Digest(since time.Time) (d Digest) {
 		}
 	}
 	slices.SortStableFunc(d.NeedsYou, func(a, b News) int { return compareNeeds(standings[a.Session], standings[b.Session]) })
+	spent := map[MissionID]Usage{}
+	for share := range f.SpentSince(since).Shares() {
+		spent[share.Mission] = spent[share.Mission].Plus(share.Usage)
+	}
 	for _, m := range f.Agenda() {
 		if news := f.missionNews(m, since); news.Text != "" && m.State != Removed {
+			if cost := spent[m.ID]; cost.Priced {
+				news.Text += ", " + cost.CostWords()
+			}
 			d.Done = append(d.Done, news)
 		}
 	}

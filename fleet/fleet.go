@@ -21,7 +21,7 @@ type Fleet struct {
 	Queues    map[SessionID]*Queue
 	Runs      map[RunID]*Run
 	Worktrees map[WorktreeID]*Worktree
-	Spending  map[Day]*Spending
+	Spending  map[SpanID]*Spending
 	Meters    map[MeterID]*Meter
 	Accounts  map[AccountID]*Account
 	// Trusted is by the path of a repository's git folder.
@@ -65,7 +65,7 @@ func New() *Fleet {
 		Queues:    map[SessionID]*Queue{},
 		Runs:      map[RunID]*Run{},
 		Worktrees: map[WorktreeID]*Worktree{},
-		Spending:  map[Day]*Spending{},
+		Spending:  map[SpanID]*Spending{},
 		Meters:    map[MeterID]*Meter{},
 		Accounts:  map[AccountID]*Account{},
 		Trusted:   map[string]*Trust{},

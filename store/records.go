@@ -45,7 +45,7 @@ var tables = []table{
 	records[fleet.RunID, fleet.Run]{runs, func(f *fleet.Fleet) map[fleet.RunID]*fleet.Run { return f.Runs }},
 	records[fleet.WorktreeID, fleet.Worktree]{worktrees, func(f *fleet.Fleet) map[fleet.WorktreeID]*fleet.Worktree { return f.Worktrees }},
 	records[string, fleet.Trust]{trusted, func(f *fleet.Fleet) map[string]*fleet.Trust { return f.Trusted }},
-	records[fleet.Day, fleet.Spending]{spending, func(f *fleet.Fleet) map[fleet.Day]*fleet.Spending { return f.Spending }},
+	records[fleet.SpanID, fleet.Spending]{spending, func(f *fleet.Fleet) map[fleet.SpanID]*fleet.Spending { return f.Spending }},
 	records[fleet.MeterID, fleet.Meter]{meters, func(f *fleet.Fleet) map[fleet.MeterID]*fleet.Meter { return f.Meters }},
 	records[fleet.AccountID, fleet.Account]{accounts, func(f *fleet.Fleet) map[fleet.AccountID]*fleet.Account { return f.Accounts }},
 }

@@ -65,9 +65,9 @@ func missionListCommand(a *app) *cobra.Command {
 			if len(missions) == 0 {
 				return show(a, missions, "There are no missions. Make one with `director mission create NAME`.")
 			}
-			rows := [][]string{{"ID", "NAME", "STATE", "SESSIONS", "TASKS"}}
+			rows := [][]string{{"ID", "NAME", "STATE", "SESSIONS", "TASKS", "COST"}}
 			for _, m := range missions {
-				rows = append(rows, []string{string(m.ID), m.Name, string(m.State), strconv.Itoa(len(m.Sessions)), progress(m.Tasks)})
+				rows = append(rows, []string{string(m.ID), m.Name, string(m.State), strconv.Itoa(len(m.Sessions)), progress(m.Tasks), m.Usage.CostWordsOf(m.BudgetUSD.Value)})
 			}
 			return show(a, missions, table(rows))
 		}),

@@ -25,6 +25,9 @@ func missionShowCommand(a *app) *cobra.Command {
 
 func missionWords(m api.Mission, n names) string {
 	sections := []string{strings.TrimSpace(fmt.Sprintf("%s, id %s, %s\n%s", m.Name, m.ID, m.State, m.Why)) + "\n"}
+	if spent := spentWords(m.Usage, m.BudgetUSD.Value); spent != "" {
+		sections[0] += "Spent: " + spent + "\n"
+	}
 	section := func(title string, rows [][]string) {
 		if len(rows) > 0 {
 			sections = append(sections, title+"\n"+table(rows))

@@ -34,6 +34,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		demoCommand(a),
 		statusLineCommand(a),
 		digestCommand(a),
+		usageCommand(a),
 		sessionCommand(a),
 		searchCommand(a),
 		conversationCommand(a),

@@ -49,6 +49,8 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"queued", queueWords(s)},
 			{"agent", string(s.Agent)},
 			{"model", string(s.Model)},
+			{"usage", spentWords(s.Usage, 0)},
+			{"context", contextWords(s.Usage)},
 			{"folder", s.Dir},
 			{"branch", branchWords(s)},
 			{"base", s.Base},

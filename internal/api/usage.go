@@ -67,8 +67,8 @@ type Allowance struct {
 }
 
 func spendingOf(f *fleet.Fleet) Spending {
-	day := f.LatestSpending()
-	view := Spending{Day: ConsumptionOf(day.Total), DayEnds: NullTime{wholeSeconds(day.Ends)}, Accounts: []Account{}}
+	day, ends := f.LatestSpending(time.Local)
+	view := Spending{Day: ConsumptionOf(day), DayEnds: NullTime{wholeSeconds(ends)}, Accounts: []Account{}}
 	for _, id := range slices.Sorted(maps.Keys(f.Accounts)) {
 		a := f.Accounts[id]
 		view.Accounts = append(view.Accounts, Account{string(id), a.Agent, allowanceOf(a.FiveHour), allowanceOf(a.Weekly)})

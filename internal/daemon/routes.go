@@ -17,6 +17,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	stream(r, api.Alerts, d.followAlerts)
 	answer(r, api.Decline, d.decline)
 	answer(r, api.ShowDigest, d.digest)
+	answer(r, api.ShowUsage, d.usageReport)
 	answer(r, api.ListAgents, d.listAgents)
 
 	answer(r, api.Spawn, d.spawn)
