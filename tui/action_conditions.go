@@ -87,6 +87,8 @@ func needsNoSuccessor(m *model) string {
 	switch s := m.outline.selectedSession(); {
 	case s == nil:
 		return needsSession(m)
+	case s.Service:
+		return s.Name + " is a service, and has no work to hand over."
 	case s.Successor != "":
 		return s.Name + " has a successor already."
 	case m.flows.successions.underWay[s.ID]:

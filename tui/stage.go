@@ -208,6 +208,11 @@ func (st *sessionStage) follow(successor *session) tea.Cmd {
 	if st.opening {
 		return nil
 	}
+	// The end of the old session's client may hand the keyboard to the rail first.
+	if st.typedInto != nil {
+		st.loseKeyboard("was handed over")
+		st.typedInto = successor
+	}
 	st.showing = successor.ID
 	args := successor.host.attachArgs(successor.ID)
 	return func() tea.Msg {
