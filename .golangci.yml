@@ -27,7 +27,7 @@ linters:
         fleet:
           list-mode: strict
           files: ["**/fleet/*.go", "!$test"]
-          allow: [cmp$, encoding/json$, errors$, fmt$, iter$, maps$, regexp$, slices$, strconv$, strings$, time$, unicode]
+          allow: [cmp$, encoding/json$, errors$, fmt$, iter$, maps$, math$, regexp$, slices$, strconv$, strings$, time$, unicode]
         tui:
           files: ["**/tui/**"]
           deny:

@@ -74,8 +74,16 @@ func usageTable(r api.UsageReport) string {
 		}
 		rows = append(rows, append(row, cost))
 	}
+	namesakes := map[string]int{}
 	for _, row := range r.Rows {
-		add(text.Clip(cmp.Or(row.Name, nameless), nameWidth), row.Usage)
+		namesakes[row.Name]++
+	}
+	for _, row := range r.Rows {
+		name := text.Clip(cmp.Or(row.Name, nameless), nameWidth)
+		if namesakes[row.Name] > 1 {
+			name += " (" + row.ID + ")"
+		}
+		add(name, row.Usage)
 	}
 	add("Total", r.Total)
 	for column := 1; column < len(rows[0]); column++ {

@@ -85,23 +85,21 @@ free = { input = 0, output = 0 }
 
 func TestBadSettingsAreRefused(t *testing.T) {
 	for settings, want := range map[string]string{
-		`reserve_percent = 101`:                                          "from 0 to 100",
-		`prices.m = { input = 1 }`:                                       `usage.prices."m": input and output are both needed`,
-		`prices.m = { input = -1, output = 1 }`:                          "-1 is not a price",
-		`prices.m = { input = 1, output = nan }`:                         "NaN is not a price",
-		`prices.m = { input = 1, output = 1, cache_read = inf }`:         "Inf is not a price",
-		`prices.m = { input = "$1", output = 1 }`:                        "line 2",
-		`prices.m = { input = 1, output = 1, cached = 1 }`:               "unknown key",
-		`prices.m = 3`:                                                   "line 2",
-		`prices."" = { input = 1, output = 1 }`:                          "no name",
+		`reserve_percent = 101`:                                  "from 0 to 100",
+		`prices.m = { input = 1 }`:                               `usage.prices."m": input and output are both needed`,
+		`prices.m = { input = -1, output = 1 }`:                  "-1 is not a price",
+		`prices.m = { input = 1, output = nan }`:                 "NaN is not a price",
+		`prices.m = { input = 1, output = 1, cache_read = inf }`: "Inf is not a price",
+		`prices.m = { input = "$1", output = 1 }`:                "line 2",
+		`prices.m = { input = 1, output = 1, cached = 1 }`:       "unknown key",
+		`prices.m = 3`:                          "line 2",
+		`prices."" = { input = 1, output = 1 }`: "no name",
 		`prices.m = { input = 1, output = 1, context_window = -1 }`:      "context_window",
 		`prices.m = { input = 1, output = 1, tiers = [{ input = 2 }] }`:  "needs above",
 		`prices.m = { input = 1, output = 1, tiers = [{ above = 10 }] }`: "the tier above 10",
 	} {
 		if _, err := load(t, "[usage]\n"+settings); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q", settings, err, want)
-		} else {
-			t.Log(err)
 		}
 	}
 }
