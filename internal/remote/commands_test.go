@@ -66,6 +66,7 @@ func TestCommandsActOnTheNamedHostOverOneConnection(t *testing.T) {
 	if got, want := sandbox.JSON[api.DaemonStatus](laptop.Fleet, "--host", "big", "daemon", "status").PID, api.PID(big.Home.DaemonPID()); got != want {
 		t.Errorf("got the daemon %d, want %d", got, want)
 	}
+	contains(t, laptop.Run("--host", "big", "usage", "--by", "day", "--since", "2d"), "Nothing has been spent since")
 	if n := big.Connections(); n != 1 {
 		t.Errorf("there were %d connections", n)
 	}
