@@ -47,7 +47,11 @@ func (claude) equip(e *equipment) error {
 		Hooks []claudeHook `json:"hooks"`
 	}
 	var settings struct {
-		Hooks       map[string][]group `json:"hooks"`
+		Hooks      map[string][]group `json:"hooks"`
+		StatusLine struct {
+			Type    string `json:"type"`
+			Command string `json:"command"`
+		} `json:"statusLine"`
 		Permissions struct {
 			Allow []string `json:"allow"`
 		} `json:"permissions"`
@@ -60,6 +64,8 @@ func (claude) equip(e *equipment) error {
 	// This turns no sandbox on. One that the user has refuses sockets.
 	e.useLetterbox()
 	e.env, settings.Sandbox.Filesystem.AllowWrite = e.env.With(LetterboxVariable+"="+e.letterbox), []string{e.letterbox}
+	settings.StatusLine.Type, settings.StatusLine.Command = "command", command("_status")
+	e.file(claudeSources, toJSON(claudeSettingsFiles(e)))
 	settings.Hooks = map[string][]group{}
 	for _, event := range []string{"UserPromptSubmit", "PermissionRequest", "PostToolUse"} {
 		settings.Hooks[event] = []group{{[]claudeHook{note}}}
@@ -199,7 +205,10 @@ func noteClaudeHook(d desk.Desk, input io.Reader) error {
 	if event.Name == "StopFailure" && event.Error == claudeRateLimit {
 		event.refusal = awaitClaudeRefusal(event.Log, now)
 	}
-	return d.Note(func(notes *desk.Notes) { event.apply(notes, now) })
+	if event.Name == "SessionStart" && (event.Source == "startup" || event.Source == "clear") {
+		err = beginClaudeFigures(d, event.Conversation, now)
+	}
+	return cmp.Or(d.Note(func(notes *desk.Notes) { event.apply(notes, now) }), err)
 }
 
 // claudeRateLimit is the error of a usage limit, and of any other 429.

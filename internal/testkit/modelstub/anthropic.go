@@ -2,11 +2,14 @@ package modelstub
 
 import (
 	"encoding/json"
+	"fmt"
 	"iter"
 	"maps"
 	"net/http"
 	"slices"
 	"time"
+
+	"director/fleet"
 )
 
 type anthropic struct{}
@@ -44,15 +47,16 @@ func (anthropic) parse(_ string, body []byte) (conversation, error) {
 	return talk, err
 }
 
-func (anthropic) message(blocks ...object) object {
+func (anthropic) message(bill Bill, output int64, blocks ...object) object {
+	usage := object{"input_tokens": bill.Input, "output_tokens": output, "cache_read_input_tokens": bill.CacheRead, "cache_creation_input_tokens": bill.CacheWrite}
 	return object{
-		"id": newID("msg"), "type": "message", "role": "assistant", "model": "stub",
-		"content": append([]object{}, blocks...), "usage": object{"input_tokens": 10, "output_tokens": 1},
+		"id": newID("msg"), "type": "message", "role": "assistant", "model": bill.Model,
+		"content": append([]object{}, blocks...), "usage": usage,
 	}
 }
 
-func (a anthropic) whole(text string) object {
-	message := a.message(object{"type": "text", "text": text})
+func (a anthropic) whole(text string, bill Bill) object {
+	message := a.message(bill, bill.Output, object{"type": "text", "text": text})
 	message["stop_reason"] = "end_turn"
 	return message
 }
@@ -72,13 +76,13 @@ func (a anthropic) call(out events, name string, args object) {
 }
 
 func (a anthropic) begin(out events, block object) {
-	out.send("message_start", object{"message": a.message()})
+	out.send("message_start", object{"message": a.message(out.bill, 1)})
 	out.send("content_block_start", object{"index": 0, "content_block": block})
 }
 
 func (anthropic) end(out events, reason string) {
 	out.send("content_block_stop", object{"index": 0})
-	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": 5}})
+	out.send("message_delta", object{"delta": object{"stop_reason": reason}, "usage": object{"output_tokens": out.bill.Output}})
 	out.send("message_stop", object{})
 }
 
@@ -90,4 +94,14 @@ func (anthropic) limit(header http.Header, resets time.Time) object {
 		header.Set("Anthropic-Ratelimit-Unified-"+name, value)
 	}
 	return object{"type": "rate_limit_error", "message": limitMessage}
+}
+
+func (anthropic) allow(header http.Header, fiveHour, weekly fleet.Allowance) {
+	for name, value := range map[string]string{
+		"Status": "allowed", "Representative-Claim": "five_hour", "Reset": unixSeconds(fiveHour.Resets),
+		"5h-Reset": unixSeconds(fiveHour.Resets), "5h-Utilization": fmt.Sprint(fiveHour.UsedPercent / 100),
+		"7d-Reset": unixSeconds(weekly.Resets), "7d-Utilization": fmt.Sprint(weekly.UsedPercent / 100),
+	} {
+		header.Set("Anthropic-Ratelimit-Unified-"+name, value)
+	}
 }

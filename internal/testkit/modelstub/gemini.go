@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"director/fleet"
 )
 
 type gemini struct{}
@@ -45,30 +47,33 @@ func (gemini) parse(path string, body []byte) (conversation, error) {
 	return talk, err
 }
 
-func (gemini) chunk(part object, last bool) object {
+func (gemini) chunk(bill Bill, part object, last bool) object {
 	candidate := object{"content": object{"role": "model", "parts": []object{part}}}
 	if last {
 		candidate["finishReason"] = "STOP"
 	}
-	usage := object{"promptTokenCount": 10, "candidatesTokenCount": 5, "totalTokenCount": 15}
+	usage := object{
+		"promptTokenCount": bill.prompt(), "cachedContentTokenCount": bill.CacheRead, "totalTokenCount": bill.prompt() + bill.Output,
+		"candidatesTokenCount": bill.Output - reasoningTokens, "thoughtsTokenCount": reasoningTokens,
+	}
 	return object{"candidates": []object{candidate}, "usageMetadata": usage}
 }
 
 // whole answers every question that Gemini CLI asks on the side: which model, and who speaks next.
-func (g gemini) whole(string) object {
+func (g gemini) whole(_ string, bill Bill) object {
 	verdict := object{"reasoning": "-", "next_speaker": "user", "model_choice": "flash", "complexity_reasoning": "-", "complexity_score": 1}
-	return g.chunk(object{"text": encode(verdict)}, true)
+	return g.chunk(bill, object{"text": encode(verdict)}, true)
 }
 
 func (g gemini) text(out events, pieces iter.Seq[string]) {
 	for piece := range pieces {
-		out.send("", g.chunk(object{"text": piece}, false))
+		out.send("", g.chunk(out.bill, object{"text": piece}, false))
 	}
-	out.send("", g.chunk(object{"text": ""}, true))
+	out.send("", g.chunk(out.bill, object{"text": ""}, true))
 }
 
 func (g gemini) call(out events, name string, args object) {
-	out.send("", g.chunk(object{"functionCall": object{"name": name, "args": args}, "thoughtSignature": "c3R1Yg=="}, true))
+	out.send("", g.chunk(out.bill, object{"functionCall": object{"name": name, "args": args}, "thoughtSignature": "c3R1Yg=="}, true))
 }
 
 // limit is the daily quota, of which Gemini CLI shows no reset.
@@ -77,3 +82,5 @@ func (gemini) limit(http.Header, time.Time) object {
 		{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": "RequestsPerDay"}}},
 	}}
 }
+
+func (gemini) allow(http.Header, fleet.Allowance, fleet.Allowance) {}

@@ -2,10 +2,13 @@ package modelstub
 
 import (
 	"encoding/json"
+	"fmt"
 	"iter"
 	"net/http"
 	"strings"
 	"time"
+
+	"director/fleet"
 )
 
 type openAI struct{}
@@ -55,7 +58,7 @@ func (openAI) message(id string, blocks ...object) object {
 	return object{"type": "message", "role": "assistant", "id": id, "content": append([]object{}, blocks...)}
 }
 
-func (o openAI) whole(text string) object {
+func (o openAI) whole(text string, _ Bill) object {
 	return object{"id": newID("resp"), "output": []object{o.message(newID("msg"), object{"type": "output_text", "text": text})}}
 }
 
@@ -84,7 +87,11 @@ func (openAI) respond(out events, item func() object) {
 	id := newID("resp")
 	out.send("response.created", object{"response": object{"id": id}})
 	out.send("response.output_item.done", object{"item": item()})
-	usage := object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
+	usage := object{
+		"input_tokens": out.bill.prompt(), "input_tokens_details": object{"cached_tokens": out.bill.CacheRead},
+		"output_tokens": out.bill.Output, "output_tokens_details": object{"reasoning_tokens": reasoningTokens},
+		"total_tokens": out.bill.prompt() + out.bill.Output,
+	}
 	out.send("response.completed", object{"response": object{"id": id, "usage": usage}})
 }
 
@@ -93,4 +100,13 @@ func (openAI) limit(header http.Header, resets time.Time) object {
 		header.Set("X-Codex-Primary-"+name, value)
 	}
 	return object{"type": "usage_limit_reached", "message": limitMessage, "plan_type": "plus", "resets_at": resets.Unix()}
+}
+
+func (openAI) allow(header http.Header, fiveHour, weekly fleet.Allowance) {
+	for name, value := range map[string]string{
+		"Primary-Used-Percent": fmt.Sprint(fiveHour.UsedPercent), "Primary-Window-Minutes": "300", "Primary-Reset-At": unixSeconds(fiveHour.Resets),
+		"Secondary-Used-Percent": fmt.Sprint(weekly.UsedPercent), "Secondary-Window-Minutes": "10080", "Secondary-Reset-At": unixSeconds(weekly.Resets),
+	} {
+		header.Set("X-Codex-"+name, value)
+	}
 }

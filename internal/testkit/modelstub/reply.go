@@ -49,6 +49,9 @@ func Escalated(command string) Reply { return Reply{call: &call{kind: escalated,
 // Background is Shell for a command that outlives the turn.
 func Background(command string) Reply { return Reply{call: &call{kind: background, text: command}} }
 
+// Delegate calls the agent's tool that gives a prompt to a sub-agent. Pi has none.
+func Delegate(prompt string) Reply { return Reply{call: &call{kind: delegate, text: prompt}} }
+
 // Question is one that the model asks. Several lets more than one option be chosen.
 type Question struct {
 	Text    string

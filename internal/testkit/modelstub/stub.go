@@ -18,6 +18,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"director/fleet"
 )
 
 // defaultAnswer ends a turn that has no script, or whose script has run out.
@@ -40,6 +42,9 @@ type Server struct {
 	mu       sync.Mutex
 	scripts  map[string]func(Request) Reply
 	requests []Request
+	bills    []Bill
+
+	fiveHour, weekly fleet.Allowance
 }
 
 // Start serves until the test ends.
@@ -106,11 +111,12 @@ type conversation struct {
 type dialect interface {
 	parse(path string, body []byte) (conversation, error)
 	// whole is an answer that is not streamed.
-	whole(text string) object
+	whole(text string, bill Bill) object
 	text(out events, pieces iter.Seq[string])
 	call(out events, name string, args object)
 	// limit sets the headers of a refusal for a usage limit, and gives its error.
 	limit(header http.Header, resets time.Time) object
+	allow(header http.Header, fiveHour, weekly fleet.Allowance)
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -136,10 +142,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Agents ask for titles and the like with no tools, and those requests are no turns.
-	reply := Say("Stub title")
+	reply, bill := Say("Stub title"), Bill{Model: modelOf(r.URL.Path, body), Side: true}
 	if len(talk.tools) > 0 {
 		request, script := s.record(talk, string(body))
-		reply = script(request)
+		reply, bill.Cue, bill.Side = script(request), request.Cue, false
 	}
 	if reply.hold != nil {
 		select {
@@ -148,18 +154,19 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
+	s.tellAllowances(api, w.Header())
 	switch {
 	case time.Now().Before(reply.resets):
 		writeJSON(w, http.StatusTooManyRequests, object{"type": "error", "error": api.limit(w.Header(), reply.resets)})
 	case reply.status != 0:
 		writeJSON(w, reply.status, object{"type": "error", "error": object{"type": "invalid_request_error", "message": "Scripted failure"}})
 	case !talk.streamed:
-		writeJSON(w, http.StatusOK, api.whole(reply.text))
+		writeJSON(w, http.StatusOK, api.whole(reply.text, s.bill(api, bill)))
 	case reply.call != nil:
 		name, args := reply.call.spell(talk)
-		api.call(startEvents(w), name, args)
+		api.call(startEvents(w, s.bill(api, bill)), name, args)
 	default:
-		api.text(startEvents(w), reply.pieces(r.Context().Done()))
+		api.text(startEvents(w, s.bill(api, bill)), reply.pieces(r.Context().Done()))
 	}
 }
 
@@ -232,11 +239,14 @@ func encode(body object) string {
 }
 
 // events is a stream of server-sent events.
-type events struct{ w http.ResponseWriter }
+type events struct {
+	w    http.ResponseWriter
+	bill Bill
+}
 
-func startEvents(w http.ResponseWriter) events {
+func startEvents(w http.ResponseWriter, bill Bill) events {
 	w.Header().Set("Content-Type", "text/event-stream")
-	return events{w}
+	return events{w, bill}
 }
 
 func (e events) send(kind string, body object) {

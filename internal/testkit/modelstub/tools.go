@@ -13,6 +13,7 @@ const (
 	escalated
 	background
 	ask
+	delegate
 )
 
 // call is a tool call, before it is put in one agent's terms.
@@ -34,6 +35,10 @@ func (c call) spell(talk conversation) (name string, args object) {
 			}
 		}
 		return names[0]
+	}
+	if c.kind == delegate {
+		name = offered("Agent", "agent", "task", "spawn_agent", "invoke_agent")
+		return name, c.delegation(name, talk.parameters[name])
 	}
 	if c.kind == ask {
 		name = offered("request_user_input", "AskUserQuestion", "question", "ask_user", "ask_user_question")
@@ -65,6 +70,26 @@ func (c call) spell(talk conversation) (name string, args object) {
 		args["is_background"] = true
 	}
 	return name, args
+}
+
+func (c call) delegation(tool string, parameters []string) object {
+	args := object{"description": "Look into it", "prompt": c.text}
+	switch {
+	case strings.HasSuffix(tool, "spawn_agent"):
+		return object{"message": c.text, "fork_context": true}
+	case tool == "invoke_agent":
+		return object{"agent_name": "generalist", "prompt": c.text}
+	case slices.Contains(parameters, "agent_type"):
+		args["agent_type"], args["name"] = "general-purpose", "helper"
+	case tool == "task":
+		args["subagent_type"] = "general"
+	default:
+		args["subagent_type"] = "general-purpose"
+	}
+	if slices.Contains(parameters, "run_in_background") {
+		args["run_in_background"] = false
+	}
+	return args
 }
 
 // form has a field for each question.
