@@ -135,6 +135,7 @@ func (f *Fleet) Forget(id SessionID) {
 	delete(f.Sessions, id)
 	delete(f.Inboxes, id)
 	delete(f.Queues, id)
+	delete(f.Meters, MeterID(id))
 	for _, s := range f.Sessions {
 		if s.Supervisor == id {
 			edit(f.Sessions, s.ID).Supervisor = ""

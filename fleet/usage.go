@@ -28,11 +28,16 @@ type Usage struct {
 	Unpriced bool `json:"unpriced,omitempty"`
 	// Estimate means that a subscription paid for some of it, so that Cost is what the API would have charged.
 	Estimate bool `json:"estimate,omitempty"`
+	// WritesUntold means that some of it is an agent's that does not tell writes to the cache from other input.
+	WritesUntold bool `json:"writes_untold,omitempty"`
 }
 
 // Plus is the sum of two usages.
 func (u Usage) Plus(v Usage) Usage {
-	return Usage{u.Tokens.Plus(v.Tokens), u.Cost + v.Cost, u.Priced || v.Priced, u.Unpriced || v.Unpriced, u.Estimate || v.Estimate}
+	return Usage{
+		u.Tokens.Plus(v.Tokens), u.Cost + v.Cost,
+		u.Priced || v.Priced, u.Unpriced || v.Unpriced, u.Estimate || v.Estimate, u.WritesUntold || v.WritesUntold,
+	}
 }
 
 // Charge is what one model was asked for at one time.

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -79,7 +80,7 @@ func claudePrompt(words string, local bool) []conversation.Entry {
 
 func claudeAnswer(line gjson.Result) (entries []conversation.Entry) {
 	message := line.Get("message")
-	content, model, used := message.Get("content"), message.Get("model").Str, message.Get("usage")
+	content, model := message.Get("content"), message.Get("model").Str
 	if line.Get("isApiErrorMessage").Bool() {
 		return []conversation.Entry{{Kind: conversation.Error, Text: conversation.TextOf(content)}}
 	} else if model == "<synthetic>" {
@@ -90,8 +91,26 @@ func claudeAnswer(line gjson.Result) (entries []conversation.Entry) {
 		entries = append(entries, conversation.Call(block.Get("id").Str, block.Get("name").Str, block.Get("input")))
 	}
 	// Each block of a message has a line, with the whole usage so far.
-	return append(entries, conversation.Used(message.Get("id").Str, conversation.Tokens{
-		Model: model, Input: used.Get("input_tokens").Int(), Output: used.Get("output_tokens").Int(),
+	return append(entries, claudeUsage(message))
+}
+
+func claudeUsage(message gjson.Result) conversation.Entry {
+	used := message.Get("usage")
+	return conversation.Used(message.Get("id").Str, conversation.Tokens{
+		Model: message.Get("model").Str, Input: used.Get("input_tokens").Int(), Output: used.Get("output_tokens").Int(),
 		CacheRead: used.Get("cache_read_input_tokens").Int(), CacheWrite: used.Get("cache_creation_input_tokens").Int(),
-	}))
+		HourWrites: used.Get("cache_creation.ephemeral_1h_input_tokens").Int(),
+	})
+}
+
+// claudeSubAgentFormat reads only the usage.
+var claudeSubAgentFormat = conversation.Format{Entries: func(line gjson.Result) []conversation.Entry {
+	if line.Get("type").Str != "assistant" {
+		return nil
+	}
+	return []conversation.Entry{claudeUsage(line.Get("message"))}
+}}
+
+func (claude) subAgents(_ string, log conversation.Log, _ time.Time) ([]conversation.Log, error) {
+	return logsBelow(filepath.Join(strings.TrimSuffix(log.Path(), ".jsonl"), "subagents"), &claudeSubAgentFormat), nil
 }

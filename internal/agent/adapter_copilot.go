@@ -273,14 +273,10 @@ func (copilot) logs(folder, start string) (logs []conversation.Log, _ error) {
 func copilotEntries(line gjson.Result) []conversation.Entry {
 	data := line.Get("data")
 	var entry conversation.Entry
+	var entries []conversation.Entry
 	switch line.Get("type").Str {
 	case "session.usage_record":
-		used := data.Get("usage")
-		read, written := used.Get("cacheReadTokens").Int(), used.Get("cacheWriteTokens").Int()
-		return []conversation.Entry{conversation.Used(cmp.Or(used.Get("apiCallId").Str, line.Get("id").Str), conversation.Tokens{
-			Model: used.Get("model").Str, Input: used.Get("inputTokens").Int() - read - written, Output: used.Get("outputTokens").Int(),
-			CacheRead: read, CacheWrite: written,
-		})}
+		return []conversation.Entry{copilotUsage(line, data.Get("usage"))}
 	case "user.message":
 		entry = conversation.Entry{Kind: conversation.Prompt, Text: withoutGuide(data.Get("content").Str)}
 		// It gives the model a skill's text in the person's place.
@@ -297,12 +293,36 @@ func copilotEntries(line gjson.Result) []conversation.Entry {
 		entry = conversation.Entry{Kind: conversation.Error, Text: data.Get("message").Str}
 	case "session.compaction_complete":
 		entry = conversation.Compacted
+		// Its request has no record of its own.
+		if used := data.Get("compactionTokensUsed"); used.Exists() {
+			entries = append(entries, copilotUsage(line, used))
+		}
 	default:
 		return nil
 	}
 	// Its sub-agents write to the same log.
 	if line.Get("agentId").Str != "" || data.Get("parentToolCallId").Str != "" {
-		return nil
+		return entries
 	}
-	return []conversation.Entry{entry}
+	return append(entries, entry)
+}
+
+func copilotUsage(line, used gjson.Result) conversation.Entry {
+	read, written := used.Get("cacheReadTokens").Int(), used.Get("cacheWriteTokens").Int()
+	return conversation.Used(cmp.Or(used.Get("apiCallId").Str, line.Get("id").Str), conversation.Tokens{
+		Model: used.Get("model").Str, Input: used.Get("inputTokens").Int() - read - written, Output: used.Get("outputTokens").Int(),
+		CacheRead: read, CacheWrite: written, Aside: used.Get("interactionType").Str != copilotOwnRequest,
+	})
+}
+
+// copilotOwnRequest is one of the conversation itself, and of no sub-agent or side task.
+const copilotOwnRequest = "conversation-agent"
+
+func (copilot) gauge(_ desk.Desk, log conversation.Log) Gauge {
+	for line := range latestLines(log, `{"type":"session.usage_record"`) {
+		if used := line.Get("data.usage"); used.Get("interactionType").Str == copilotOwnRequest {
+			return Gauge{Window: used.Get("maxPromptTokens").Int(), Subscribed: !used.Get("isByok").Bool()}
+		}
+	}
+	return Gauge{}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -52,9 +53,13 @@ func geminiEntries(line gjson.Result) []conversation.Entry {
 	}
 	if used := line.Get("tokens"); used.IsObject() {
 		entries = append(entries, conversation.Used(id, conversation.Tokens{
-			Model: line.Get("model").Str, Input: used.Get("input").Int() - used.Get("cached").Int(),
-			Output: used.Get("output").Int() + used.Get("thoughts").Int(), CacheRead: used.Get("cached").Int(),
+			Model: line.Get("model").Str, Input: used.Get("input").Int() + used.Get("tool").Int() - used.Get("cached").Int(),
+			Output: used.Get("output").Int() + used.Get("thoughts").Int(), CacheRead: used.Get("cached").Int(), WritesUntold: true,
 		}))
 	}
 	return entries
+}
+
+func (gemini) subAgents(_ string, log conversation.Log, _ time.Time) ([]conversation.Log, error) {
+	return logsBelow(filepath.Join(filepath.Dir(log.Path()), log.ID()), &geminiFormat), nil
 }

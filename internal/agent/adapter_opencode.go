@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"director/assets"
 	"director/internal/agent/desk"
@@ -102,4 +103,8 @@ func (o openCodeFollower) read(seen Seen) Account {
 
 func (o openCodeFollower) wake(_ context.Context, _, message string) bool {
 	return o.desk.Ring(message)
+}
+
+func (openCode) subAgents(_ string, log conversation.Log, _ time.Time) ([]conversation.Log, error) {
+	return log.(opencode.Log).SubAgents()
 }

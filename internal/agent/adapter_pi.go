@@ -159,5 +159,6 @@ func piUsage(line, about gjson.Result) []conversation.Entry {
 	return []conversation.Entry{conversation.Used(cmp.Or(about.Get("responseId").Str, line.Get("id").Str), conversation.Tokens{
 		Model: about.Get("model").Str, Input: used.Get("input").Int(), Output: used.Get("output").Int(),
 		CacheRead: used.Get("cacheRead").Int(), CacheWrite: used.Get("cacheWrite").Int(),
+		Cost: used.Get("cost.total").Num, HourWrites: used.Get("cacheWrite1h").Int(), Aside: line.Get("type").Str != "message",
 	})}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"director/internal/agent/desk"
 	"director/internal/conversation"
 	"director/internal/system/proc"
 )
@@ -180,9 +181,11 @@ func qwenEntries(line gjson.Result) (entries []conversation.Entry) {
 
 // qwenRequest reads the record of one request. Those of its side tasks count as usage, and their errors are not the turn's.
 func qwenRequest(event gjson.Result) []conversation.Entry {
+	_, turn, own := strings.Cut(event.Get("prompt_id").Str, "########")
+	own = own && !strings.Contains(turn, "#") && !event.Get("subagent_name").Exists()
 	switch event.Get(`event\.name`).Str {
 	case "qwen-code.api_error":
-		if _, turn, own := strings.Cut(event.Get("prompt_id").Str, "########"); own && !strings.Contains(turn, "#") && !event.Get("subagent_name").Exists() {
+		if own {
 			return []conversation.Entry{{Kind: conversation.Error, Text: event.Get("error_message").Str}}
 		}
 	case "qwen-code.api_response":
@@ -190,8 +193,15 @@ func qwenRequest(event gjson.Result) []conversation.Entry {
 		// Only some providers count the reasoning as output, and the total has it once.
 		output := max(event.Get("output_token_count").Int(), event.Get("total_token_count").Int()-input)
 		return []conversation.Entry{conversation.Used(event.Get("response_id").Str, conversation.Tokens{
-			Model: event.Get("model").Str, Input: input - cached, Output: output, CacheRead: cached,
+			Model: event.Get("model").Str, Input: input - cached, Output: output, CacheRead: cached, WritesUntold: true, Aside: !own,
 		})}
 	}
 	return nil
+}
+
+func (qwen) gauge(_ desk.Desk, log conversation.Log) Gauge {
+	for line := range latestLines(log, `"contextWindowSize":`) {
+		return Gauge{Window: line.Get("contextWindowSize").Int()}
+	}
+	return Gauge{}
 }

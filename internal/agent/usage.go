@@ -1,6 +1,10 @@
 package agent
 
 import (
+	"bytes"
+	"io/fs"
+	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,6 +23,10 @@ type Gauge struct {
 	Since, At time.Time
 	// Context is not Known if it has to be worked out from the counts.
 	Context fleet.Context
+	// Window is how many tokens the context has room for, or 0 if the agent has not said.
+	Window int64
+	// Subscribed is for an agent that tells of a subscription, and of no allowance.
+	Subscribed bool
 	// Account has no allowance if the agent pays by the token, or has not said.
 	Account fleet.Account
 }
@@ -71,4 +79,35 @@ func allowanceOf(window gjson.Result, used string) fleet.Allowance {
 		return fleet.Allowance{UsedPercent: window.Get(used).Num, Resets: time.Unix(resets, 0).UTC()}
 	}
 	return fleet.Allowance{}
+}
+
+// ContextPercent is how full a context is, to a tenth of a percent.
+func ContextPercent(tokens, window int64) float64 {
+	return min(100, math.Round(1000*float64(tokens)/float64(window))/10)
+}
+
+// gaugeBytes is how far from the end of a log its gauge is looked for.
+const gaugeBytes = 1 << 20
+
+// latestLines gives the lines near the end of a log that have a mark, the last first.
+func latestLines(log conversation.Log, mark string) iter.Seq[gjson.Result] {
+	return func(yield func(gjson.Result) bool) {
+		read := 0
+		for line := range conversation.LinesBackward(log.Path()) {
+			if read += len(line); bytes.Contains(line, []byte(mark)) && !yield(gjson.ParseBytes(line)) || read > gaugeBytes {
+				return
+			}
+		}
+	}
+}
+
+// logsBelow lists the logs in a folder and in those below it. Each has its path there for an id.
+func logsBelow(dir string, format *conversation.Format) (logs []conversation.Log) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, _ error) error {
+		if filepath.Ext(path) == ".jsonl" {
+			logs = append(logs, format.At(path, filepath.Join(dir, path)))
+		}
+		return nil
+	})
+	return logs
 }

@@ -28,10 +28,12 @@ type Consumption struct {
 // ConsumptionOf is a usage as clients see it.
 func ConsumptionOf(u fleet.Usage) Consumption {
 	count := func(n int64) Null[int64] { return Null[int64]{n, u.Tokens != fleet.Tokens{}} }
+	writes := count(u.CacheWrite)
+	writes.Known = writes.Known && (u.CacheWrite > 0 || !u.WritesUntold)
 	// Rounding hides the dust that sums of binary fractions leave.
 	cost := fleet.Dollars(math.Round(float64(u.Cost)*1e9) / 1e9)
 	return Consumption{
-		InputTokens: count(u.Input), OutputTokens: count(u.Output), CacheReadTokens: count(u.CacheRead), CacheWriteTokens: count(u.CacheWrite),
+		InputTokens: count(u.Input), OutputTokens: count(u.Output), CacheReadTokens: count(u.CacheRead), CacheWriteTokens: writes,
 		CostUSD: Null[fleet.Dollars]{cost, u.Priced}, Unpriced: u.Unpriced, Estimate: u.Estimate,
 	}
 }
@@ -41,6 +43,7 @@ func (c Consumption) Usage() fleet.Usage {
 	return fleet.Usage{
 		Tokens: fleet.Tokens{Input: c.InputTokens.Value, Output: c.OutputTokens.Value, CacheRead: c.CacheReadTokens.Value, CacheWrite: c.CacheWriteTokens.Value},
 		Cost:   c.CostUSD.Value, Priced: c.CostUSD.Known, Unpriced: c.Unpriced, Estimate: c.Estimate,
+		WritesUntold: c.InputTokens.Known && !c.CacheWriteTokens.Known,
 	}
 }
 

@@ -55,6 +55,14 @@ type Tokens struct {
 	Output     int64  `json:"output_tokens"`
 	CacheRead  int64  `json:"cache_read_tokens"`
 	CacheWrite int64  `json:"cache_write_tokens"`
+
+	// Cost is in US dollars, or 0 if the agent gives none.
+	Cost float64 `json:"-"`
+	// HourWrites is the part of CacheWrite that is kept for an hour. With WritesUntold, all writes are in Input.
+	HourWrites   int64 `json:"-"`
+	WritesUntold bool  `json:"-"`
+	// Aside is a request that says nothing of the conversation's size, such as a sub-agent's.
+	Aside bool `json:"-"`
 }
 
 // Shown reports whether the entry is for a person to read.

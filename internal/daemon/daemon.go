@@ -26,6 +26,7 @@ import (
 	"director/internal/system/sock"
 	"director/internal/terminals"
 	"director/internal/terminals/tmux"
+	"director/internal/usage"
 )
 
 // catchUpTimeout is how long the first answers wait to learn what happened while no daemon ran.
@@ -36,6 +37,7 @@ type daemon struct {
 	installer *home.Installer
 	ledger    *ledger.Ledger
 	settings  *settings.Settings
+	meters    *usage.Meters
 	terminals *terminals.Manager
 	runs      *runs.Runs
 	library   *library.Library
@@ -80,6 +82,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 	defer slog.Info("stopped")
 	ready()
 
+	defer start(d.meters.Run).Stop()
 	defer start(d.terminals.Run).Stop()
 	defer start(d.runs.Run, d.alerts.Run, d.hosts.Run).Stop()
 	select {
@@ -108,8 +111,9 @@ func (d *daemon) wire(stopping context.Context) (err error) {
 		return err
 	}
 	d.settings = settings.Load(d.home, d.ledger)
+	d.meters = usage.New(d.home, d.ledger, d.settings)
 	d.terminals, err = terminals.New(terminals.Options{
-		Home: d.home, Installer: d.installer, Ledger: d.ledger, Settings: d.settings, SandboxHandler: d.sandboxHandler, Stopping: stopping,
+		Home: d.home, Installer: d.installer, Ledger: d.ledger, Settings: d.settings, Meters: d.meters, SandboxHandler: d.sandboxHandler, Stopping: stopping,
 	})
 	if err != nil {
 		return err

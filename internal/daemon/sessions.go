@@ -9,6 +9,7 @@ import (
 	"director/internal/agent/guide"
 	"director/internal/api"
 	"director/internal/ledger"
+	"director/internal/usage"
 )
 
 // find resolves a reference in the fleet as it is.
@@ -44,6 +45,9 @@ func (d *daemon) showSession(c call, req api.SessionRef) (api.Session, error) {
 }
 
 func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, error) {
+	if req.Mission != nil {
+		d.countBeforeMove(c, req.Session)
+	}
 	return d.edit(c, req.Session, func(f *fleet.Fleet, id fleet.SessionID) (err error) {
 		if req.Name != nil {
 			err = f.Rename(id, *req.Name)
@@ -65,6 +69,17 @@ func (d *daemon) changeSession(c call, req api.SessionChange) (api.Session, erro
 		}
 		return err
 	})
+}
+
+// countBeforeMove leaves what a session and its team have spent so far with the missions that they are on.
+func (d *daemon) countBeforeMove(c call, ref string) {
+	if state, s, err := d.find(c, ref); err == nil {
+		ids := []fleet.SessionID{s.ID}
+		for _, member := range state.Team(s.ID) {
+			ids = append(ids, member.ID)
+		}
+		d.meters.CatchUp(usage.Timeout, ids...)
+	}
 }
 
 func declare(f *fleet.Fleet, id fleet.SessionID, word string) error {

@@ -13,6 +13,7 @@ import (
 	"director/fleet"
 	"director/internal/system/async"
 	"director/internal/terminals/tmux"
+	"director/internal/usage"
 )
 
 const (
@@ -53,6 +54,7 @@ func (t *tracker) recordEnd(ctx context.Context) bool {
 			return false
 		}
 	}
+	t.Meters.CatchUp(usage.Timeout, t.launch.SessionID)
 	ending.LastWords = lastWords(ctx, t.launch, t.terminal)
 	if ctx.Err() != nil {
 		return false

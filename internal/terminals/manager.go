@@ -17,6 +17,7 @@ import (
 	"director/internal/terminals/keeper"
 	"director/internal/terminals/pane"
 	"director/internal/terminals/tmux"
+	"director/internal/usage"
 )
 
 // Options are what a Manager needs from the rest of the daemon.
@@ -25,6 +26,7 @@ type Options struct {
 	Installer *home.Installer
 	Ledger    *ledger.Ledger
 	Settings  *settings.Settings
+	Meters    *usage.Meters
 	// SandboxHandler serves the requests that a session leaves in its letterbox.
 	SandboxHandler func(fleet.SessionID) http.Handler
 	// Stopping ends as soon as the daemon is told to stop, which may be well before Run's context does.

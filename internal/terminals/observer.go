@@ -14,6 +14,7 @@ import (
 	"director/internal/terminals/setup"
 	"director/internal/terminals/tmux"
 	"director/internal/terminals/typing"
+	"director/internal/usage"
 )
 
 // observer works out one launch's state from its output, its screen and its files, and tells the ledger.
@@ -22,6 +23,7 @@ type observer struct {
 	launch   ledger.Launch
 	terminal *tmux.Terminal
 	reader   *agent.Reader
+	meters   *usage.Meters
 	// pasteModeChanged is called when the program starts or stops taking pastes.
 	pasteModeChanged func()
 	// printed fires on any output.
@@ -54,7 +56,7 @@ type observation struct {
 func newObserver(t *tracker, f *fleet.Fleet, s *fleet.Session) *observer {
 	profile := t.profile()
 	o := &observer{
-		ctx: t.group.Context(), launch: t.launch, terminal: t.terminal,
+		ctx: t.group.Context(), launch: t.launch, terminal: t.terminal, meters: t.Meters,
 		reader: agent.NewReader(t.Home, profile, s.Process), watched: profile.Watched(), pasteModeChanged: t.following.Trigger,
 		settingUp: dueSetup(f, s), told: observation{s.Status, s.Process.Reported, s.Program.Conversation},
 	}
@@ -155,6 +157,7 @@ func (o *observer) look() {
 	o.mu.Unlock()
 	if o.watched {
 		o.readScreenAndFiles()
+		o.meters.Touch(o.launch.SessionID)
 	}
 	o.hear(nil)
 }
@@ -229,6 +232,10 @@ func (o *observer) tell(now time.Time, course ...fleet.Status) {
 	if status := seen.status; status.State != o.told.status.State && status.Detail == "" && (status.State == fleet.Waiting || status.State == fleet.Ready) {
 		words = lastWords(o.ctx, o.launch, o.terminal)
 	}
+	// What a turn cost decides whether the next may begin.
+	if o.told.status.State == fleet.Working && seen.status.State != fleet.Working {
+		o.meters.CatchUp(turnCostTimeout, o.launch.SessionID)
+	}
 	o.told = seen
 	id, replied := o.launch.SessionID, o.personReplied(course)
 	o.launch.Record(func(f *fleet.Fleet) {
@@ -242,6 +249,9 @@ func (o *observer) tell(now time.Time, course ...fleet.Status) {
 		f.Remember(id, seen.reported, seen.conversation)
 	})
 }
+
+// turnCostTimeout is how long the end of a turn waits to be counted, which takes a millisecond or two.
+const turnCostTimeout = 100 * time.Millisecond
 
 // replyLag is how long after its key a turn may be seen to begin.
 const replyLag = 5 * time.Second

@@ -18,6 +18,7 @@ import (
 	"director/internal/terminals/pane"
 	"director/internal/terminals/tmux"
 	"director/internal/terminals/typing"
+	"director/internal/usage"
 )
 
 // tracker follows one launch, from before its session is published until its terminal is closed.
@@ -95,6 +96,8 @@ func (t *tracker) retire() {
 		t.group.Cancel()
 		t.observer.close()
 		t.keeper.Drop(t.launch.ID)
+		// The desk has the agent's own sum of its costs.
+		t.Meters.CatchUp(usage.Timeout, t.launch.SessionID)
 		desk.Of(t.Home, t.launch.ID).Remove()
 		if folder := t.observer.reader.Letterbox(); folder != "" {
 			_ = os.RemoveAll(folder)

@@ -72,6 +72,19 @@ func Logs(path, start string) (logs []conversation.Log, err error) {
 	return logs, err
 }
 
+// SubAgents lists the conversations of its sub-agents, and of theirs.
+func (l Log) SubAgents() (logs []conversation.Log, err error) {
+	sub := Log{db: l.db}
+	err = l.db.query(context.Background(), `WITH RECURSIVE below(id) AS (
+			SELECT id FROM session WHERE parent_id = ? UNION SELECT s.id FROM session s JOIN below ON s.parent_id = below.id)
+		SELECT id, (SELECT coalesce(max(time_updated), 0) FROM message WHERE session_id = below.id) FROM below`,
+		[]any{l.id}, []any{&sub.id, &sub.updated}, func() bool {
+			logs = append(logs, sub)
+			return true
+		})
+	return logs, err
+}
+
 // ID implements conversation.Log.
 func (l Log) ID() string { return l.id }
 

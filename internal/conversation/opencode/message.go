@@ -65,7 +65,7 @@ func (m message) entries() (entries []conversation.Entry) {
 	if used := m.data.Get("tokens"); used.Get("total").Int() > 0 {
 		add(m.id, conversation.Used("", conversation.Tokens{
 			Model: m.data.Get("modelID").Str, Input: used.Get("input").Int(), Output: used.Get("output").Int() + used.Get("reasoning").Int(),
-			CacheRead: used.Get("cache.read").Int(), CacheWrite: used.Get("cache.write").Int(),
+			CacheRead: used.Get("cache.read").Int(), CacheWrite: used.Get("cache.write").Int(), Cost: m.data.Get("cost").Num, Aside: isSummary,
 		}))
 	}
 	return entries

@@ -1,0 +1,181 @@
+package usage
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/agent/desk"
+	"director/internal/conversation"
+	"director/internal/system/async"
+	"director/internal/system/proc"
+)
+
+// reader counts one session's usage.
+type reader struct {
+	*Meters
+	id         fleet.SessionID
+	soon       *async.Job
+	afterwards *time.Timer
+
+	// reading guards the rest.
+	reading sync.Mutex
+	// meter is ahead of the stored one only by lines that have no usage.
+	meter *fleet.Meter
+	// log is the conversation's, as it was last found, and readAt is when the last whole reading began.
+	log    conversation.Log
+	readAt time.Time
+	// failure is the last one that was logged.
+	failure string
+}
+
+// read counts what is new, and commits that together with the meter. With search, it looks whether
+// the conversation has moved to another file.
+func (r *reader) read(ctx context.Context, search bool) {
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	f := r.ledger.Now().Fleet
+	s := f.Sessions[r.id]
+	if s == nil {
+		return
+	}
+	t := &tally{Meter: r.meterFor(s), prices: r.settings.Prices(), context: s.Context, account: s.Account, estimated: s.Usage.Estimate}
+	if t.Closed {
+		return
+	}
+	err := r.count(ctx, t, s, search || !s.Live())
+	for _, id := range entered(t.Conversation, s.Program) {
+		if err == nil {
+			t.enter(s.Program, id, r.entryTime(f, s, id))
+			r.log, r.readAt = nil, time.Time{}
+			err = r.count(ctx, t, s, true)
+		}
+	}
+	if err != nil && ctx.Err() == nil && err.Error() != r.failure {
+		r.failure = err.Error()
+		slog.Warn("cannot count usage", "session", r.id, "error", err)
+	}
+	t.Closed = err == nil && !s.Live()
+	r.meter = &t.Meter
+	if t.differsFrom(f, r.id) {
+		r.ledger.Record(func(f *fleet.Fleet) { t.commit(f, r.id, time.Now()) })
+	}
+}
+
+// meterFor is a copy of the meter, for the session's present launch.
+func (r *reader) meterFor(s *fleet.Session) fleet.Meter {
+	if r.meter == nil {
+		return fleet.Meter{Launch: s.Process.Launch, After: s.Created}
+	}
+	m := *r.meter
+	m.Marks = maps.Clone(m.Marks)
+	if m.Launch != s.Process.Launch {
+		// Whoever used the conversation while the session had ended, it was not the session.
+		if m.Closed {
+			m.After = latest(m.After, agent.Launched(desk.Of(r.home, s.Process.Launch)))
+		}
+		m.Launch, m.Closed, m.Paid, r.log = s.Process.Launch, false, 0, nil
+	}
+	return m
+}
+
+// entered lists the conversations that a program has gone into since it was in one. The last is
+// empty if it is in none now.
+func entered(since string, p fleet.Program) []string {
+	if same(since, p.Conversation) {
+		return nil
+	}
+	at := slices.IndexFunc(p.Earlier, func(id string) bool { return same(id, since) })
+	if at < 0 && since != "" {
+		return []string{p.Conversation}
+	}
+	return append(slices.Clone(p.Earlier[at+1:]), p.Conversation)
+}
+
+// same allows for a title that had room for only the start of an id.
+func same(a, b string) bool {
+	return a == b || a != "" && b != "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+}
+
+// startSlack is how far the time at which a process started may be off.
+const startSlack = time.Second
+
+// entryTime is the latest time at which a session is known not to have been in a conversation yet.
+func (r *reader) entryTime(f *fleet.Fleet, s *fleet.Session, id string) (at time.Time) {
+	for other, meter := range f.Meters {
+		if fleet.SessionID(other) != s.ID && same(meter.Conversation, id) {
+			at = latest(at, meter.Latest)
+		}
+	}
+	if s.Process.Guest != "" {
+		if guest, found := r.settings.Agents().FindRunning(proc.Process{PID: s.Process.PID, Birth: s.Process.Birth}); found {
+			at = latest(at, guest.Process.Started().Add(-startSlack))
+		}
+	}
+	return at
+}
+
+// count reads the logs of the meter's conversation.
+func (r *reader) count(ctx context.Context, t *tally, s *fleet.Session, search bool) error {
+	if same(t.Conversation, s.Program.Conversation) && t.Agent == s.Program.ConversationAgent() {
+		t.Folders = s.Program.Folders
+	}
+	archive, found := r.settings.Agents().ArchiveOf(fleet.Program{Agent: t.Agent, Folders: t.Folders, Dir: s.Program.Dir}, os.Environ())
+	if !found || t.Conversation == "" {
+		return nil
+	}
+	if r.log == nil || search {
+		var err error
+		if r.log, err = archive.Log(t.Conversation); r.log == nil {
+			return err
+		}
+	}
+	began := time.Now()
+	subAgents, err := archive.SubAgents(r.log, t.After)
+	if err != nil {
+		return err
+	}
+	// The gauge goes first, so that the logs have nearly all that it has summed.
+	t.gauge = archive.Gauge(desk.Of(r.home, t.Launch), r.log)
+	// What a new log has from before this is a copy of the conversation's own.
+	copied := t.Marks[r.log.ID()].After
+	if err := t.readLog(ctx, r.log, time.Time{}, true); err != nil {
+		return err
+	}
+	var quiet []string
+	for _, log := range subAgents {
+		written := log.Updated()
+		if written.After(latest(t.Quiet, r.readAt.Add(-writeLag))) {
+			if err := t.readLog(ctx, log, latest(t.Quiet, copied), false); err != nil {
+				return err
+			}
+		}
+		if _, marked := t.Marks[log.ID()]; marked && began.Sub(written) > quietAfter {
+			quiet = append(quiet, log.ID())
+		}
+	}
+	for _, id := range quiet {
+		delete(t.Marks, id)
+		t.Quiet = began.Add(-quietAfter)
+	}
+	r.readAt = began
+	t.settle(archive)
+	return nil
+}
+
+// quietAfter is how long a sub-agent's log keeps its mark after its last line.
+const quietAfter = time.Hour
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,219 @@
+package usage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"math"
+	"slices"
+	"time"
+
+	"director/fleet"
+	"director/internal/agent"
+	"director/internal/conversation"
+	"director/internal/usage/prices"
+)
+
+// tally is one reading of a session's logs: the meter as it moves, and what it has passed.
+type tally struct {
+	fleet.Meter
+	prices prices.Table
+	gauge  agent.Gauge
+
+	charges []fleet.Charge
+	context fleet.Context
+	account fleet.AccountID
+	heard   fleet.Account
+	// estimated means that the session's usage says already that it is an estimate.
+	estimated bool
+}
+
+// enter turns to another conversation. What that has from before is a copy, or another session's, or counted.
+func (t *tally) enter(p fleet.Program, id string, at time.Time) {
+	if t.Agent != p.ConversationAgent() {
+		t.account = ""
+	}
+	t.Meter = fleet.Meter{
+		Launch: t.Launch, Agent: p.ConversationAgent(), Folders: p.Folders, Conversation: id,
+		After: latest(latest(t.After, t.Latest), at), Latest: t.Latest,
+	}
+	t.context, t.gauge = fleet.Context{}, agent.Gauge{}
+}
+
+// readLog counts a log from its mark on. One with no mark counts after the given time.
+func (t *tally) readLog(ctx context.Context, log conversation.Log, after time.Time, main bool) error {
+	mark, marked := t.Marks[log.ID()]
+	if !marked {
+		mark.After = after
+	}
+	// A log that was moved or cut is read again, and the mark's times keep that from counting twice.
+	if mark.Path != log.Path() || conversation.EndOf(log) < conversation.Position(mark.Position) {
+		mark.Path, mark.Position = log.Path(), 0
+	}
+	mark.Recent = slices.Clone(mark.Recent)
+	unfinished := false
+	err := log.Forward(conversation.Position(mark.Position), func(r conversation.Record) bool {
+		for _, e := range r.Entries {
+			if e.Tokens != nil {
+				t.countRequest(&mark, e)
+			}
+			if main {
+				t.followContext(e)
+			}
+		}
+		if !unfinished {
+			mark.Position, unfinished = int64(r.Next), r.Next == r.Position
+		}
+		return ctx.Err() == nil
+	})
+	if t.Marks == nil {
+		t.Marks = map[string]fleet.MeterMark{}
+	}
+	if t.Marks[log.ID()] = mark; errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// maxRecent is how many requests of a log may be logged again with larger counts.
+const maxRecent = 8
+
+// countRequest charges what an entry adds to what is known of its request.
+func (t *tally) countRequest(mark *fleet.MeterMark, e conversation.Entry) {
+	key := cmp.Or(e.Key, e.Time.String())
+	isIt := func(r fleet.MeteredRequest) bool { return r.Key == key }
+	at := slices.IndexFunc(mark.Recent, isIt)
+	if at < 0 {
+		if !e.Time.After(latest(t.After, mark.After)) {
+			return
+		}
+		for _, other := range t.Marks {
+			if slices.ContainsFunc(other.Recent, isIt) {
+				return
+			}
+		}
+		if len(mark.Recent) == maxRecent {
+			mark.After, mark.Recent = latest(mark.After, mark.Recent[0].At), mark.Recent[1:]
+		}
+		at, mark.Recent = len(mark.Recent), append(mark.Recent, fleet.MeteredRequest{Key: key, At: e.Time.UTC()})
+	}
+	request, told := &mark.Recent[at], e.Tokens
+	added := fleet.Usage{WritesUntold: told.WritesUntold, Tokens: fleet.Tokens{
+		Input: max(0, told.Input-request.Input), Output: max(0, told.Output-request.Output),
+		CacheRead: max(0, told.CacheRead-request.CacheRead), CacheWrite: max(0, told.CacheWrite-request.CacheWrite),
+	}}
+	if added.Tokens == (fleet.Tokens{}) {
+		return
+	}
+	request.Tokens, t.Latest = request.Plus(added.Tokens), latest(t.Latest, e.Time.UTC())
+	t.price(&added, request, e)
+	t.charge(e.Time, fleet.Model(told.Model), added)
+}
+
+// price gives what was added to a request its cost. Where the agent keeps a sum, the table's price
+// is an advance on that.
+func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, e conversation.Entry) {
+	inSum := !t.gauge.Since.IsZero() && e.Time.After(t.gauge.Since)
+	if !inSum && !e.Time.After(t.Settled) {
+		// The sum of a launch that has ended had it already.
+		return
+	}
+	// An agent gives 0 for a model that it does not know.
+	cost, known := fleet.Dollars(e.Tokens.Cost), e.Tokens.Cost > 0
+	if !known {
+		cost, known = t.prices.CostWithHourWrites(fleet.Model(e.Tokens.Model), request.Tokens, e.Tokens.HourWrites)
+	}
+	added.Priced, added.Unpriced = known, !known && !inSum
+	if known {
+		added.Cost, request.Cost = cost-request.Cost, cost
+	}
+	if inSum {
+		t.Paid += added.Cost
+	}
+}
+
+// charge joins those of one model and one minute, of which a long stretch of a log has many.
+func (t *tally) charge(at time.Time, model fleet.Model, used fleet.Usage) {
+	if n := len(t.charges) - 1; n >= 0 {
+		if last := &t.charges[n]; last.Agent == t.Agent && last.Model == model && last.At.Truncate(time.Minute).Equal(at.Truncate(time.Minute)) {
+			last.Usage = last.Plus(used)
+			return
+		}
+	}
+	t.charges = append(t.charges, fleet.Charge{At: at, Agent: t.Agent, Model: model, Usage: used})
+}
+
+func (t *tally) followContext(e conversation.Entry) {
+	switch used := e.Tokens; {
+	case e.Kind == conversation.Note && e.Text == conversation.Compacted.Text:
+		t.context = fleet.Context{Model: t.context.Model}
+	case used != nil && !used.Aside:
+		t.context = fleet.Context{Model: fleet.Model(used.Model)}
+		if window := cmp.Or(t.gauge.Window, t.prices.ContextWindow(t.context.Model)); window > 0 {
+			t.context.Percent, t.context.Known = agent.ContextPercent(used.Input+used.CacheRead+used.CacheWrite+used.Output, window), true
+		}
+	}
+}
+
+// dust is what sums of binary fractions may be off by.
+const dust = 1e-9
+
+// settle takes in the gauge, once the logs have been read.
+func (t *tally) settle(archive agent.Archive) {
+	g := t.gauge
+	current := !g.At.IsZero() && !g.At.Before(t.Latest)
+	if current && g.Context.Known {
+		t.context.Percent, t.context.Known = g.Context.Percent, true
+	}
+	model := cmp.Or(t.context.Model, g.Context.Model)
+	// A sum that is behind the logs can only be too low, and one of 0 is for a model that the agent does not know.
+	if owed := g.Cost - t.Paid; g.Cost > 0 && (owed > dust || current && math.Abs(float64(owed)) > dust) {
+		t.charge(g.At, model, fleet.Usage{Cost: owed, Priced: true})
+		t.Paid = g.Cost
+	} else if g.Cost == 0 && t.Paid == 0 && current && !g.Since.IsZero() && t.Latest.After(latest(g.Since, t.Settled)) && g.Context.Known {
+		t.charge(g.At, model, fleet.Usage{Unpriced: true})
+	}
+	if !g.Since.IsZero() {
+		t.Settled = latest(t.Settled, g.At.UTC())
+	}
+	hasAllowance := g.Account.FiveHour != fleet.Allowance{} || g.Account.Weekly != fleet.Allowance{}
+	if hasAllowance && g.At.After(t.After) {
+		t.heard = g.Account
+		t.account, t.heard.Agent = archive.Account()
+	} else if current && len(t.charges) > 0 {
+		t.account = ""
+	}
+	if t.account == "" && !g.Subscribed {
+		return
+	}
+	// The first answer may have been counted before the agent told of its subscription.
+	if !t.estimated && len(t.charges) == 0 && !t.Latest.IsZero() {
+		t.charge(t.Latest, model, fleet.Usage{})
+	}
+	for i := range t.charges {
+		t.charges[i].Estimate = true
+	}
+}
+
+// differsFrom reports whether there is more to commit than how far the logs were read.
+func (t *tally) differsFrom(f *fleet.Fleet, id fleet.SessionID) bool {
+	s, was, account := f.Sessions[id], f.Meters[fleet.MeterID(id)], f.Accounts[t.account]
+	return len(t.charges) > 0 || t.context != s.Context || t.account != s.Account ||
+		!t.heard.Seen.IsZero() && (account == nil || t.heard.Seen.After(account.Seen)) ||
+		was == nil || was.Launch != t.Launch || was.Conversation != t.Conversation || was.Closed != t.Closed
+}
+
+func (t *tally) commit(f *fleet.Fleet, id fleet.SessionID, now time.Time) {
+	if f.Sessions[id] == nil {
+		return
+	}
+	f.Meters[fleet.MeterID(id)] = &t.Meter
+	for _, c := range t.charges {
+		f.Spend(id, c, now)
+	}
+	f.SetContext(id, t.context)
+	if !t.heard.Seen.IsZero() || t.account == "" {
+		f.SetAccount(id, t.account, t.heard, now)
+	}
+}
