@@ -33,12 +33,14 @@ func (p Policy) attentionOf(s *Session, in situation) Attention {
 	facesPerson := in.role != Worker || in.unattended && p.RedWhenUnattended
 	calls := in.standsForWorker || facesPerson && (s.Raise.Text != "" || s.Trouble == TroubleStalled && s.IsAgent())
 	switch {
-	case s.State == Exited:
+	case s.State == Exited, s.Successor != "":
 		return AttentionExited
 	case s.State == Crashed:
 		return AttentionCrashed
 	case calls && !s.Snoozed:
 		return NeedsYou
+	case s.quietInSuccession():
+		return AttentionWorking
 	case s.limited() && s.State != Blocked, s.held() && (s.State == Ready || s.State == Waiting) && !s.Overdue:
 		return AttentionPaused
 	case s.State == Starting, s.State == Working, s.State == Waiting && s.Continuing && !s.Overdue:

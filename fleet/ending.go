@@ -13,7 +13,8 @@ type Stop struct {
 // so is no crash. A session that was lost is no longer offered for restoring.
 func (f *Fleet) RequestStop(id, by SessionID, reason string) {
 	if s := f.Sessions[id]; s.Live() {
-		edit(f.Sessions, id).Stop = Stop{true, reason, by}
+		stopping := edit(f.Sessions, id)
+		stopping.Stop, stopping.Succession = Stop{true, reason, by}, Succession{Of: s.Succession.Of}
 	} else if s.Lost {
 		edit(f.Sessions, id).Lost = false
 	}
@@ -54,6 +55,8 @@ func (f *Fleet) End(id SessionID, how Ending, now time.Time) {
 		s.Status = Status{State: Exited, Detail: "stopped: " + s.StopReason}
 	case s.Stopping:
 		s.Status = Status{State: Exited, Detail: "stopped"}
+	case s.onTrial(): // Whoever asked for it is told.
+		s.Status = Status{State: Exited, Detail: how.Detail}
 	case how.Code != nil && *how.Code == 0:
 		s.Status = Status{State: Exited}
 	default:

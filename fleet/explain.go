@@ -36,6 +36,11 @@ func explainAttention(s *Session, st Standing, want Need, supervisor *Session) s
 	case AttentionCrashed:
 		return "It ended without being asked to, and not cleanly."
 	case AttentionWorking:
+		if s.Succession.Leaving {
+			return "It is handing over to a successor."
+		} else if s.onTrial() {
+			return "It is a successor, and takes over once it has answered."
+		}
 		return explainWorking(s, want, supervisor)
 	case AttentionSnoozed:
 		return "It is snoozed."

@@ -26,8 +26,8 @@ func TestMain(m *testing.M) {
 
 // plain is a session in a naive statement of the rules, which shares no code with the real one.
 type plain struct {
-	supervisor, parent, mission, declared, state string
-	permission, hadTurn, inTurn, snoozed         bool
+	supervisor, parent, mission, declared, state    string
+	permission, hadTurn, inTurn, snoozed, succeeded bool
 }
 
 type naive map[string]*plain
@@ -180,7 +180,7 @@ func (h *history) Restart(t *rapid.T) {
 	id := h.pick(t)
 	h.try(t, true, func(f *fleet.Fleet) error { return f.Restart(fleet.SessionID(id), "", fleet.Process{}, noon) })
 	s := h.naive[id]
-	s.state, s.inTurn, s.snoozed = "starting", false, false
+	s.state, s.inTurn, s.snoozed, s.succeeded = "starting", false, false, false
 }
 
 func (h *history) Remove(t *rapid.T) {
@@ -219,6 +219,40 @@ func (h *history) Snooze(t *rapid.T) {
 	if id := h.pick(t); h.try(t, h.naive.live(id), func(f *fleet.Fleet) error { return f.Snooze(fleet.SessionID(id), time.Time{}) }) {
 		h.naive[id].snoozed = true
 	}
+}
+
+// Succeed replaces a session, or tries to with a successor that fails.
+func (h *history) Succeed(t *rapid.T) {
+	h.made++
+	old, id, works := h.pick(t), fmt.Sprint("s", h.made), rapid.Bool().Draw(t, "works")
+	was, from, to := h.naive[old], fleet.SessionID(old), fleet.SessionID(id)
+	if !h.try(t, !was.succeeded, func(f *fleet.Fleet) error { return f.BeginSuccession(from, "", "", noon) }) {
+		return
+	}
+	h.try(t, true, func(f *fleet.Fleet) error {
+		_, err := f.Spawn(fleet.Spawn{ID: to, Succeeds: from}, noon)
+		f.Observe(to, fleet.Status{State: fleet.Working}, noon)
+		f.Observe(to, fleet.Status{State: fleet.Waiting}, noon)
+		if !works {
+			f.End(to, fleet.Ending{}, noon)
+		}
+		return err
+	})
+	if !h.try(t, works, func(f *fleet.Fleet) error { return f.Succeed(to, noon) }) {
+		h.do(t, func(f *fleet.Fleet) { f.CallOffSuccession(from, "it failed", noon) })
+		h.try(t, true, func(f *fleet.Fleet) error { return f.Remove(to) })
+		return
+	}
+	h.do(t, func(f *fleet.Fleet) { f.End(from, fleet.Ending{}, noon) })
+	s := &plain{supervisor: was.supervisor, parent: was.parent, mission: was.mission, declared: was.declared, state: "working", hadTurn: true, inTurn: true}
+	for _, other := range h.naive {
+		if other.supervisor == old {
+			other.supervisor = id
+		}
+	}
+	h.naive[id], h.naive[old] = s, &plain{parent: was.parent, state: "exited", hadTurn: was.hadTurn, succeeded: true}
+	// Its first turn of work, after which the other rules hold for it again.
+	h.do(t, func(f *fleet.Fleet) { f.Observe(to, fleet.Status{State: fleet.Working}, noon) })
 }
 
 func (h *history) Check(t *rapid.T) {

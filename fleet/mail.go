@@ -145,7 +145,9 @@ func (f *Fleet) Send(from SessionID, ref, text string, now time.Time) ([]Deliver
 func (f *Fleet) recipients(from SessionID, ref string) ([]*Session, error) {
 	if !strings.EqualFold(ref, "all") {
 		s, err := f.FindSession(ref, from)
-		if err == nil && !s.Live() {
+		if err != nil {
+			return nil, err
+		} else if s = f.current(s); !s.Live() {
 			err = fmt.Errorf("session %s has ended and would read nothing: restart it first", s)
 		}
 		return []*Session{s}, err
@@ -161,8 +163,9 @@ func (f *Fleet) recipients(from SessionID, ref string) ([]*Session, error) {
 }
 
 // MarkRead empties a session's unread mail into what it has read, of which the oldest is dropped.
+// One that is leaving may not get to act on it, so there it stays unread.
 func (f *Fleet) MarkRead(id SessionID) {
-	if len(f.Inbox(id).Unread) == 0 {
+	if len(f.Inbox(id).Unread) == 0 || f.Sessions[id].Succession.Leaving {
 		return
 	}
 	inbox := f.editInbox(id)

@@ -26,6 +26,10 @@ func (n Need) Asks() bool { return n == NeedDialog || n == NeedRaise }
 // want is what a session waits for, whoever is to give it, and since when.
 func (f *Fleet) want(s *Session) (Need, time.Time) {
 	switch {
+	case s.quietInSuccession() && s.Raise.Text != "":
+		return NeedRaise, s.Raise.At
+	case s.quietInSuccession():
+		return "", time.Time{}
 	case s.State == Blocked:
 		return NeedDialog, s.Since
 	case s.Live() && s.Raise.Text != "":
@@ -58,6 +62,9 @@ func (f *Fleet) speaksForRun(s *Session) bool {
 
 // beyondSupervisors reports whether a Worker needs what no session above it may give.
 func (f *Fleet) beyondSupervisors(s *Session, want Need) bool {
+	if s.quietInSuccession() {
+		return false
+	}
 	if s.BlockedOn == Auth || s.BlockedOn == Permission && !f.Policy.MayApprove || s.Overdue || s.State != Working && f.speaksForRun(s) {
 		return true
 	}

@@ -50,6 +50,8 @@ func (c chart) awaitsTeam(s *Session) bool {
 // goesOn reports whether a live session works, or will with nobody's help. A service has no results to wait for.
 func (f *Fleet) goesOn(s *Session) bool {
 	switch {
+	case s.Succession.Leaving:
+		return f.goesOnInSuccession(s)
 	case s.Service || s.State == Blocked || s.Trouble == TroubleStalled:
 		return false
 	case s.State == Starting || s.State == Working || s.limited():
@@ -126,6 +128,9 @@ func (s *Session) overdueAt() time.Time {
 func (f *Fleet) giveUpOnTurn(id SessionID) {
 	s := edit(f.Sessions, id)
 	s.TurnDue = time.Time{}
+	if s.Aside == asideBegun && !s.onTrial() {
+		s.Aside = ""
+	}
 	if f.Queues[id] != nil {
 		s.DueSince = time.Time{}
 	}

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -27,6 +28,8 @@ type Prompt struct {
 	HeldSince time.Time `json:"held_since,omitzero"`
 	// Continues marks Director's own word to go on with a turn that was cut short.
 	Continues bool `json:"continues,omitempty"`
+	// ForNote marks the request for a hand-over note.
+	ForNote bool `json:"for_note,omitempty"`
 }
 
 func (p Prompt) isPersons() bool { return p.From == "" && !p.Continues }
@@ -70,7 +73,7 @@ func (f *Fleet) EnqueueFrom(sender, id SessionID, prompt PromptID, text string) 
 	for _, p := range queued {
 		bytes += len(p.Text)
 	}
-	switch err := CheckPrompt(text); {
+	switch err := cmp.Or(CheckPrompt(text), f.checkNotSucceeded(s)); {
 	case err != nil:
 		return err
 	case strings.TrimSpace(text) == "":
@@ -91,6 +94,9 @@ func (f *Fleet) IsQueued(id SessionID, prompt PromptID) bool {
 
 // BeginPrompt records that the first prompt is being typed, if it is still the given one.
 func (f *Fleet) BeginPrompt(id SessionID, prompt PromptID) {
+	if queued := f.Queued(id); len(queued) > 0 && f.Sessions[id].keepsForSuccessor(queued[0]) {
+		return
+	}
 	f.editFirstPrompt(id, prompt, func(p *Prompt) { p.Begun, p.Held, p.HeldSince = f.Sessions[id].Process.Launch, "", time.Time{} })
 }
 
@@ -116,18 +122,25 @@ func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
 	if strings.HasPrefix(text, "/") {
 		timeout = commandTimeout
 	}
-	if f.Sessions[id].Live() {
-		edit(f.Sessions, id).TurnDue = now.Add(timeout)
+	if !f.Sessions[id].Live() {
+		return
+	}
+	s := edit(f.Sessions, id)
+	s.TurnDue = now.Add(timeout)
+	if queued := f.Queued(id); len(queued) > 0 && queued[0].ForNote {
+		s.Aside, s.Notice = asideBegun, ""
+	} else if !s.onTrial() {
+		s.Aside = ""
 	}
 }
 
 // TakesPrompt reports whether the session is to be given anybody's prompt now, if there is one.
-func (s *Session) TakesPrompt() bool { return s.AtPrompt() && !s.Paused() }
+func (s *Session) TakesPrompt() bool { return s.AtPrompt() && !s.Paused() && !s.Succession.Leaving }
 
 // HasFreePrompt reports whether a session's first prompt is one that no pause holds back.
 func (f *Fleet) HasFreePrompt(s *Session) bool {
 	queued := f.Queued(s.ID)
-	return len(queued) > 0 && !s.limited() && (!s.held() || queued[0].isPersons())
+	return len(queued) > 0 && !s.keepsForSuccessor(queued[0]) && !s.limited() && (!s.held() || queued[0].isPersons())
 }
 
 // AtPrompt reports whether the session would take a prompt now.

@@ -35,7 +35,7 @@ func (f *Fleet) Recover(found []Session, now time.Time) {
 			s.Mission = ""
 		}
 		s.Status, s.Since, s.Process.Reported, s.Supervisor = Status{State: Starting}, now, "", ""
-		s.Turn = Turn{HadTurn: s.HadTurn}
+		s.Turn, s.Succession = Turn{HadTurn: s.HadTurn}, Succession{}
 		f.Sessions[s.ID], taken[s.Number] = &s, s.ID
 	}
 	for _, s := range found {

@@ -15,6 +15,8 @@ func (f *Fleet) Restart(id SessionID, old LaunchID, process Process, now time.Ti
 		return fmt.Errorf("session %s has been removed", id)
 	case was.Process.Launch != old || was.Stopping:
 		return fmt.Errorf("session %s is being stopped or restarted by another command: look at it again", was)
+	case was.InSuccession():
+		return fmt.Errorf("session %s is in a succession: wait for that, or stop it", was)
 	case !was.Live():
 		if err := f.checkRoom(); err != nil {
 			return err
@@ -28,7 +30,7 @@ func (f *Fleet) Restart(id SessionID, old LaunchID, process Process, now time.Ti
 	was := f.Sessions[id]
 	s := edit(f.Sessions, id)
 	s.Process, s.Status, s.Since, s.ExitCode, s.Lost = process, Status{State: Starting}, now, nil, false
-	s.Turn = was.outlastingProcess()
+	s.Turn, s.Successor = was.outlastingProcess(), ""
 	s.Untold = s.Untold || s.Supervisor != "" && !s.Service && (was.InTurn || !was.TurnDue.IsZero() || was.State == Blocked)
 	if !was.Lost {
 		s.endSnooze()

@@ -47,6 +47,8 @@ type Session struct {
 	Usage   Usage     `json:"usage,omitzero"`
 	Context Context   `json:"context,omitzero"`
 	Account AccountID `json:"account,omitempty"`
+
+	Succession Succession `json:"succession,omitzero"`
 	// Successor has taken its place.
 	Successor SessionID `json:"successor,omitempty"`
 

@@ -24,6 +24,8 @@ type Spawn struct {
 	Program Program
 	Process Process
 	Service bool
+	// Succeeds is a session that is leaving, for which this one is tried.
+	Succeeds SessionID
 }
 
 // Spawn adds a session, with its edges, declaration and mission in place from its first instant.
@@ -33,6 +35,13 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 		Parent: req.Caller, Declared: req.Declared,
 		Program: req.Program, Process: req.Process, Service: req.Service,
 		Status: Status{State: Starting}, Since: now,
+	}
+	if req.Succeeds != "" {
+		if err := f.putOnTrial(s, req.Succeeds); err != nil {
+			return nil, err
+		}
+		f.Sessions[s.ID], f.LastNumber = s, s.Number
+		return s, nil
 	}
 	var err error
 	if s.Name, err = checkName("session name", cmp.Or(req.Name, f.unusedName(req.DefaultName))); err != nil {
@@ -90,7 +99,7 @@ func (f *Fleet) spawnMission(req Spawn, supervisor SessionID) (MissionID, error)
 func (f *Fleet) checkRoom() error {
 	live := 0
 	for _, s := range f.Sessions {
-		if s.Live() {
+		if s.Live() && !s.onTrial() && s.Successor == "" {
 			live++
 		}
 	}

@@ -56,6 +56,10 @@ func (f *Fleet) checkSupervisor(id SessionID) error {
 	case id == "":
 	case s == nil:
 		return fmt.Errorf("session %s has been removed and cannot supervise: name a live session", id)
+	case s.Successor != "":
+		return f.checkNotSucceeded(s)
+	case s.onTrial():
+		return fmt.Errorf("session %s has not taken over yet and cannot supervise: wait for that", s)
 	case !s.Live():
 		return fmt.Errorf("session %s has ended and cannot supervise: restart it, or name a live session", s)
 	case s.Stopping:

@@ -23,9 +23,10 @@ func (f *Fleet) FindTeamMember(ref string, caller SessionID) (*Session, error) {
 		return nil, err
 	}
 	s, err := f.FindSession(ref, caller)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	switch s = f.current(s); {
 	case !f.answersTo(s.ID, caller):
 		return nil, fmt.Errorf("session %s does not answer to you, and the team commands reach only those that do: see `director session workers`", s)
 	case !s.IsAgent():

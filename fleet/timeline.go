@@ -14,6 +14,7 @@ const (
 	Created   Deed = "created"
 	Joined    Deed = "joined"
 	Left      Deed = "left"
+	Succeeded Deed = "succeeded"
 	Reported  Deed = "reported"
 	Finished  Deed = "finished"
 	Completed Deed = "completed"

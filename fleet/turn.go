@@ -30,11 +30,12 @@ type Turn struct {
 	// DueSince is since when an agent has had a prompt or a wake on its way. Overdue means for too long.
 	DueSince time.Time `json:"due_since,omitzero"`
 	Overdue  bool      `json:"overdue,omitempty"`
+	Aside    Aside     `json:"aside,omitempty"`
 }
 
 // outlastingProcess is what still holds of the turns once the session's process is gone.
 func (s *Session) outlastingProcess() Turn {
-	return Turn{HadTurn: s.HadTurn, EndedOn: s.EndedOn, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.limited() && s.IsAgent()}
+	return Turn{HadTurn: s.HadTurn, EndedOn: s.EndedOn, Untold: s.Untold, CutOff: s.CutOff || s.InTurn && !s.limited() && s.IsAgent() && s.Aside == "" && s.Successor == ""}
 }
 
 // Observe records what a live session was seen doing, and tells its Supervisor what it should know.
@@ -54,6 +55,9 @@ func (f *Fleet) Observe(id SessionID, seen Status, now time.Time) {
 	s.followLimit(now)
 	if seen.Trouble != was.Trouble {
 		s.Troubled = now
+	}
+	if f.followAside(s, was, now) {
+		return
 	}
 	switch {
 	case seen.State != was.State || anotherDialog(was.Status, seen):

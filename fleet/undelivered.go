@@ -20,6 +20,8 @@ func (s *Session) WhyNotAtPrompt() string {
 		return "it has ended"
 	case s.State == Blocked:
 		return "a dialog is open"
+	case s.Succession.Leaving:
+		return "it is handing over to a successor"
 	case s.Paused():
 		return "it is " + s.whyPaused()
 	case s.State == Starting:

@@ -20,6 +20,7 @@ func missionCommand(a *app) *cobra.Command {
 		missionAttachCommand(a),
 		missionDetachCommand(a),
 		taskCommand(a),
+		missionDecideCommand(a),
 		missionBudgetCommand(a),
 		missionRenameCommand(a),
 		missionWhyCommand(a),

@@ -14,7 +14,7 @@ const timelineLines = 20
 
 func missionShowCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "show MISSION", Short: "Describe a mission: its why, sessions, tasks and timeline",
+		Use: "show MISSION", Short: "Describe a mission: its why, sessions, tasks, decisions and timeline",
 		Example: "  director mission show billing",
 		Args:    takes(1, 1), ValidArgsFunction: a.completing(missionChoices),
 		RunE: a.run(func(args []string) error {
@@ -47,6 +47,7 @@ func missionWords(m api.Mission, n names) string {
 	}
 	section("Sessions", crew)
 	section("Tasks, "+progress(m.Tasks), taskRows(m.Tasks, n))
+	section("Decisions", decisionRows(m.Decisions))
 	section("Timeline", timeline)
 	return strings.Join(sections, "\n")
 }

@@ -30,6 +30,7 @@ func sessionCommand(a *app) *cobra.Command {
 		holdCommand(a),
 		forkCommand(a),
 		importCommand(a),
+		succeedCommand(a),
 		stopCommand(a),
 		restartCommand(a),
 		removeCommand(a),

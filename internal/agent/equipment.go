@@ -71,9 +71,18 @@ func (e *equipment) guideInPrompt() {
 	if e.forked != "" {
 		e.prompt = cmp.Or(e.prompt, forkPrompt)
 	}
-	if e.prompt != "" && e.guide != "" && !strings.HasPrefix(e.prompt, "/") {
-		e.prompt += "\n\n---\n" + e.guide
+	e.prompt = WithGuide(e.prompt, e.guide)
+}
+
+// NeedsPromptForGuide reports whether the agent has no guide when it is launched without a prompt.
+func (p *Profile) NeedsPromptForGuide() bool { return p.Adapter == "gemini" }
+
+// WithGuide puts the guide after a prompt, unless that is empty or a command.
+func WithGuide(prompt, guide string) string {
+	if strings.TrimSpace(prompt) == "" || guide == "" || strings.HasPrefix(prompt, "/") {
+		return prompt
 	}
+	return prompt + "\n\n---\n" + guide
 }
 
 func withoutGuide(prompt string) string {

@@ -112,3 +112,14 @@ func (p *Profile) hasKept(conversation string, env Env, dir string) bool {
 	a := adapters[p.Adapter]
 	return conversation != "" && (a == nil || a.resumable(p.folder(env, dir), conversation))
 }
+
+// FreshArguments are a program's own, for a launch of the same agent with a new conversation.
+func (p *Profile) FreshArguments(args []string) []string { return p.Launch.withoutChoice(args) }
+
+// CheckInstalled refuses an agent whose program would not be found for a launch in a folder.
+func (p *Profile) CheckInstalled(env Env, dir string) (err error) {
+	if command := p.command(env); len(command) > 0 {
+		_, err = env.lookPath(command[0], dir)
+	}
+	return err
+}

@@ -21,6 +21,7 @@ import (
 	"director/internal/remote"
 	"director/internal/runs"
 	"director/internal/settings"
+	"director/internal/succession"
 	"director/internal/system/async"
 	"director/internal/system/build"
 	"director/internal/system/sock"
@@ -33,18 +34,19 @@ import (
 const catchUpTimeout = 3 * time.Second
 
 type daemon struct {
-	home      home.Home
-	installer *home.Installer
-	ledger    *ledger.Ledger
-	settings  *settings.Settings
-	meters    *usage.Meters
-	terminals *terminals.Manager
-	runs      *runs.Runs
-	library   *library.Library
-	alerts    *alerts.Alerts
-	pushes    *push.Queue
-	hosts     *remote.Hosts
-	router    *router
+	home        home.Home
+	installer   *home.Installer
+	ledger      *ledger.Ledger
+	settings    *settings.Settings
+	meters      *usage.Meters
+	terminals   *terminals.Manager
+	runs        *runs.Runs
+	library     *library.Library
+	successions *succession.Successions
+	alerts      *alerts.Alerts
+	pushes      *push.Queue
+	hosts       *remote.Hosts
+	router      *router
 }
 
 // Run is the daemon, until the context ends. It calls ready once clients can connect. Sessions outlive it.
@@ -84,7 +86,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 
 	defer start(d.meters.Run).Stop()
 	defer start(d.terminals.Run).Stop()
-	defer start(d.runs.Run, d.alerts.Run, d.hosts.Run).Stop()
+	defer start(d.runs.Run, d.successions.Run, d.alerts.Run, d.hosts.Run).Stop()
 	select {
 	case <-d.terminals.CaughtUp():
 	case <-time.After(catchUpTimeout):
@@ -120,6 +122,7 @@ func (d *daemon) wire(stopping context.Context) (err error) {
 	}
 	d.runs = runs.New(d.home, d.ledger, d.settings, d.terminals)
 	d.library = library.New(d.ledger, d.settings)
+	d.successions = succession.New(stopping, d.ledger, d.settings, d.terminals, d.library)
 	d.hosts = remote.New(d.home, func(alert api.Alert) { d.alerts.TellPerson(alert) })
 	d.pushes = push.New(d.home, d.ledger, d.settings, d.hosts)
 	d.alerts = alerts.New(d.ledger, d.settings, d.terminals.InFocus, d.pushes.Add)

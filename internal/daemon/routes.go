@@ -32,6 +32,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.FindTerminal, d.findTerminal)
 
 	answer(r, api.Restart, d.restartSession)
+	answer(r, api.Succeed, d.succeed)
 	stream(r, api.Restores, d.restore)
 	answer(r, api.Prompt, d.prompt)
 	answer(r, api.Unqueue, d.unqueue)
@@ -62,6 +63,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ShowMission, d.showMission)
 	answer(r, api.ChangeMission, d.changeMission)
 	answer(r, api.SetBudget, d.setBudget)
+	answer(r, api.Decide, d.decide)
 	answer(r, api.AddTask, d.addTask)
 	answer(r, api.ChangeTask, d.changeTask)
 

@@ -154,7 +154,7 @@ func (a *toy) report(state, message string) {
 
 func (a *toy) draw() {
 	draft := a.draft
-	if strings.Contains(draft, "\n") {
+	if strings.Contains(draft, "\n") || len(draft) > 200 {
 		draft = "[Pasted text]"
 	}
 	screen := "========\r\n" + map[bool]string{false: "> ", true: "! "}[a.shell] + draft + "\r\n========\r\n"

@@ -95,12 +95,13 @@ func (m *Manager) open(ctx context.Context, req launchRequest, id fleet.LaunchID
 
 func (m *Manager) plan(trial *fleet.Fleet, req launchRequest) (agent.Plan, error) {
 	s, agents := trial.Sessions[req.session], m.Settings.Agents()
-	words, err := guide.For(trial, s.ID, agents.AgentNames())
+	placed := trial.AfterSuccession(s.ID, time.Now())
+	words, err := guide.For(placed, s.ID, agents.AgentNames())
 	if err != nil {
 		return agent.Plan{}, err
 	}
 	request := agent.Request{Session: s, Prompt: req.prompt, Guide: words, Env: req.env}
-	if w := trial.Worktrees[s.Worktree]; w != nil {
+	if w := trial.Worktrees[placed.Sessions[s.ID].Worktree]; w != nil {
 		request.Origin = w.Origin
 	}
 	plan, err := agents.Plan(m.Home, request)

@@ -50,7 +50,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 		}
 		receipt = api.Receipt{Session: s.ID}
 		f.Reply(s.ID, sender)
-		return f.EnqueueFrom(sender, s.ID, prompt, typing.Typeable(req.Text))
+		return f.EnqueueFrom(sender, s.ID, prompt, m.withOwedGuide(f, s, typing.Typeable(req.Text)))
 	})
 	if err != nil {
 		return receipt, err

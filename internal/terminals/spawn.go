@@ -25,6 +25,8 @@ type SpawnHooks struct {
 	Enter func(*fleet.Fleet, fleet.SessionID) error
 	// DefaultName is for a session that is given no name.
 	DefaultName string
+	// Succeeds is the session that this one is tried as the successor of.
+	Succeeds fleet.SessionID
 	// Undo is part of the change that drops a session whose program could not be started.
 	Undo func(*fleet.Fleet)
 }
@@ -36,6 +38,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 		return nil, "", err
 	}
 	spawn.DefaultName = cmp.Or(text.Clip(hooks.DefaultName, maxDefaultName), spawn.DefaultName)
+	spawn.Succeeds = hooks.Succeeds
 	var folder startFolder
 	launch := launchRequest{
 		session: spawn.ID, agent: spawn.Program.Agent, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,

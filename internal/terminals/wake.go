@@ -35,7 +35,7 @@ func (t *tracker) wakeForMail(ctx context.Context) (typing.Obstacle, error) {
 			return nil
 		}
 		f.Woken(id, f.Inbox(id).Received, time.Now())
-		return f.Enqueue(id, prompt, wakeLine)
+		return f.Enqueue(id, prompt, t.withOwedGuide(f, f.Sessions[id], wakeLine))
 	})
 	return "", err
 }

@@ -9,10 +9,7 @@ import (
 
 	"director/assets"
 	"director/fleet"
-	"director/internal/text"
 )
-
-const maxWhy = 1000
 
 var form = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(assets.Files, "guide.md")) })
 
@@ -20,7 +17,7 @@ type facts struct {
 	*fleet.Session
 	Role                 fleet.Role
 	Supervisor           *fleet.Session
-	Mission              *fleet.Mission
+	Mission              *mission
 	MayApprove, Escalate bool
 	Agents               string
 }
@@ -33,7 +30,7 @@ func For(f *fleet.Fleet, id fleet.SessionID, agents []string) (string, error) {
 		about.Supervisor = supervisor
 	}
 	if m := f.Missions[s.Mission]; m != nil && m.State == fleet.Active {
-		about.Mission = &fleet.Mission{Name: m.Name, Why: text.Clip(text.Line(m.Why), maxWhy)}
+		about.Mission = missionFor(f, m, id)
 	}
 	var guide strings.Builder
 	err := form().Execute(&guide, about)

@@ -44,6 +44,14 @@ func callsIn(sessions []api.Session) []notify.Call {
 func (t *tracker) news(f *fleet.Fleet, sessions []api.Session, now time.Time) (ids []fleet.SessionID) {
 	told := map[fleet.SessionID][]fact{}
 	for _, s := range f.Sessions {
+		// A succession makes nothing new, whether it comes off or not.
+		if s.Succession.Leaving {
+			told[s.ID] = t.told[s.ID]
+			continue
+		} else if s.Successor != "" && t.told[s.ID] != nil {
+			t.told[s.Successor] = t.told[s.ID]
+			continue
+		}
 		// A turn does not make a waiting run new. Nor is a crash new when the Supervisor who knew of it ends.
 		if s.State == fleet.Working && t.told[s.ID] != nil {
 			told[s.ID] = slices.DeleteFunc(slices.Clone(t.told[s.ID]), func(old fact) bool { return old.need != fleet.NeedRun })
