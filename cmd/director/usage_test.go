@@ -10,6 +10,7 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/testkit/sandbox"
+	"director/internal/testkit/standin"
 	"director/store"
 )
 
@@ -53,12 +54,7 @@ func TestUsageSaysWhatWasSpent(t *testing.T) {
 		"mission list":                {`Billing .* ~\$9.10 of \$25\n`},
 		"mission show billing":        {`Spent: ~\$9.10 of \$25, an estimate at API prices \(tokens: 1.2k in, 300 out`},
 	} {
-		out := f.Run(strings.Fields(command)...)
-		for _, pattern := range patterns {
-			if !regexp.MustCompile(pattern).MatchString(out) {
-				t.Errorf("%s lacks %s:\n%s", command, pattern, out)
-			}
-		}
+		wantLines(t, f.Run(strings.Fields(command)...), patterns...)
 	}
 	r := sandbox.JSON[api.UsageReport](f, "usage", "--by", "model")
 	if len(r.Rows) != 2 || r.Rows[0].Name != "opus" || r.Rows[1].Usage.CostUSD.Known || r.Total.CostUSD.Value != 9.1 || !r.Total.Unpriced || len(r.Hours) != 2 {
@@ -82,4 +78,36 @@ func TestUsageWithNothingSpentAndWithBadInput(t *testing.T) {
 	}
 	f.Configure("[usage.prices.local]\ninput = 1")
 	f.Refused("input and output are both needed", "usage")
+}
+
+func TestUsageFollowsAnAgentFromMissionToMissionAndPastItsRemoval(t *testing.T) {
+	t.Parallel()
+	f := sandbox.New(t)
+	f.Configure("[usage.prices.local]\ninput = 1000\noutput = 2000")
+	f.Run("mission", "create", "Billing")
+	f.Run("mission", "create", "Search")
+	s := standin.NewSpender(f, "api", "--mission", "Billing")
+	s.Spend(standin.Answer{Tokens: fleet.Tokens{Input: 1000, Output: 200}, Dollars: 1.5, ContextPercent: 42})
+	wantLines(t, f.Run("session", "show", "api"), `usage +\$1.50 \(tokens: 1k in, 200 out`, `context +42% full`)
+	f.Run("mission", "attach", "api", "Search")
+	s.Spend(standin.Answer{Tokens: fleet.Tokens{Input: 30, Output: 4}, Dollars: 0.25})
+	standin.NewSpender(f, "own").Spend(standin.Answer{Model: "local", Tokens: fleet.Tokens{Input: 100, Output: 1}})
+	f.Run("session", "stop", "api")
+	f.Run("session", "remove", "api")
+	f.Run("mission", "complete", "Billing")
+	f.KillDaemon()
+
+	wantLines(t, f.Run("usage"), `api +1k +204 +0 +0 +\$1.75\n`, `own +100 +1 +0 +0 +\$0.10\n`, `Total .* \$1.85\n`)
+	wantLines(t, f.Run("usage", "--by", "mission"), `Billing +1k +200 .* \$1.50\n`, `Search +30 +4 .* \$0.25\n`)
+	wantLines(t, f.Run("usage", "--by", "model"), `claude-sonnet-4-5 .* \$1.75\nlocal .* \$0.10\nTotal`)
+	wantLines(t, f.Run("digest", "--since", "1h"), `Billing +mission complete, \$1.50`)
+}
+
+func wantLines(t *testing.T, out string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(out) {
+			t.Errorf("%s is not in:\n%s", pattern, out)
+		}
+	}
 }
