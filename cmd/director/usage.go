@@ -64,15 +64,11 @@ func usageTable(r api.UsageReport) string {
 	nameless := cmp.Or(map[api.Grouping]string{api.BySession: "(removed sessions)", api.ByMission: "(no mission)"}[r.By], "(unknown)")
 	rows := [][]string{{strings.ToUpper(string(r.By)), "INPUT", "OUTPUT", "CACHE READ", "CACHE WRITE", "COST"}}
 	add := func(name string, c api.Consumption) {
-		row := []string{name}
-		for _, n := range []int64{c.InputTokens.Value, c.OutputTokens.Value, c.CacheReadTokens.Value, c.CacheWriteTokens.Value} {
-			row = append(row, fleet.TokenWords(n))
-		}
 		cost := c.CostWords()
 		if r.Total.Unpriced && !strings.HasSuffix(cost, "+") {
 			cost += " " // So that the digits line up.
 		}
-		rows = append(rows, append(row, cost))
+		rows = append(rows, []string{name, tokenWords(c.InputTokens), tokenWords(c.OutputTokens), tokenWords(c.CacheReadTokens), tokenWords(c.CacheWriteTokens), cost})
 	}
 	namesakes := map[string]int{}
 	for _, row := range r.Rows {
@@ -90,6 +86,14 @@ func usageTable(r api.UsageReport) string {
 		alignRight(rows, column)
 	}
 	return table(rows)
+}
+
+// tokenWords is a dash for a count that the agent does not give.
+func tokenWords(n api.Null[int64]) string {
+	if !n.Known {
+		return "-"
+	}
+	return fleet.TokenWords(n.Value)
 }
 
 func alignRight(rows [][]string, column int) {
@@ -146,9 +150,9 @@ func spentWords(c api.Consumption, budget fleet.Dollars) string {
 	if c.Unpriced && c.CostUSD.Known {
 		words += ", and some has no price"
 	}
-	if t := c.Usage().Tokens; c.InputTokens.Known {
+	if c.InputTokens.Known {
 		words += fmt.Sprintf(" (tokens: %s in, %s out, %s cache read, %s cache write)",
-			fleet.TokenWords(t.Input), fleet.TokenWords(t.Output), fleet.TokenWords(t.CacheRead), fleet.TokenWords(t.CacheWrite))
+			tokenWords(c.InputTokens), tokenWords(c.OutputTokens), tokenWords(c.CacheReadTokens), tokenWords(c.CacheWriteTokens))
 	}
 	return strings.TrimSpace(words)
 }

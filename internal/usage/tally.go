@@ -137,7 +137,7 @@ func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, e conve
 func (t *tally) charge(at time.Time, model fleet.Model, used fleet.Usage) {
 	if n := len(t.charges) - 1; n >= 0 {
 		if last := &t.charges[n]; last.Agent == t.Agent && last.Model == model && last.At.Truncate(time.Minute).Equal(at.Truncate(time.Minute)) {
-			last.Usage = last.Plus(used)
+			last.At, last.Usage = latest(last.At, at), last.Plus(used)
 			return
 		}
 	}
