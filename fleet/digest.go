@@ -51,6 +51,10 @@ func (f *Fleet) Digest(since time.Time) (d Digest) {
 			news.At, news.Until = s.Pause.From, s.Pause.Until
 			add(&d.Paused, "by a usage limit")
 		}
+		if s.Hold.Holds || s.Hold.Until.After(since) {
+			news.At, news.Until = s.Hold.From, s.Hold.Until
+			add(&d.Paused, map[PauseCause]string{ByBudget: "by its mission's budget", ByReserve: "by the reserve"}[s.Hold.Cause])
+		}
 	}
 	slices.SortStableFunc(d.NeedsYou, func(a, b News) int { return compareNeeds(standings[a.Session], standings[b.Session]) })
 	spent := map[MissionID]Usage{}

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -65,7 +64,7 @@ func (d *digest) fromRows(h *host) (known api.Digest) {
 // hasNews reports whether anything has happened, beyond what the person left behind.
 func (d *digest) hasNews() bool {
 	isNew := func(n api.News) bool { return !n.At.Before(d.since.Truncate(time.Second)) }
-	hasEnded := func(n api.News) bool { return n.Until.Before(d.flows.env.now()) }
+	hasEnded := func(n api.News) bool { return !n.Until.IsZero() && n.Until.Before(d.flows.env.now()) }
 	for _, a := range d.answers {
 		if a != nil && (slices.ContainsFunc(slices.Concat(a.NeedsYou, a.CutOff, a.Done, a.Paused), isNew) || slices.ContainsFunc(a.Paused, hasEnded)) {
 			return true
@@ -98,7 +97,7 @@ func (d *digest) list() {
 			done = append(done, link(f.Ready.Span("Done"), n, ""))
 		}
 		for _, n := range a.Paused {
-			n.Text = fmt.Sprintf("from %s to %s, %s", clockTime(n.At, now), clockTime(n.Until.Time, now), n.Text)
+			n.Text = n.PauseWords(func(t time.Time) string { return clockTime(t, now) })
 			paused = append(paused, link(f.Paused.Span("Paused"), n, ""))
 		}
 	}

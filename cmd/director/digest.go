@@ -49,9 +49,7 @@ func digestWords(d api.Digest) string {
 	add("Needs you", d.NeedsYou, func(news api.News) string { return fmt.Sprintf("%s (%s ago)", news.Text, age(news.At)) })
 	add("Cut off", d.CutOff, plain)
 	add("Done", d.Done, plain)
-	add("Paused", d.Paused, func(news api.News) string {
-		return fmt.Sprintf("from %s to %s, %s", clock(news.At), clock(news.Until.Time), news.Text)
-	})
+	add("Paused", d.Paused, func(news api.News) string { return news.PauseWords(clock) })
 	switch {
 	case len(rows) == 0:
 		return "Nobody needs you, and nothing was done or paused since " + clock(d.Since) + "."

@@ -32,6 +32,14 @@ type News struct {
 	Until NullTime `json:"until"`
 }
 
+// PauseWords is the text of a pause, with its times. One that a budget holds has no end.
+func (n News) PauseWords(clock func(time.Time) string) string {
+	if n.Until.IsZero() {
+		return "since " + clock(n.At) + ", " + n.Text
+	}
+	return "from " + clock(n.At) + " to " + clock(n.Until.Time) + ", " + n.Text
+}
+
 // DigestOf is a fleet's digest as clients see it.
 func DigestOf(f *fleet.Fleet, since time.Time) Digest {
 	views := func(all []fleet.News) []News {
