@@ -31,7 +31,9 @@ func TestOnlyThePersonLiftsASpentBudgetAndHearsOfItOnce(t *testing.T) {
 	w := standin.NewSpender(f, "w", "--supervisor", "lead")
 	w.Become(fleet.Working)
 	w.Become(fleet.Waiting)
-	f.Refused("is not a budget", "mission", "budget", "shed", "0")
+	if got := f.Try("mission", "budget", "shed", "0"); got.Status != 2 || !strings.Contains(got.Stderr, "is not a budget") {
+		t.Errorf("a budget of 0 gives %+v", got)
+	}
 	f.Run("mission", "budget", "shed", "0.5")
 
 	if s := w.Spend(standin.Answer{Dollars: 0.75}); s.Attention != fleet.AttentionPaused || s.PausedBy != fleet.ByBudget {
