@@ -21,10 +21,7 @@ type period struct {
 	days int
 }
 
-var (
-	periods   = []period{{"today", 1}, {"7 days", 7}, {"30 days", 30}, {"all", 0}}
-	groupings = []api.Grouping{api.BySession, api.ByMission, api.ByAgent, api.ByModel, api.ByDay}
-)
+var periods = []period{{"today", 1}, {"7 days", 7}, {"30 days", 30}, {"all", 0}}
 
 func (p period) start(now time.Time) time.Time {
 	if p.days == 0 {
@@ -40,7 +37,7 @@ func midnight(t time.Time) time.Time {
 // usagePage shows what all hosts have spent. It asks a host again only when that has spent more.
 type usagePage struct {
 	*flows
-	// period and grouping are indexes of periods and groupings.
+	// period and grouping are indexes of periods and api.Groupings.
 	period, grouping int
 	answers          map[*host]*usageAnswer
 	// sum stays until an answer to a new question comes, so that nothing flickers.
@@ -83,7 +80,7 @@ func (f *flows) openUsage() tea.Cmd {
 }
 
 func (p *usagePage) request() api.UsageRequest {
-	return api.UsageRequest{By: groupings[p.grouping], Since: periods[p.period].start(p.env.now())}
+	return api.UsageRequest{By: api.Groupings[p.grouping], Since: periods[p.period].start(p.env.now())}
 }
 
 func (p *usagePage) Cancel() {}
@@ -120,6 +117,9 @@ func (p *usagePage) Sync() tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
+// unnamed says what a row with no name stands for.
+var unnamed = map[api.Grouping]string{api.BySession: "removed sessions", api.ByMission: "No mission"}
+
 // addUp joins the rows of one agent, model or day. Sessions and missions stay their host's.
 func (p *usagePage) addUp() {
 	sum, places := usageSum{request: p.request()}, map[string]int{}
@@ -133,7 +133,7 @@ func (p *usagePage) addUp() {
 		}
 		sum.total, sum.hours = sum.total.Plus(a.report.Total.Usage()), append(sum.hours, a.report.Hours...)
 		for _, row := range a.report.Rows {
-			name := cmp.Or(text.Line(row.Name), none)
+			name := cmp.Or(text.Line(row.Name), unnamed[sum.request.By], "unknown")
 			if row.ID != "" {
 				name += h.suffix()
 			}
@@ -184,7 +184,7 @@ func (p *usagePage) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 
 // choose goes round at either end.
 func (p *usagePage) choose(period, grouping int) {
-	p.period, p.grouping = (period+len(periods))%len(periods), (grouping+len(groupings))%len(groupings)
+	p.period, p.grouping = (period+len(periods))%len(periods), (grouping+len(api.Groupings))%len(api.Groupings)
 }
 
 func (p *usagePage) HandleMouse(mouse ui.Mouse) tea.Cmd {

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
+	"director/internal/api"
 	"director/internal/text"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
@@ -30,7 +31,7 @@ func (p *usagePage) periodTabs() tabs {
 
 func (p *usagePage) groupingTabs() tabs {
 	ts := tabs{chosen: p.grouping}
-	for _, grouping := range groupings {
+	for _, grouping := range api.Groupings {
 		ts.words = append(ts.words, string(grouping))
 	}
 	return ts

@@ -31,7 +31,8 @@ func TestPictures(t *testing.T) {
 			}
 			term.Type("ig").Resize(124, 25).Await("rail map")
 			save("digest", term.Type("D").Await("Cut off", "go there").Screen())
-			term.Press("Escape").AwaitGone("go there").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
+			save("usage", term.Press("Escape").AwaitGone("go there").Type("u").Await("Peak", "Total").Screen())
+			term.Press("Escape").AwaitGone("Total").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
 			save("stage", term.Screen())
 		})
 	}

@@ -119,6 +119,7 @@ func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 	term.Await("A 1 design", "W 2 ├ invoice api", "W 4 │ └ fixtures").Await("◎ A 1 design").
 		AwaitColour("● A 1 design", termtest.Red).Await("schema asks").AwaitColour("● 10 pricing docs", termtest.Red).
 		AwaitColour("● 6 ├ retry logic lost triage", termtest.Red).AwaitColour("○ W 7 └ quarantine", termtest.Slate)
+	term.Await("▲84%", " of $25")
 	term.Press("Enter").Await("F12 back").Type("2\r").Await("Noted: 2").Press("F12").Await("b close stage")
 	homes, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-demo-*", "fleet"))
 	if len(homes) != 1 {

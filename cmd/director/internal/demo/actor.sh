@@ -34,12 +34,21 @@ turn() {
 	esac
 }
 
-# toil TOOL THING... works for as long as the demo runs.
+# spend MODEL CONTEXT TEXT logs an answer and its tokens, as Claude Code does.
+spend() {
+	mkdir -p "${0%/*}/projects/demo"
+	printf '{"type":"assistant","timestamp":"%s","message":{"id":"%s","model":"claude-%s-4-5","content":[{"type":"text","text":"%s"}],"usage":%s}}\n' \
+		"$(date -u +%Y-%m-%dT%H:%M:%S.999Z)" "$$-$((answers += 1))" "$1" "$3" \
+		"{\"input_tokens\":40,\"output_tokens\":900,\"cache_read_input_tokens\":$2}" >>"${0%/*}/projects/demo/$DEMO_CONVERSATION.jsonl"
+}
+
+# toil MODEL CONTEXT TOOL THING... works for as long as the demo runs.
 toil() {
-	tool=$1
-	shift
+	model=$1 context=$2 tool=$3
+	shift 3
 	while :; do
 		for thing; do
+			spend "$model" "$context" "$tool $thing"
 			does "$tool" "$thing" done
 			sleep 3
 		done
@@ -57,7 +66,7 @@ design)
 'invoice api')
 	asked 'Return totals in minor units from the invoice API.'
 	does Run 'director team spawn --name fixtures' 'a Worker, on Billing rewrite'
-	toil Edit api/invoice.go api/invoice_test.go api/openapi.yaml
+	toil sonnet 62000 Edit api/invoice.go api/invoice_test.go api/openapi.yaml
 	;;
 schema)
 	asked 'Store totals in minor units.'
@@ -73,7 +82,7 @@ fixtures)
 	;;
 triage)
 	asked 'Find out why CI is flaky, and get it fixed.'
-	toil Read ci/run-8812.log ci/run-8809.log ci/run-8791.log
+	toil opus 88000 Read ci/run-8812.log ci/run-8809.log ci/run-8791.log
 	;;
 'retry logic')
 	asked 'TestRetry sleeps for a fixed time. Make it wait for its condition.'
@@ -89,11 +98,11 @@ quarantine)
 	;;
 release)
 	asked 'Get 2.4 out today.'
-	toil Run 'make test-linux' 'make test-macos' 'make dist'
+	toil opus 24000 Run 'make test-linux' 'make test-macos' 'make dist'
 	;;
 changelog)
 	asked 'Write the changelog for 2.4.'
-	toil Read 'commits 1 to 20' 'commits 21 to 40' 'commits 41 to 57'
+	toil haiku 168000 Read 'commits 1 to 20' 'commits 21 to 40' 'commits 41 to 57'
 	;;
 'pricing docs')
 	asked 'Explain the new rounding on the pricing page.'

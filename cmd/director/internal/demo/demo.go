@@ -26,6 +26,17 @@ launch.env = { DEMO_DIRECTOR = "{director}" }
 `
 )
 
+// Those that work throughout also keep a log, from which Claude Code's adapter counts what they spend.
+// They take no prompts, as they draw no input box.
+const (
+	spender        = "spender"
+	spenderProfile = `title = "An actor of the demo that spends"
+adapter = "claude"
+command = ["/bin/sh", "-c", 'while [ "${1##*/}" != actor.sh ]; do shift || exit; done; exec /bin/sh "$@"', "spender"]
+launch.env = { DEMO_CONVERSATION = "{conversation}" }
+`
+)
+
 const endTimeout = 30 * time.Second
 
 // Play is a demo that is running.
@@ -46,7 +57,7 @@ func Begin(ctx context.Context, env []string) (*Play, error) {
 		return nil, err
 	}
 	h := home.At(filepath.Join(dir, "fleet"))
-	s := &story{link: autostart.Link{Home: h}, dir: dir, env: agent.Env(env).With(h.Variables()...), captions: make(chan string)}
+	s := &story{link: autostart.Link{Home: h}, dir: dir, env: agent.Env(env).With(h.Variables()...).With("CLAUDE_CONFIG_DIR=" + dir), captions: make(chan string)}
 	profiles := filepath.Join(h.Config, "agents")
 	if err := errors.Join(
 		h.Make(),
@@ -54,6 +65,7 @@ func Begin(ctx context.Context, env []string) (*Play, error) {
 		os.WriteFile(s.script(), actorScript, 0o600),
 		os.MkdirAll(profiles, 0o700),
 		os.WriteFile(filepath.Join(profiles, actor+".toml"), []byte(actorProfile), 0o600),
+		os.WriteFile(filepath.Join(profiles, spender+".toml"), []byte(spenderProfile), 0o600),
 	); err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -35,14 +36,14 @@ func (s *story) tell() {
 
 	// Each session is spawned by the one that would really spawn it, so the edges are derived.
 	design := s.spawn("", api.SpawnRequest{Name: "design", Role: fleet.Architect, Mission: billing}, "billing")
-	invoices := s.spawn(design.ID, api.SpawnRequest{Name: "invoice api"}, "billing")
+	invoices := s.spawn(design.ID, api.SpawnRequest{Name: "invoice api", Agent: spender}, "billing")
 	schema := s.spawn(design.ID, api.SpawnRequest{Name: "schema"}, "billing")
 	s.spawn(invoices.ID, api.SpawnRequest{Name: "fixtures"}, "billing")
-	triage := s.spawn("", api.SpawnRequest{Name: "triage", Mission: flaky}, "ci")
+	triage := s.spawn("", api.SpawnRequest{Name: "triage", Agent: spender, Mission: flaky}, "ci")
 	s.spawn(triage.ID, api.SpawnRequest{Name: "retry logic"}, "ci")
 	s.spawn(triage.ID, api.SpawnRequest{Name: "quarantine", Role: fleet.Worker}, "ci")
-	captain := s.spawn("", api.SpawnRequest{Name: "release", Mission: release}, "app")
-	changelog := s.spawn(captain.ID, api.SpawnRequest{Name: "changelog"}, "app")
+	captain := s.spawn("", api.SpawnRequest{Name: "release", Agent: spender, Mission: release}, "app")
+	changelog := s.spawn(captain.ID, api.SpawnRequest{Name: "changelog", Agent: spender}, "app")
 	s.spawn(design.ID, api.SpawnRequest{Name: "pricing docs", Supervisor: "none"}, "docs")
 
 	s.task(billing, "List the currencies and their minor units", fleet.Done, api.Session{})
@@ -54,6 +55,8 @@ func (s *story) tell() {
 	s.task(flaky, "Quarantine them", fleet.Done, api.Session{})
 	s.task(release, "Freeze the branch", fleet.Done, captain)
 	s.task(release, "Write the changelog", fleet.Doing, changelog)
+	ask(s, "", api.SetBudget, api.BudgetRequest{Mission: billing, Budget: "25"})
+	ask(s, design.ID, api.Decide, api.DecisionRequest{Mission: billing, Text: "Round once, on the total"})
 
 	s.say("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
 	s.cue("workers")
@@ -63,7 +66,7 @@ func (s *story) tell() {
 	s.kill(triage)
 	s.say("triage was just killed. retry logic is no Worker any more, so it turns red.")
 	s.say("quarantine was declared a Worker, so it stays slate, and is counted as unattended.")
-	s.say("Your turn: tab finds the red, enter opens, p answers, i says why, v is the map. Quitting removes it all.")
+	s.say("Your turn: tab finds the red, enter opens, p answers, i says why, v is the map, u the usage. Quitting removes it all.")
 	s.say("")
 	if s.err != nil {
 		s.caption("The demo broke off: " + s.err.Error())
@@ -95,7 +98,7 @@ func (s *story) task(mission, title string, state fleet.TaskState, assignee api.
 
 func (s *story) spawn(caller fleet.SessionID, request api.SpawnRequest, folder string) api.Session {
 	request.Dir, request.Env = filepath.Join(s.dir, folder), s.env
-	request.Agent, request.Args = actor, []string{s.script(), request.Name}
+	request.Agent, request.Args = cmp.Or(request.Agent, actor), []string{s.script(), request.Name}
 	s.err = errors.Join(s.err, os.MkdirAll(request.Dir, 0o700))
 	return ask(s, caller, api.Spawn, request)
 }
