@@ -105,10 +105,16 @@ func claudeUsage(message gjson.Result) conversation.Entry {
 
 // claudeSubAgentFormat reads only the usage.
 var claudeSubAgentFormat = conversation.Format{Entries: func(line gjson.Result) []conversation.Entry {
-	if line.Get("type").Str != "assistant" {
-		return nil
+	if line.Get("type").Str == "assistant" {
+		return []conversation.Entry{claudeUsage(line.Get("message"))}
 	}
-	return []conversation.Entry{claudeUsage(line.Get("message"))}
+	// A compaction is logged among the sub-agents, with no id and no model.
+	if call := line.Get("attachment"); call.Get("source").Str == "compact" && call.Get("came.usage").Exists() {
+		entry := claudeUsage(call.Get("came"))
+		entry.Key = line.Get("uuid").Str
+		return []conversation.Entry{entry}
+	}
+	return nil
 }}
 
 func (claude) subAgents(_ string, log conversation.Log, _ time.Time) ([]conversation.Log, error) {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -104,7 +105,7 @@ func latestLines(log conversation.Log, mark string) iter.Seq[gjson.Result] {
 // logsBelow lists the logs in a folder and in those below it. Each has its path there for an id.
 func logsBelow(dir string, format *conversation.Format) (logs []conversation.Log) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, _ fs.DirEntry, _ error) error {
-		if filepath.Ext(path) == ".jsonl" {
+		if strings.HasSuffix(path, ".jsonl") || strings.HasSuffix(path, ".jsonl.record") {
 			logs = append(logs, format.At(path, filepath.Join(dir, path)))
 		}
 		return nil

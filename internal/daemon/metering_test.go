@@ -99,3 +99,23 @@ func TestTheStatusLineRunsTheNearestOfTheUsersOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestSubAgentsCountAndWhatIsLoggedAgainOrCopiedDoesNot(t *testing.T) {
+	f := newFleet(t)
+	s := standin.NewSpender(f, "a")
+	// As in a fork, the log begins with another conversation's past.
+	s.Log.Add(standin.UsageLine("inherited", time.Now().Add(-time.Minute), "", inputOf(9000)))
+	var own string
+	for i := range 20 {
+		own += standin.UsageLine(fmt.Sprint("own", i), time.Now().Add(time.Duration(i)*time.Microsecond), "", inputOf(1))
+	}
+	s.Log.Add(own).Add(standin.UsageLine("own19", time.Now(), "", inputOf(2)))
+	s.SpendUnseen(standin.Answer{Dollars: 1})
+	awaitSpent(f, "a", 21, 1)
+
+	f.KillDaemon()
+	f.Write(strings.TrimSuffix(s.Log.Path, ".jsonl")+"/subagents/workflows/agent-1.jsonl", own+standin.UsageLine("sub", time.Now(), "", inputOf(300)))
+	f.Write(s.Log.Path, own)
+	s.SpendUnseen(standin.Answer{Tokens: inputOf(4000), Dollars: 1})
+	awaitSpent(f, "a", 4321, 2)
+}

@@ -46,7 +46,7 @@ func (m *Meters) Run(ctx context.Context) {
 	var was map[fleet.SessionID]*fleet.Session
 	for state := range m.ledger.States(ctx) {
 		for id, s := range state.Sessions {
-			if old := was[id]; old != s && (old == nil || old.Live() != s.Live() || old.Program.Conversation != s.Program.Conversation) {
+			if old := was[id]; old != s && (old == nil || old.Live() != s.Live() || old.Program.Conversation != s.Program.Conversation || old.Process.Guest != s.Process.Guest) {
 				m.Touch(id)
 			}
 		}
@@ -97,7 +97,7 @@ func (m *Meters) readerOf(id fleet.SessionID) *reader {
 	defer m.mu.Unlock()
 	f := m.ledger.Now()
 	s, meter := f.Sessions[id], f.Meters[fleet.MeterID(id)]
-	if s == nil || meter == nil && s.Program.Conversation == "" || meter != nil && meter.Closed && meter.Launch == s.Process.Launch {
+	if s == nil || meter == nil && s.Program.Conversation == "" && s.Process.Guest == "" || meter != nil && meter.Closed && meter.Launch == s.Process.Launch {
 		return nil
 	}
 	r := m.readers[id]
@@ -107,7 +107,9 @@ func (m *Meters) readerOf(id fleet.SessionID) *reader {
 			r.read(ctx, false)
 			async.Sleep(ctx, pace)
 		})
-		r.afterwards = time.AfterFunc(writeLag, m.group.Job(func(ctx context.Context) { r.read(ctx, true) }).Trigger)
+		r.reading.Lock()
+		r.afterwards = time.AfterFunc(writeLag, m.group.Job(r.readAfterwards).Trigger)
+		r.reading.Unlock()
 		m.readers[id] = r
 	}
 	return r

@@ -15,7 +15,6 @@ import (
 	"director/internal/agent/desk"
 	"director/internal/conversation"
 	"director/internal/system/async"
-	"director/internal/system/proc"
 )
 
 // reader counts one session's usage.
@@ -32,6 +31,10 @@ type reader struct {
 	// log is the conversation's, as it was last found, and readAt is when the last whole reading began.
 	log    conversation.Log
 	readAt time.Time
+	// delegated is when a sub-agent last wrote to its log.
+	delegated time.Time
+	// guessed is when a guest's conversation was last looked for.
+	guessed time.Time
 	// failure is the last one that was logged.
 	failure string
 }
@@ -51,9 +54,10 @@ func (r *reader) read(ctx context.Context, search bool) {
 		return
 	}
 	err := r.count(ctx, t, s, search || !s.Live())
-	for _, id := range entered(t.Conversation, s.Program) {
+	program := r.programOf(f, s, t.Meter, search)
+	for _, id := range entered(t.Conversation, program) {
 		if err == nil {
-			t.enter(s.Program, id, r.entryTime(f, s, id))
+			t.enter(program, id, r.entryTime(f, s, id))
 			r.log, r.readAt = nil, time.Time{}
 			err = r.count(ctx, t, s, true)
 		}
@@ -66,6 +70,23 @@ func (r *reader) read(ctx context.Context, search bool) {
 	r.meter = &t.Meter
 	if t.differsFrom(f, r.id) {
 		r.ledger.Record(func(f *fleet.Fleet) { t.commit(f, r.id, time.Now()) })
+	}
+}
+
+// A sub-agent can work on behind a session that prints nothing. It is read at this pace, until it
+// has been silent for this long.
+const subAgentPace, subAgentSilence = 10 * time.Second, 5 * time.Minute
+
+// readAfterwards is the reading that follows a session's last output.
+func (r *reader) readAfterwards(ctx context.Context) {
+	r.read(ctx, true)
+	r.reading.Lock()
+	defer r.reading.Unlock()
+	if s := r.ledger.Now().Sessions[r.id]; s != nil && s.Live() && time.Since(r.delegated) < subAgentSilence {
+		// A touch that came meanwhile has set it sooner.
+		if r.afterwards.Reset(subAgentPace) {
+			r.afterwards.Reset(writeLag)
+		}
 	}
 }
 
@@ -115,7 +136,7 @@ func (r *reader) entryTime(f *fleet.Fleet, s *fleet.Session, id string) (at time
 		}
 	}
 	if s.Process.Guest != "" {
-		if guest, found := r.settings.Agents().FindRunning(proc.Process{PID: s.Process.PID, Birth: s.Process.Birth}); found {
+		if guest, found := r.settings.Agents().FindRunning(processOf(s)); found {
 			at = latest(at, guest.Process.Started().Add(-startSlack))
 		}
 	}
@@ -152,6 +173,7 @@ func (r *reader) count(ctx context.Context, t *tally, s *fleet.Session, search b
 	var quiet []string
 	for _, log := range subAgents {
 		written := log.Updated()
+		r.delegated = latest(r.delegated, written)
 		if written.After(latest(t.Quiet, r.readAt.Add(-writeLag))) {
 			if err := t.readLog(ctx, log, latest(t.Quiet, copied), false); err != nil {
 				return err

@@ -107,13 +107,15 @@ func (t *tally) countRequest(mark *fleet.MeterMark, e conversation.Entry) {
 		return
 	}
 	request.Tokens, t.Latest = request.Plus(added.Tokens), latest(t.Latest, e.Time.UTC())
-	t.price(&added, request, e)
-	t.charge(e.Time, fleet.Model(told.Model), added)
+	// The record of a compaction may name no model.
+	model := cmp.Or(fleet.Model(told.Model), t.context.Model)
+	t.price(&added, request, model, e)
+	t.charge(e.Time, model, added)
 }
 
 // price gives what was added to a request its cost. Where the agent keeps a sum, the table's price
 // is an advance on that.
-func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, e conversation.Entry) {
+func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, model fleet.Model, e conversation.Entry) {
 	inSum := !t.gauge.Since.IsZero() && e.Time.After(t.gauge.Since)
 	if !inSum && !e.Time.After(t.Settled) {
 		// The sum of a launch that has ended had it already.
@@ -122,7 +124,7 @@ func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, e conve
 	// An agent gives 0 for a model that it does not know.
 	cost, known := fleet.Dollars(e.Tokens.Cost), e.Tokens.Cost > 0
 	if !known {
-		cost, known = t.prices.CostWithHourWrites(fleet.Model(e.Tokens.Model), request.Tokens, e.Tokens.HourWrites)
+		cost, known = t.prices.CostWithHourWrites(model, request.Tokens, e.Tokens.HourWrites)
 	}
 	added.Priced, added.Unpriced = known, !known && !inSum
 	if known {

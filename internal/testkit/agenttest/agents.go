@@ -41,6 +41,7 @@ const (
 	background    api.Ability = "background"
 	shiftEnter    api.Ability = "shift-enter"
 	forkElsewhere api.Ability = "fork-elsewhere"
+	cacheWrites   api.Ability = "cache-writes"
 	reset         api.Ability = "reset"
 )
 

@@ -39,12 +39,16 @@ func TestAConversationIsImportedReadSearchedAndForked(t *testing.T) {
 		r.Repository("project")
 		r.importsOneBegunOutside(a)
 		r.readsALongAnswer()
+		r.awaitBilled("old", a, "GO_LONG")
+		r.agreesWithCcusage(a, r.stub.Billed("BEGUN_OUTSIDE").Plus(r.Session("old").Usage.Usage().Tokens))
 		if a.has(api.CanFork) {
 			r.forks(a)
+			r.countsTheFork(a)
 		} else {
 			r.Refused("cannot be forked", "session", "fork", "old")
 		}
 		r.Run("session", "stop", "old")
+		r.awaitBilled("old", a, "GO_LONG")
 		if got := r.Run("session", "output", "old"); got != longAnswer()+"\n" {
 			r.t.Errorf("after its end, the last answer is %q", got)
 		}

@@ -10,15 +10,23 @@ import (
 	"strings"
 )
 
-func (a Agent) dir(cache string) string {
-	return filepath.Join(cache, string(a.Name)+"-"+a.profile().Tested)
-}
+// release is a version of a package on npm, and the name of its folder in the cache.
+type release struct{ name, pkg, version string }
 
-func (a Agent) bin(cache string) string { return filepath.Join(a.dir(cache), "node_modules", ".bin") }
+// ccusage is another reader of the agents' logs, to compare with.
+var ccusage = release{"ccusage", "ccusage", "20.0.24"}
 
-// install moves the agent into place only once it is whole, so an interrupted run leaves no half.
-func (a Agent) install(cache string) error {
-	if _, err := os.Stat(a.bin(cache)); err == nil {
+func (a Agent) release() release { return release{string(a.Name), a.Package, a.profile().Tested} }
+
+func (a Agent) bin(cache string) string { return a.release().bin(cache) }
+
+func (r release) dir(cache string) string { return filepath.Join(cache, r.name+"-"+r.version) }
+
+func (r release) bin(cache string) string { return filepath.Join(r.dir(cache), "node_modules", ".bin") }
+
+// install moves the package into place only once it is whole, so an interrupted run leaves no half.
+func (r release) install(cache string) error {
+	if _, err := os.Stat(r.bin(cache)); err == nil {
 		return nil
 	}
 	draft, err := os.MkdirTemp(cache, "installing-")
@@ -26,12 +34,12 @@ func (a Agent) install(cache string) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
-	release := a.Package + "@" + a.profile().Tested
-	out, err := exec.Command("npm", "install", "--prefix", draft, "--no-audit", "--no-fund", "--no-package-lock", release).CombinedOutput()
+	wanted := r.pkg + "@" + r.version
+	out, err := exec.Command("npm", "install", "--prefix", draft, "--no-audit", "--no-fund", "--no-package-lock", wanted).CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("npm install %s: %w\n%s", release, err, out)
+		return fmt.Errorf("npm install %s: %w\n%s", wanted, err, out)
 	}
-	return os.Rename(draft, a.dir(cache))
+	return os.Rename(draft, r.dir(cache))
 }
 
 // installAll fills the repository's .cache/agents, and returns that folder.
@@ -49,9 +57,9 @@ func installAll() (string, error) {
 		return "", err
 	}
 	for _, agent := range All {
-		if err := agent.install(cache); err != nil {
+		if err := agent.release().install(cache); err != nil {
 			return "", err
 		}
 	}
-	return cache, nil
+	return cache, ccusage.install(cache)
 }

@@ -48,7 +48,10 @@ func (anthropic) parse(_ string, body []byte) (conversation, error) {
 }
 
 func (anthropic) message(bill Bill, output int64, blocks ...object) object {
-	usage := object{"input_tokens": bill.Input, "output_tokens": output, "cache_read_input_tokens": bill.CacheRead, "cache_creation_input_tokens": bill.CacheWrite}
+	usage := object{
+		"input_tokens": bill.Input, "output_tokens": output, "cache_read_input_tokens": bill.CacheRead, "cache_creation_input_tokens": bill.CacheWrite,
+		"cache_creation": object{"ephemeral_5m_input_tokens": bill.CacheWrite, "ephemeral_1h_input_tokens": 0},
+	}
 	return object{
 		"id": newID("msg"), "type": "message", "role": "assistant", "model": bill.Model,
 		"content": append([]object{}, blocks...), "usage": usage,

@@ -145,7 +145,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply, bill := Say("Stub title"), Bill{Model: modelOf(r.URL.Path, body), Side: true}
 	if len(talk.tools) > 0 {
 		request, script := s.record(talk, string(body))
-		reply, bill.Cue, bill.Side = script(request), request.Cue, false
+		// Qwen Code sends its tools along when it asks what the person might type next.
+		reply, bill.Cue, bill.Side = script(request), request.Cue, strings.Contains(request.Body, "[SUGGESTION MODE")
 	}
 	if reply.hold != nil {
 		select {
