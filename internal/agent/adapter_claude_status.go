@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,7 +31,7 @@ var claudeSourcesFlag = regexp.MustCompile(`\x00--setting-sources[=\x00]([^\x00]
 
 func claudeSettingsFiles(e *equipment) (files []string) {
 	sources := "local,project,user"
-	if flag := claudeSourcesFlag.FindStringSubmatch("\x00" + strings.Join(append(e.command[:len(e.command):len(e.command)], e.own...), "\x00")); flag != nil {
+	if flag := claudeSourcesFlag.FindStringSubmatch("\x00" + strings.Join(slices.Concat(e.command, e.own), "\x00")); flag != nil {
 		sources = flag[1]
 	}
 	add := func(source string, path ...string) {
@@ -80,7 +81,8 @@ func claudeFiguresFile(d desk.Desk, conversation string) string {
 
 // beginClaudeFigures is for a conversation that is known to have cost nothing yet.
 func beginClaudeFigures(d desk.Desk, conversation string, now time.Time) error {
-	if path := claudeFiguresFile(d, conversation); lastWritten(path).IsZero() {
+	// An older Director gave its launches no status line.
+	if path := claudeFiguresFile(d, conversation); lastWritten(path).IsZero() && !lastWritten(d.Path(claudeSources)).IsZero() {
 		return claudeFigures{Gauge: Gauge{Since: now}}.write(path)
 	}
 	return nil

@@ -311,7 +311,7 @@ func copilotUsage(line, used gjson.Result) conversation.Entry {
 	read, written := used.Get("cacheReadTokens").Int(), used.Get("cacheWriteTokens").Int()
 	return conversation.Used(cmp.Or(used.Get("apiCallId").Str, line.Get("id").Str), conversation.Tokens{
 		Model: used.Get("model").Str, Input: used.Get("inputTokens").Int() - read - written, Output: used.Get("outputTokens").Int(),
-		CacheRead: read, CacheWrite: written, Aside: used.Get("interactionType").Str != copilotOwnRequest,
+		CacheRead: read, CacheWrite: written, Aside: cmp.Or(used.Get("interactionType").Str, copilotOwnRequest) != copilotOwnRequest,
 	})
 }
 

@@ -31,7 +31,7 @@ func (u *user) reads(log conversation.Log, want ...string) {
 		if e.Kind == conversation.Tool {
 			words = fmt.Sprint(e.Tool, " ", e.Text, " → ", e.Output, " ", e.Failed)
 		} else if e.Tokens != nil {
-			words = fmt.Sprint(*e.Tokens)
+			words = fmt.Sprintf("{%s %d %d %d %d}", e.Tokens.Model, e.Tokens.Input, e.Tokens.Output, e.Tokens.CacheRead, e.Tokens.CacheWrite)
 		}
 		got = append(got, words)
 	}

@@ -62,7 +62,7 @@ func TestEachLogIsReadInOneShape(t *testing.T) {
 				if e.Shown() {
 					shown = append(shown, strings.TrimSpace(fmt.Sprintln(e.Kind, e.Text, e.Output, map[bool]string{true: "failed"}[e.Failed])))
 				} else {
-					used = append(used, *e.Tokens)
+					used = append(used, conversation.Tokens{Model: e.Tokens.Model, Input: e.Tokens.Input, Output: e.Tokens.Output, CacheRead: e.Tokens.CacheRead})
 				}
 			}
 			want := []string{"prompt Paint it", "answer On it", "tool paint no brush failed", "note " + conversation.Compacted.Text, "error Over quota"}

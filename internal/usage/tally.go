@@ -20,6 +20,8 @@ type tally struct {
 	fleet.Meter
 	prices prices.Table
 	gauge  agent.Gauge
+	// counted has the keys of the requests that a sub-agent's log may have copies of.
+	counted map[string]bool
 
 	charges []fleet.Charge
 	context fleet.Context
@@ -82,16 +84,10 @@ const maxRecent = 8
 // countRequest charges what an entry adds to what is known of its request.
 func (t *tally) countRequest(mark *fleet.MeterMark, e conversation.Entry) {
 	key := cmp.Or(e.Key, e.Time.String())
-	isIt := func(r fleet.MeteredRequest) bool { return r.Key == key }
-	at := slices.IndexFunc(mark.Recent, isIt)
+	at := slices.IndexFunc(mark.Recent, func(r fleet.MeteredRequest) bool { return r.Key == key })
 	if at < 0 {
-		if !e.Time.After(latest(t.After, mark.After)) {
+		if !e.Time.After(latest(t.After, mark.After)) || !t.isNew(key) {
 			return
-		}
-		for _, other := range t.Marks {
-			if slices.ContainsFunc(other.Recent, isIt) {
-				return
-			}
 		}
 		if len(mark.Recent) == maxRecent {
 			mark.After, mark.Recent = latest(mark.After, mark.Recent[0].At), mark.Recent[1:]
@@ -111,6 +107,21 @@ func (t *tally) countRequest(mark *fleet.MeterMark, e conversation.Entry) {
 	model := cmp.Or(fleet.Model(told.Model), t.context.Model)
 	t.price(&added, request, model, e)
 	t.charge(e.Time, model, added)
+}
+
+// isNew reports whether no log has had the request lately, and notes that one has now.
+func (t *tally) isNew(key string) bool {
+	if t.counted == nil {
+		t.counted = map[string]bool{}
+		for _, mark := range t.Marks {
+			for _, request := range mark.Recent {
+				t.counted[request.Key] = true
+			}
+		}
+	}
+	was := t.counted[key]
+	t.counted[key] = true
+	return !was
 }
 
 // price gives what was added to a request its cost. Where the agent keeps a sum, the table's price
