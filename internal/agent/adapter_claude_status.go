@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -39,10 +40,34 @@ func claudeSettingsFiles(e *equipment) (files []string) {
 			files = append(files, filepath.Join(path...))
 		}
 	}
+	if root := mainCheckout(e.dir); root != "" {
+		add("local", root, ".claude", "settings.local.json")
+	}
 	add("local", e.dir, ".claude", "settings.local.json")
 	add("project", e.dir, ".claude", "settings.json")
 	add("user", e.folder, "settings.json")
 	return files
+}
+
+// mainCheckout is where Claude Code keeps the local settings of a repository's folders and worktrees.
+// It is empty outside a repository, and for one that is another user's.
+func mainCheckout(dir string) string {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if lastWritten(filepath.Join(dir, ".git")).IsZero() {
+			continue
+		}
+		link, _ := readSettings(filepath.Join(dir, ".git"))
+		if main, _, linked := strings.Cut(strings.TrimPrefix(string(link), "gitdir: "), "/.git/worktrees/"); linked && filepath.IsAbs(main) {
+			dir = main
+		} else if linked {
+			dir = filepath.Join(dir, main)
+		}
+		if info, err := os.Stat(dir); err == nil && int(info.Sys().(*syscall.Stat_t).Uid) == os.Getuid() {
+			return dir
+		}
+		break
+	}
+	return ""
 }
 
 // showClaudeStatus notes the figures, and then runs the user's own status line. Claude Code runs

@@ -2,7 +2,6 @@ package daemon_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -88,11 +87,11 @@ func TestAnAllowanceMakesDollarsAnEstimateAndAnUnknownModelHasNoPrice(t *testing
 
 func TestTheStatusLineRunsTheNearestOfTheUsersOwn(t *testing.T) {
 	f := newFleet(t)
-	project := filepath.Join(f.Dir, "it's a project")
-	must(t, os.Mkdir(project, 0o700))
+	repository, project := f.Repository("it's a project"), filepath.Join(f.Dir, "worktree")
+	f.Git(repository, "worktree", "add", "--detach", project)
 	s := standin.NewSpender(f, "a", project)
 	equal(t, s.ShowStatus(standin.Answer{}), "")
-	for _, file := range []string{f.Dir + "/.claude/settings.json", project + "/.claude/settings.json", project + "/.claude/settings.local.json"} {
+	for _, file := range []string{f.Dir + "/.claude/settings.json", project + "/.claude/settings.json", repository + "/.claude/settings.local.json"} {
 		f.Write(file, fmt.Sprintf(`{"statusLine": {"type": "command", "command": "echo %d; cat"}}`, len(file)))
 		if got := s.ShowStatus(standin.Answer{}); !strings.HasPrefix(got, fmt.Sprint(len(file), "\n", `{"session_id":`)) {
 			t.Errorf("with %s it prints %q", file, got)

@@ -206,7 +206,7 @@ func TestAnAgentInAShellIsCounted(t *testing.T) {
 	eachOf(t, []Agent{Claude, Codex, OpenCode, Pi}, func(r *rig, a Agent) {
 		s := r.spawn(Agent{Name: agent.Shell})
 		// With a setting Codex starts no shared server, which would outlast the test.
-		s.prompt(string(a.Name) + map[Agent]string{Codex: " -c analytics.enabled=false"}[a])
+		s.prompt(string(a.Name) + map[Agent]string{Claude: " --model claude-haiku-4-5", Codex: " -c analytics.enabled=false"}[a])
 		s.prompt(r.stub.On("AS_A_GUEST", modelstub.Say("Answered.")))
 		s.sent("AS_A_GUEST")
 		r.awaitBilled(s.ref(), a, "AS_A_GUEST")
