@@ -187,8 +187,10 @@ func (c card) drawTasks(rd renderer, g grid.Grid) {
 }
 
 func (c card) drawMember(rd renderer, area grid.Grid, r row) {
-	s, g := r.session, c.figures.draw(rd.Theme, area.Inset(1, 0), r.session)
+	s, g := r.session, area.Inset(1, 0)
 	left := ui.Line{rd.Faint.Span(shortenBranch(r.branch, g.Width()/4)), sessionStyle(rd.Theme, s).mark(), ui.Gap(1)}
+	c.figures = c.figures.unlessAsking(s, rd.now, g.Width()-left.Width()-roleColumnWidth)
+	g = c.figures.draw(rd.Theme, g, s)
 	if role, hasName := c.roleArea(area); !hasName {
 		badge := ui.Line{rd.Muted.Bold().Span(fmt.Sprintf("%1s", s.Badge))}
 		g = ui.WriteRight(g, ui.Join(ui.Gap(1), c.figures.stateLine(rd, r, g.Width()-left.Width()-2, true), badge)...)

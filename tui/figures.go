@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -47,6 +48,14 @@ func (c figureColumns) within(room int) (kept figureColumns) {
 	kept.cost, kept.context = take(c.cost, c.cost), take(c.context, c.context)
 	kept.model = take(c.model, minModelWidth)
 	return kept
+}
+
+// unlessAsking is no columns for a session that needs their room, beside its name, for what it asks.
+func (c figureColumns) unlessAsking(s *session, now time.Time, room int) figureColumns {
+	if w := rowWords(s, now); w.detail != "" && ansi.StringWidth(s.Name+"  "+w.String()+" 59m") > room-c.width() {
+		return figureColumns{}
+	}
+	return c
 }
 
 // width counts the gap before each column.

@@ -92,11 +92,11 @@ func (h header) draw() {
 	ui.Write(tabs, h.tabs()...)
 	figures, counts, area := h.placeFigures(counts, tabs.Width() > 0)
 	ui.Write(area, figures...)
-	h.drawCounts(counts)
+	h.drawCounts(counts, len(figures) > 0)
 }
 
 // drawCounts drops the name first on a narrow screen, then the words, and then the counts of those that need nobody.
-func (h header) drawCounts(g grid.Grid) {
+func (h header) drawCounts(g grid.Grid, besideFigures bool) {
 	name := ui.Line{h.Text.Bold().Span("Director"), ui.Gap(3)}
 	red, long, short := redCount(h.Theme, h.tally), otherCounts(h.Theme, h.tally, true), otherCounts(h.Theme, h.tally, false)
 	waiting := h.tally
@@ -111,7 +111,7 @@ func (h header) drawCounts(g grid.Grid) {
 		ui.Write(g, ui.Join(ui.Gap(3), red, long)...)
 	case len(red) == 0:
 		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, short), short, shortest)...)
-	case h.area.Width() >= minCockpitWidth:
+	case besideFigures:
 		counts := ui.Join(ui.Gap(2), red, short)
 		ui.Write(g, ui.FirstThatFits(g.Width(), slices.Concat(name, counts), counts)...)
 	case red.Width()+short.Width()+2 <= g.Width():

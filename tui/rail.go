@@ -154,10 +154,7 @@ func drawRailSession(rd renderer, g grid.Grid, r row, digits int, figures figure
 		left = append(left, rd.Faint.Span(fmt.Sprintf("%*d ", digits, s.Number)))
 	}
 	room := g.Width() - left.Width() - ansi.StringWidth(r.branch)
-	// What a session asks comes before its figures.
-	if w := rowWords(s, rd.now); w.detail != "" && ansi.StringWidth(s.Name+"  "+w.String()+" 59m") > room-figures.width() {
-		figures = figureColumns{}
-	}
+	figures = figures.unlessAsking(s, rd.now, room)
 	state := figures.stateLine(rd, r, room-figures.width(), g.Width()+2 < minWidthForStateWords)
 	rest := ui.WriteRight(figures.draw(rd.Theme, g, s), state...)
 	rest = rest.After(ui.Write(rest, left...))

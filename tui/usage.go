@@ -195,5 +195,5 @@ func (p *usagePage) HandleMouse(mouse ui.Mouse) tea.Cmd {
 }
 
 func (p *usagePage) Hints() []ui.Hint {
-	return []ui.Hint{p.Keys.Hint(ui.NextField, "period"), p.Keys.Hint(ui.MoveRight, "by"), p.Keys.Hint(ui.Cancel, "close")}
+	return []ui.Hint{p.Keys.Hint(ui.NextField, "period"), p.Keys.Hint(ui.MoveRight, "group"), p.Keys.Hint(ui.Cancel, "close")}
 }

@@ -115,7 +115,7 @@ func TestStatus(t *testing.T) {
 func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 	f := newFleet(t)
 	f.Configure(`keys.back = ["b"]`)
-	term := termtest.Open(f, 140, 40, "director", "demo")
+	term := termtest.Open(f, 170, 40, "director", "demo")
 	term.Await("A 1 design", "W 2 ├ invoice api", "W 4 │ └ fixtures").Await("◎ A 1 design").
 		AwaitColour("● A 1 design", termtest.Red).Await("schema asks").AwaitColour("● 10 pricing docs", termtest.Red).
 		AwaitColour("● 6 ├ retry logic lost triage", termtest.Red).AwaitColour("○ W 7 └ quarantine", termtest.Slate)
