@@ -135,7 +135,8 @@ func noteClaudeStatus(d desk.Desk, status gjson.Result, now time.Time) error {
 	}
 	f.At = now
 	// It also runs for a key or a timer, and then repeats allowances that may be hours old.
-	if f.Waited != was.Waited || f.Account != was.Account {
+	isNews := func(is, was fleet.Allowance) bool { return is != was && is != fleet.Allowance{} }
+	if f.Waited != was.Waited || isNews(f.Account.FiveHour, was.Account.FiveHour) || isNews(f.Account.Weekly, was.Account.Weekly) {
 		f.Account.Seen = now.UTC()
 	}
 	return f.write(path)

@@ -233,7 +233,7 @@ func (o *observer) tell(now time.Time, course ...fleet.Status) {
 		words = lastWords(o.ctx, o.launch, o.terminal)
 	}
 	// What a turn cost decides whether the next may begin.
-	if o.told.status.State == fleet.Working && seen.status.State != fleet.Working {
+	if o.told.status.State == fleet.Working && (seen.status.State == fleet.Waiting || seen.status.State == fleet.Ready) {
 		o.meters.CatchUp(turnCostTimeout, o.launch.SessionID)
 	}
 	o.told = seen

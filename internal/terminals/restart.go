@@ -7,10 +7,13 @@ import (
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/terminals/setup"
+	"director/internal/usage"
 )
 
 // Restart launches a session's program again, in a new terminal.
 func (m *Manager) Restart(ctx context.Context, s *fleet.Session, req api.RestartRequest) (api.Session, error) {
+	// Until its last launch is counted to the end, what others have added to its conversation would pass for its own.
+	m.Meters.CatchUp(usage.Timeout, s.ID)
 	old, folder := m.Ledger.LaunchOf(s), findFolder(m.Ledger.Now().Fleet, s.Program.Dir)
 	var replaced *tracker
 	state, err := m.launch(ctx, launchRequest{

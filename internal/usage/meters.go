@@ -21,6 +21,8 @@ const (
 	pace = time.Second
 	// writeLag is how long after its last output an agent may still write to its log.
 	writeLag = 2 * time.Second
+	// maxReadings keeps a daemon that starts from opening the logs of all its sessions at once.
+	maxReadings = 4
 )
 
 // Meters has a reader for each session. It is safe for concurrent use.
@@ -29,6 +31,8 @@ type Meters struct {
 	ledger   *ledger.Ledger
 	settings *settings.Settings
 	group    *async.Group
+	// turns has an element for each reading in the background.
+	turns chan struct{}
 
 	mu      sync.Mutex
 	readers map[fleet.SessionID]*reader
@@ -36,7 +40,10 @@ type Meters struct {
 
 // New makes meters that read when they are asked to, and also by themselves once Run is called.
 func New(h home.Home, l *ledger.Ledger, s *settings.Settings) *Meters {
-	return &Meters{home: h, ledger: l, settings: s, group: async.NewGroup(context.Background()), readers: map[fleet.SessionID]*reader{}}
+	return &Meters{
+		home: h, ledger: l, settings: s, group: async.NewGroup(context.Background()),
+		turns: make(chan struct{}, maxReadings), readers: map[fleet.SessionID]*reader{},
+	}
 }
 
 // Run counts what was spent while no daemon ran, and then follows sessions into other conversations
@@ -104,7 +111,7 @@ func (m *Meters) readerOf(id fleet.SessionID) *reader {
 	if r == nil {
 		r = &reader{Meters: m, id: id, meter: meter}
 		r.soon = m.group.Job(func(ctx context.Context) {
-			r.read(ctx, false)
+			r.readInTurn(ctx, false)
 			async.Sleep(ctx, pace)
 		})
 		r.reading.Lock()

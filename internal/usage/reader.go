@@ -5,8 +5,6 @@ import (
 	"log/slog"
 	"maps"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -52,6 +50,8 @@ func (r *reader) read(ctx context.Context, search bool) {
 	t := &tally{Meter: r.meterFor(s), prices: r.settings.Prices(), context: s.Context, account: s.Account, estimated: s.Usage.Estimate}
 	if t.Closed {
 		return
+	} else if !s.Live() {
+		t.ended = s.Since
 	}
 	err := r.count(ctx, t, s, search || !s.Live())
 	program := r.programOf(f, s, t.Meter, search)
@@ -67,9 +67,19 @@ func (r *reader) read(ctx context.Context, search bool) {
 		slog.Warn("cannot count usage", "session", r.id, "error", err)
 	}
 	t.Closed = err == nil && !s.Live()
-	r.meter = &t.Meter
+	meter := t.Meter
+	r.meter = &meter
 	if t.differsFrom(f, r.id) {
 		r.ledger.Record(func(f *fleet.Fleet) { t.commit(f, r.id, time.Now()) })
+	}
+}
+
+// readInTurn is a reading that nobody waits for.
+func (r *reader) readInTurn(ctx context.Context, search bool) {
+	r.turns <- struct{}{}
+	defer func() { <-r.turns }()
+	if ctx.Err() == nil {
+		r.read(ctx, search)
 	}
 }
 
@@ -79,7 +89,7 @@ const subAgentPace, subAgentSilence = 10 * time.Second, 5 * time.Minute
 
 // readAfterwards is the reading that follows a session's last output.
 func (r *reader) readAfterwards(ctx context.Context) {
-	r.read(ctx, true)
+	r.readInTurn(ctx, true)
 	r.reading.Lock()
 	defer r.reading.Unlock()
 	if s := r.ledger.Now().Sessions[r.id]; s != nil && s.Live() && time.Since(r.delegated) < subAgentSilence {
@@ -105,42 +115,6 @@ func (r *reader) meterFor(s *fleet.Session) fleet.Meter {
 		m.Launch, m.Closed, m.Paid, r.log = s.Process.Launch, false, 0, nil
 	}
 	return m
-}
-
-// entered lists the conversations that a program has gone into since it was in one. The last is
-// empty if it is in none now.
-func entered(since string, p fleet.Program) []string {
-	if same(since, p.Conversation) {
-		return nil
-	}
-	at := slices.IndexFunc(p.Earlier, func(id string) bool { return same(id, since) })
-	if at < 0 && since != "" {
-		return []string{p.Conversation}
-	}
-	return append(slices.Clone(p.Earlier[at+1:]), p.Conversation)
-}
-
-// same allows for a title that had room for only the start of an id.
-func same(a, b string) bool {
-	return a == b || a != "" && b != "" && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
-}
-
-// startSlack is how far the time at which a process started may be off.
-const startSlack = time.Second
-
-// entryTime is the latest time at which a session is known not to have been in a conversation yet.
-func (r *reader) entryTime(f *fleet.Fleet, s *fleet.Session, id string) (at time.Time) {
-	for other, meter := range f.Meters {
-		if fleet.SessionID(other) != s.ID && same(meter.Conversation, id) {
-			at = latest(at, meter.Latest)
-		}
-	}
-	if s.Process.Guest != "" {
-		if guest, found := r.settings.Agents().FindRunning(processOf(s)); found {
-			at = latest(at, guest.Process.Started().Add(-startSlack))
-		}
-	}
-	return at
 }
 
 // count reads the logs of the meter's conversation.

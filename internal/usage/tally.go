@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"math"
 	"slices"
 	"time"
 
@@ -20,6 +19,8 @@ type tally struct {
 	fleet.Meter
 	prices prices.Table
 	gauge  agent.Gauge
+	// ended is when the session did, or zero. Later requests are not its own.
+	ended time.Time
 	// counted has the keys of the requests that a sub-agent's log may have copies of.
 	counted map[string]bool
 
@@ -86,7 +87,7 @@ func (t *tally) countRequest(mark *fleet.MeterMark, e conversation.Entry) {
 	key := cmp.Or(e.Key, e.Time.String())
 	at := slices.IndexFunc(mark.Recent, func(r fleet.MeteredRequest) bool { return r.Key == key })
 	if at < 0 {
-		if !e.Time.After(latest(t.After, mark.After)) || !t.isNew(key) {
+		if !e.Time.After(latest(t.After, mark.After)) || !t.ended.IsZero() && e.Time.After(t.ended) || !t.isNew(key) {
 			return
 		}
 		if len(mark.Recent) == maxRecent {
@@ -124,28 +125,6 @@ func (t *tally) isNew(key string) bool {
 	return !was
 }
 
-// price gives what was added to a request its cost. Where the agent keeps a sum, the table's price
-// is an advance on that.
-func (t *tally) price(added *fleet.Usage, request *fleet.MeteredRequest, model fleet.Model, e conversation.Entry) {
-	inSum := !t.gauge.Since.IsZero() && e.Time.After(t.gauge.Since)
-	if !inSum && !e.Time.After(t.Settled) {
-		// The sum of a launch that has ended had it already.
-		return
-	}
-	// An agent gives 0 for a model that it does not know.
-	cost, known := fleet.Dollars(e.Tokens.Cost), e.Tokens.Cost > 0
-	if !known {
-		cost, known = t.prices.CostWithHourWrites(model, request.Tokens, e.Tokens.HourWrites)
-	}
-	added.Priced, added.Unpriced = known, !known && !inSum
-	if known {
-		added.Cost, request.Cost = cost-request.Cost, cost
-	}
-	if inSum {
-		t.Paid += added.Cost
-	}
-}
-
 // charge joins those of one model and one minute, of which a long stretch of a log has many.
 func (t *tally) charge(at time.Time, model fleet.Model, used fleet.Usage) {
 	if n := len(t.charges) - 1; n >= 0 {
@@ -169,46 +148,6 @@ func (t *tally) followContext(e conversation.Entry) {
 	}
 }
 
-// dust is what sums of binary fractions may be off by.
-const dust = 1e-9
-
-// settle takes in the gauge, once the logs have been read.
-func (t *tally) settle(archive agent.Archive) {
-	g := t.gauge
-	current := !g.At.IsZero() && !g.At.Before(t.Latest)
-	if current && g.Context.Known {
-		t.context.Percent, t.context.Known = g.Context.Percent, true
-	}
-	model := cmp.Or(t.context.Model, g.Context.Model)
-	// A sum that is behind the logs can only be too low, and one of 0 is for a model that the agent does not know.
-	if owed := g.Cost - t.Paid; g.Cost > 0 && (owed > dust || current && math.Abs(float64(owed)) > dust) {
-		t.charge(g.At, model, fleet.Usage{Cost: owed, Priced: true})
-		t.Paid = g.Cost
-	} else if g.Cost == 0 && t.Paid == 0 && current && !g.Since.IsZero() && t.Latest.After(latest(g.Since, t.Settled)) && g.Context.Known {
-		t.charge(g.At, model, fleet.Usage{Unpriced: true})
-	}
-	if !g.Since.IsZero() {
-		t.Settled = latest(t.Settled, g.At.UTC())
-	}
-	hasAllowance := g.Account.FiveHour != fleet.Allowance{} || g.Account.Weekly != fleet.Allowance{}
-	if hasAllowance && g.At.After(t.After) {
-		t.heard = g.Account
-		t.account, t.heard.Agent = archive.Account()
-	} else if current && len(t.charges) > 0 {
-		t.account = ""
-	}
-	if t.account == "" && !g.Subscribed {
-		return
-	}
-	// The first answer may have been counted before the agent told of its subscription.
-	if !t.estimated && len(t.charges) == 0 && !t.Latest.IsZero() {
-		t.charge(t.Latest, model, fleet.Usage{})
-	}
-	for i := range t.charges {
-		t.charges[i].Estimate = true
-	}
-}
-
 // differsFrom reports whether there is more to commit than how far the logs were read.
 func (t *tally) differsFrom(f *fleet.Fleet, id fleet.SessionID) bool {
 	s, was, account := f.Sessions[id], f.Meters[fleet.MeterID(id)], f.Accounts[t.account]
@@ -221,7 +160,8 @@ func (t *tally) commit(f *fleet.Fleet, id fleet.SessionID, now time.Time) {
 	if f.Sessions[id] == nil {
 		return
 	}
-	f.Meters[fleet.MeterID(id)] = &t.Meter
+	meter := t.Meter
+	f.Meters[fleet.MeterID(id)] = &meter
 	for _, c := range t.charges {
 		f.Spend(id, c, now)
 	}
