@@ -141,8 +141,8 @@ func TestTheSelectionAndTheStageGoWithTheSuccessor(t *testing.T) {
 
 func TestWhatASessionAsksComesBeforeItsFigures(t *testing.T) {
 	r := billing(t, railAlone).withSpending()
-	r.fleet.Sessions["triage"].Raise.Text = "Which of the five?"
-	r.apply().resize(60, 40).sees("triage asks: Which of the five?", "$1.85").lacks("$4.00")
-	r.hit("v").sees("asks: Which of the five?", "$1.85").lacks("$4.00")
-	r.hit("v").resize(100, 24).sees("asks: Which of the five?", "opus 44% $4.00")
+	r.fleet.Sessions["triage"].Raise.Text = "Which of the five go first?"
+	r.apply().resize(60, 40).sees("triage asks: Which of the five go first?", "$1.85").lacks("$4.00")
+	r.hit("v").sees("asks: Which of the five go", "$1.85").lacks("$4.00")
+	r.hit("v").resize(100, 24).sees("asks: Which of the five go first?", "opus 44% $4.00")
 }

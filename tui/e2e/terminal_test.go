@@ -1,9 +1,7 @@
 package e2e
 
 import (
-	"errors"
 	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -129,8 +127,8 @@ func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 	pids := []int{demo.Session("design").PID, int(demo.Daemon().PID)}
 
 	term.Close()
-	if _, err := os.Stat(filepath.Dir(homes[0])); !errors.Is(err, os.ErrNotExist) {
-		t.Errorf("its folder is still there: %v", err)
+	if left, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-*")); len(left) > 0 {
+		t.Errorf("its folders are still there: %v", left)
 	}
 	for _, pid := range pids {
 		if process, err := proc.Find(pid); err == nil && process.Alive() {

@@ -57,7 +57,9 @@ func Begin(ctx context.Context, env []string) (*Play, error) {
 		return nil, err
 	}
 	h := home.At(filepath.Join(dir, "fleet"))
-	s := &story{link: autostart.Link{Home: h}, dir: dir, env: agent.Env(env).With(h.Variables()...).With("CLAUDE_CONFIG_DIR=" + dir), captions: make(chan string)}
+	// The spenders' logs and letterboxes go with the demo's folder.
+	env = agent.Env(env).With(h.Variables()...).With("CLAUDE_CONFIG_DIR="+dir, "TMPDIR="+dir)
+	s := &story{link: autostart.Link{Home: h}, dir: dir, env: env, captions: make(chan string)}
 	profiles := filepath.Join(h.Config, "agents")
 	if err := errors.Join(
 		h.Make(),
