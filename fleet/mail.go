@@ -30,11 +30,13 @@ const (
 	NoticeTask MailKind = "task"
 	// NoticeBudget tells a mission's lead how much of its budget is spent. It has no sender.
 	NoticeBudget MailKind = "budget"
+	// NoticeSuccession tells a session that the succession which it asked for has failed. It has no sender.
+	NoticeSuccession MailKind = "succession"
 )
 
 // isNotice reports whether the mail is about its sender's state.
 func (k MailKind) isNotice() bool {
-	return k != Message && k != Report && k != Raised && k != NoticeTask && k != NoticeBudget
+	return k != Message && k != Report && k != Raised && k != NoticeTask && k != NoticeBudget && k != NoticeSuccession
 }
 
 // Mail is one item in an inbox. The tags are the stored format.

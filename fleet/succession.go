@@ -78,7 +78,7 @@ func (f *Fleet) CallOffSuccession(id SessionID, cause string, now time.Time) {
 	s := edit(f.Sessions, id)
 	s.Succession = Succession{}
 	if was.Succession.Own {
-		f.post(id, "", Message, "Director: you have no successor, as "+cause+". Go on with your work yourself.", now)
+		f.post(id, "", NoticeSuccession, "You have no successor, as "+cause+". Go on with your work yourself.", now)
 	}
 	if s.Aside == asideBegun && s.State == Blocked {
 		f.notify(s, now)

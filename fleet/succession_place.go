@@ -27,7 +27,10 @@ func (f *Fleet) Succeed(id SessionID, now time.Time) error {
 	f.moveLinks(old.ID, id)
 	f.retire(old, s, now)
 	f.log(s.Mission, s, Succeeded, fmt.Sprintf("session %d", old.Number), now)
-	if unfinished && !s.InTurn {
+	if s.State == Blocked {
+		f.notify(s, now)
+	}
+	if unfinished {
 		f.tellToGoOn(s, "Director: you have taken over. Check what had been done, and continue where the work was left off.", now)
 	}
 	// It does not turn red on the way to a prompt that was held for it.
@@ -139,3 +142,6 @@ func replace(id *SessionID, from, to SessionID) {
 		*id = to
 	}
 }
+
+// payingMission is the one that a session's charges go to. The last of them can be counted after it has been succeeded.
+func (f *Fleet) payingMission(s *Session) MissionID { return f.current(s).Mission }

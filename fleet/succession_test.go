@@ -107,6 +107,8 @@ func TestASuccessorTakesTheWholePlace(t *testing.T) {
 	c.must(err)
 	c.expect(sent[0].To, "new")
 
+	c.Spend("old", fleet.Charge{At: noon, Usage: fleet.Usage{Cost: 2}}, noon)
+	c.expect(c.Missions["m"].Usage.Cost == 2, "true")
 	c.become("old", fleet.Crashed)
 	c.expect([]any{c.Sessions["old"].State, c.unreadOf("top"), c.calling()}, "[exited [new raised Which?] []]")
 	c.Policy.MaxSessions++
@@ -215,4 +217,12 @@ func TestDecisionsAreBounded(t *testing.T) {
 	c.expect(c.Missions["m"].Decisions[15].Name, "top")
 	c.must(c.MoveMission("m", fleet.Complete, "", noon))
 	c.refused(c.Decide("m", "late", "", noon), "reopen")
+}
+
+func TestASessionThatAskedItselfIsToldOfAFailure(t *testing.T) {
+	c := middleManager(t)
+	c.must(c.BeginSuccession("w", "w", "codex", noon))
+	c.endTurn("w", "I hand over.")
+	c.CallOffSuccession("w", "it failed", noon)
+	c.expect([]any{c.Inbox("w").Unread[0].Kind, c.WakeDue("w"), c.unreadOf("old")}, "[succession true []]")
 }

@@ -52,8 +52,8 @@ type Charge struct {
 func (f *Fleet) Spend(id SessionID, c Charge, now time.Time) {
 	s := edit(f.Sessions, id)
 	s.Usage = s.Usage.Plus(c.Usage)
-	if s.Mission != "" {
-		m := edit(f.Missions, s.Mission)
+	if mission := f.payingMission(s); mission != "" {
+		m := edit(f.Missions, mission)
 		m.Usage = m.Usage.Plus(c.Usage)
 	}
 	f.recordSpending(s, c, now)

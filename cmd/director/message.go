@@ -91,7 +91,7 @@ func inboxWords(mail []api.Mail, n names) string {
 		fleet.NoticeBlocked: "opened a dialog", fleet.NoticeExited: "exited", fleet.NoticeCrashed: "crashed",
 		fleet.NoticeUndelivered: "has not taken your prompt", fleet.Raised: "needs you", fleet.NoticeTask: "changed a task", fleet.NoticeBudget: "wrote of the budget",
 		fleet.MailKind(fleet.TroubleAPIError): "was stopped by an API error, and has not finished", fleet.MailKind(fleet.TroubleUsageLimit): "hit a usage limit",
-		fleet.MailKind(fleet.TroubleStalled): "has stalled",
+		fleet.MailKind(fleet.TroubleStalled): "has stalled", fleet.NoticeSuccession: "called your succession off",
 	}
 	var items []string
 	for _, m := range mail {
@@ -101,7 +101,7 @@ func inboxWords(mail []api.Mail, n names) string {
 			who = label(sender)
 		} else if m.From == api.Stranger {
 			who = "A session from outside this fleet"
-		} else if m.Kind == fleet.NoticeBudget {
+		} else if m.Kind == fleet.NoticeBudget || m.Kind == fleet.NoticeSuccession {
 			who = "Director"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))

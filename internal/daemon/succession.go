@@ -12,5 +12,9 @@ func (d *daemon) decide(c call, req api.DecisionRequest) (api.Mission, error) {
 }
 
 func (d *daemon) succeed(c call, req api.SuccessionRequest) (api.Session, error) {
+	// As for a team's spawn, since an agent may keep its login from the commands that it runs.
+	if s := d.ledger.Now().Sessions[c.caller]; s != nil && s.Process.Agent {
+		req.Env = d.runs.EnvOf(s)
+	}
 	return d.successions.Succeed(c.caller, req)
 }

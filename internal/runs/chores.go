@@ -77,7 +77,7 @@ func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *flee
 	planned := &plannedWorktree{Worktree: worktree.Copy(authors, ledger.NewID[fleet.WorktreeID](), commit), like: authors.Path, confined: true}
 	req := api.SpawnRequest{
 		Name: state.ReviewerName(run), Agent: run.Review.Agent, Model: run.Review.Model, Supervisor: "none",
-		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.envOf(state.Sessions[run.Author]),
+		Mission: cmp.Or(string(state.MissionOf(run)), "none"), Env: r.EnvOf(state.Sessions[run.Author]),
 		Prompt: workflow.Form{Text: run.Review.Brief}.Fill(run, authors),
 	}
 	var mailed string
@@ -93,9 +93,9 @@ func (r *Runs) startReviewer(ctx context.Context, state *ledger.State, run *flee
 	}
 }
 
-// envOf is the environment that a session was started in. None is ever stored, so it is read
+// EnvOf is the environment that a session was started in. None is ever stored, so it is read
 // from the session's process, and once that has ended it is the daemon's own.
-func (r *Runs) envOf(s *fleet.Session) agent.Env {
+func (r *Runs) EnvOf(s *fleet.Session) agent.Env {
 	if s != nil {
 		if env := agent.Env(terminals.ProcessOf(s).Environment()); env.Get(agent.SessionVariable) == string(s.ID) {
 			for name := range r.settings.Agents().Of(s.Program.Agent).Launch.Env {

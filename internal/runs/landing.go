@@ -98,7 +98,7 @@ func (r *Runs) resumeLanding(ctx context.Context, run *fleet.Run) {
 	}
 	working, cancel := gitContext()
 	defer cancel()
-	git := worktree.Git{Env: r.envOf(state.Sessions[run.Author])}
+	git := worktree.Git{Env: r.EnvOf(state.Sessions[run.Author])}
 	var err error
 	for try := range landingTries {
 		if !async.Sleep(ctx, time.Duration(try)*time.Second) {

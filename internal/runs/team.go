@@ -46,7 +46,7 @@ func (r *Runs) workerRequest(f *fleet.Fleet, caller fleet.SessionID, wish api.Te
 		return api.SpawnRequest{}, err
 	}
 	lead := f.Sessions[caller]
-	req := api.SpawnRequest{Dir: lead.Program.Dir, Name: wish.Name, Agent: wish.Agent, Model: wish.Model, Prompt: wish.Prompt, Env: r.envOf(lead)}
+	req := api.SpawnRequest{Dir: lead.Program.Dir, Name: wish.Name, Agent: wish.Agent, Model: wish.Model, Prompt: wish.Prompt, Env: r.EnvOf(lead)}
 	req.Worktree = wish.Worktree
 	if lead.IsAgent() {
 		req.Agent = cmp.Or(wish.Agent, lead.Process.Guest, lead.Program.Agent)

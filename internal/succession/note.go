@@ -72,13 +72,17 @@ func leaving(s *fleet.Session) bool { return s != nil && s.Succession.Leaving }
 // askForNote returns the session's own note, or else why there is none.
 func (m *Successions) askForNote(ctx context.Context, id fleet.SessionID) (note, obstacle string) {
 	prompt, asked := ledger.NewID[fleet.PromptID](), false
+	var blocked, held, silent streak
 	hopeless := func(s *fleet.Session) bool {
-		if leaving(s) {
+		if !leaving(s) {
+			return true
+		}
+		// The dialog in which its own request was approved may not yet have been seen to close.
+		if closing := s.Succession.Own && s.State == fleet.Blocked; blocked.lasted(closing, heldTimeout) || !closing {
 			obstacle = s.WhyNoNote()
 		}
-		return !leaving(s) || obstacle != ""
+		return obstacle != ""
 	}
-	var held, silent streak
 	heldUp := func(f *fleet.Fleet) bool {
 		reason, stuck := f.WhyQueued(id)
 		if held.lasted(stuck, heldTimeout) {

@@ -16,6 +16,7 @@ import (
 	"director/internal/settings"
 	"director/internal/system/async"
 	"director/internal/terminals"
+	"director/internal/usage"
 )
 
 var errStopped = errors.New("the daemon was stopped")
@@ -122,6 +123,8 @@ func (m *Successions) carryOut(ctx context.Context, old *fleet.Session, spawn ap
 	}
 	var state *ledger.State
 	if err = m.awaitTrial(ctx, id, profile); err == nil {
+		// The successor's account decides whether it is paused.
+		m.terminals.Meters.CatchUp(usage.Timeout, old.ID, id)
 		state, err = m.ledger.Change(func(f *fleet.Fleet) error { return f.Succeed(id, time.Now()) })
 	}
 	if err != nil {

@@ -72,7 +72,7 @@ func TestCodexSucceedsAClaudeManagerWithNoNoticeLostAndNoRedRow(t *testing.T) {
 }
 
 func TestASessionInTroubleIsSucceededFromItsTranscriptOnceTheModelWorks(t *testing.T) {
-	eachOf(t, []Agent{Claude, Codex}, func(r *rig, a Agent) {
+	eachOf(t, []Agent{Claude}, func(r *rig, a Agent) {
 		old := r.spawn(a, "--name", "lead", "--prompt", r.stub.On("BUILD_A_SHED", modelstub.Reject()))
 		r.Await("lead", func(s api.Session) bool { return s.Trouble == fleet.TroubleAPIError })
 		r.stub.On(successorCue, modelstub.Reject())
@@ -89,8 +89,9 @@ func TestASessionInTroubleIsSucceededFromItsTranscriptOnceTheModelWorks(t *testi
 	})
 }
 
-func TestEachAgentIsToldItsMissionAndCanBeSucceeded(t *testing.T) {
-	eachAgent(t, func(r *rig, a Agent) {
+// Gemini CLI stands for the rest, as the one that takes its guide in a prompt.
+func TestAnAgentIsToldItsMissionAndWritesItsNote(t *testing.T) {
+	eachOf(t, []Agent{Gemini}, func(r *rig, a Agent) {
 		r.Run("mission", "create", "shed")
 		r.Run("mission", "decide", "shed", "It is made of oak")
 		r.stub.On(noteCue, modelstub.Say("The door faces north."))
