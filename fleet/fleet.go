@@ -21,6 +21,7 @@ type Fleet struct {
 	Queues    map[SessionID]*Queue
 	Runs      map[RunID]*Run
 	Worktrees map[WorktreeID]*Worktree
+	Landings  map[LandingID]*LandingJob
 	Spending  map[SpanID]*Spending
 	Meters    map[MeterID]*Meter
 	Accounts  map[AccountID]*Account
@@ -65,6 +66,7 @@ func New() *Fleet {
 		Queues:    map[SessionID]*Queue{},
 		Runs:      map[RunID]*Run{},
 		Worktrees: map[WorktreeID]*Worktree{},
+		Landings:  map[LandingID]*LandingJob{},
 		Spending:  map[SpanID]*Spending{},
 		Meters:    map[MeterID]*Meter{},
 		Accounts:  map[AccountID]*Account{},
@@ -82,6 +84,7 @@ func (f *Fleet) Clone() *Fleet {
 	clone.Queues = maps.Clone(f.Queues)
 	clone.Runs = maps.Clone(f.Runs)
 	clone.Worktrees = maps.Clone(f.Worktrees)
+	clone.Landings = maps.Clone(f.Landings)
 	clone.Spending = maps.Clone(f.Spending)
 	clone.Meters = maps.Clone(f.Meters)
 	clone.Accounts = maps.Clone(f.Accounts)

@@ -38,6 +38,9 @@ func (m Model) MarshalJSON() ([]byte, error) { return orNull(m) }
 // MarshalJSON writes "not paused" as null.
 func (c PauseCause) MarshalJSON() ([]byte, error) { return orNull(c) }
 
+// MarshalJSON writes "no landing" as null.
+func (s LandingState) MarshalJSON() ([]byte, error) { return orNull(s) }
+
 func orNull[S ~string](s S) ([]byte, error) {
 	if s == "" {
 		return []byte("null"), nil

@@ -19,7 +19,7 @@ var migrations = []migration{
 	// Format 2 also records each session's tmux server. A daemon of format 1 would not find those
 	// terminals and would end their programs, so it must refuse the database.
 	moveScreensToFiles,
-	createBuckets(spending, meters, accounts),
+	createBuckets(landings, spending, meters, accounts),
 }
 
 // screens is the bucket in which format 1 kept the last screens.

@@ -25,6 +25,7 @@ const (
 	runs      bucket = "runs"
 	worktrees bucket = "worktrees"
 	trusted   bucket = "trusted"
+	landings  bucket = "landings"
 	spending  bucket = "spending"
 	meters    bucket = "meters"
 	accounts  bucket = "accounts"
@@ -45,6 +46,7 @@ var tables = []table{
 	records[fleet.RunID, fleet.Run]{runs, func(f *fleet.Fleet) map[fleet.RunID]*fleet.Run { return f.Runs }},
 	records[fleet.WorktreeID, fleet.Worktree]{worktrees, func(f *fleet.Fleet) map[fleet.WorktreeID]*fleet.Worktree { return f.Worktrees }},
 	records[string, fleet.Trust]{trusted, func(f *fleet.Fleet) map[string]*fleet.Trust { return f.Trusted }},
+	records[fleet.LandingID, fleet.LandingJob]{landings, func(f *fleet.Fleet) map[fleet.LandingID]*fleet.LandingJob { return f.Landings }},
 	records[fleet.SpanID, fleet.Spending]{spending, func(f *fleet.Fleet) map[fleet.SpanID]*fleet.Spending { return f.Spending }},
 	records[fleet.MeterID, fleet.Meter]{meters, func(f *fleet.Fleet) map[fleet.MeterID]*fleet.Meter { return f.Meters }},
 	records[fleet.AccountID, fleet.Account]{accounts, func(f *fleet.Fleet) map[fleet.AccountID]*fleet.Account { return f.Accounts }},

@@ -114,6 +114,23 @@ var (
 	Trust = route[TrustRequest, RepositoryTrust]("/v1/worktree/trust", Rules{Callers: Sessions, Deed: "trusts a repository"})
 )
 
+// From a worktree to its base.
+var (
+	PlanLanding = route[SessionRef, LandingPlan]("/v1/landing/plan", Rules{Callers: anySession, ReadOnly: true})
+	// LandWork answers once each landing has ended.
+	LandWork = route[LandWorkRequest, []Landing]("/v1/session/land", Rules{Deed: "lands work on their own branches"})
+	TeamLand = route[TeamLandRequest, Landing]("/v1/team/land", Rules{Callers: anyone, Team: true, Unasked: []string{"team land"}})
+	// ListLandings has those that have lately ended too.
+	ListLandings  = route[None, []Landing]("/v1/landing/list", Rules{Callers: anyone, ReadOnly: true})
+	CancelLanding = route[SessionRef, Landing]("/v1/landing/cancel", Rules{Callers: Sessions, Deed: "cancels a landing"})
+	UpdateBase    = route[UpdateRequest, BaseUpdate]("/v1/session/update", Rules{Callers: anySession})
+	Review        = route[ReviewRequest, Run]("/v1/session/review", Rules{Callers: anySession})
+	FinishMission = route[FinishRequest, Finish]("/v1/mission/finish", Rules{Callers: anySession})
+	OpenPull      = route[PullWish, PullResult]("/v1/session/pr", Rules{Deed: "opens a pull request"})
+	// SendFeedback prompts a session with its pull request's failed checks and requests for changes.
+	SendFeedback = route[SessionRef, Receipt]("/v1/session/pr/feedback", Rules{Deed: "passes on a pull request's feedback"})
+)
+
 // Workflows and their runs.
 var (
 	ListWorkflows = route[None, []Workflow]("/v1/workflow/list", Rules{Callers: anySession, ReadOnly: true})

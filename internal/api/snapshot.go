@@ -8,8 +8,10 @@ type Snapshot struct {
 	Sessions []Session `json:"sessions"`
 	Missions []Mission `json:"missions"`
 	// Runs are those that are still under way, by age.
-	Runs     []Run    `json:"runs"`
-	Spending Spending `json:"spending"`
+	Runs []Run `json:"runs"`
+	// Landings are those in a queue, in order.
+	Landings []Landing `json:"landings"`
+	Spending Spending  `json:"spending"`
 	// Warnings are sentences about the daemon's own troubles, which the person should see.
 	Warnings []string `json:"warnings"`
 }

@@ -14,9 +14,10 @@ import (
 type Update struct {
 	Changed []Session         `json:"changed,omitempty"`
 	Removed []fleet.SessionID `json:"removed,omitempty"`
-	// Missions, Runs and Warnings are all of them, or nil if none changed.
+	// Missions, Runs, Landings and Warnings are all of them, or nil if none changed.
 	Missions []Mission `json:"missions,omitzero"`
 	Runs     []Run     `json:"runs,omitzero"`
+	Landings []Landing `json:"landings,omitzero"`
 	Warnings []string  `json:"warnings,omitzero"`
 	Spending *Spending `json:"spending,omitempty"`
 }
@@ -38,6 +39,9 @@ func Diff(old, next Snapshot) Update {
 	if !reflect.DeepEqual(old.Runs, next.Runs) {
 		u.Runs = next.Runs
 	}
+	if !slices.Equal(old.Landings, next.Landings) {
+		u.Landings = next.Landings
+	}
 	if !slices.Equal(old.Warnings, next.Warnings) {
 		u.Warnings = next.Warnings
 	}
@@ -49,7 +53,7 @@ func Diff(old, next Snapshot) Update {
 
 // Empty reports whether the update changes nothing.
 func (u Update) Empty() bool {
-	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Runs == nil && u.Warnings == nil && u.Spending == nil
+	return len(u.Changed) == 0 && len(u.Removed) == 0 && u.Missions == nil && u.Runs == nil && u.Landings == nil && u.Warnings == nil && u.Spending == nil
 }
 
 // Apply returns the updated snapshot, and leaves s as it was.
@@ -67,6 +71,9 @@ func (s Snapshot) Apply(u Update) Snapshot {
 	}
 	if u.Runs != nil {
 		s.Runs = u.Runs
+	}
+	if u.Landings != nil {
+		s.Landings = u.Landings
 	}
 	if u.Warnings != nil {
 		s.Warnings = u.Warnings

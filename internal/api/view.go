@@ -21,7 +21,7 @@ func SnapshotOf(f *fleet.Fleet, warnings ...string) Snapshot {
 	for _, m := range f.Agenda() {
 		snapshot.Missions = append(snapshot.Missions, missionOf(f, m, members[m.ID]))
 	}
-	snapshot.Runs, snapshot.Spending = RunSummaries(f, fleet.Stage.Open), spendingOf(f)
+	snapshot.Runs, snapshot.Landings, snapshot.Spending = RunSummaries(f, fleet.Stage.Open), landingsOf(f), spendingOf(f)
 	return snapshot
 }
 

@@ -15,6 +15,11 @@ type Work struct {
 	Base     string `json:"base"`
 	// Untrusted means that the worktree was made without its repository's own settings.
 	Untrusted bool `json:"untrusted"`
+	// Landing is the state of its latest landing, until it has new work.
+	Landing fleet.LandingState `json:"landing"`
+	// CollidesWith is the sessions whose work would conflict with its own.
+	CollidesWith fleet.SessionIDs `json:"collides_with"`
+	PullRequest  PullRequest      `json:"pull_request,omitzero"`
 
 	Run      fleet.RunID `json:"run"`
 	RunState fleet.Stage `json:"run_state"`

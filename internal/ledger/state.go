@@ -105,5 +105,5 @@ func sameRecords(a, b *fleet.Fleet) bool {
 	return a.LastNumber == b.LastNumber && a.Policy == b.Policy &&
 		maps.Equal(a.Sessions, b.Sessions) && maps.Equal(a.Missions, b.Missions) && maps.Equal(a.Inboxes, b.Inboxes) &&
 		maps.Equal(a.Queues, b.Queues) && maps.Equal(a.Runs, b.Runs) && maps.Equal(a.Worktrees, b.Worktrees) && maps.Equal(a.Trusted, b.Trusted) &&
-		maps.Equal(a.Spending, b.Spending) && maps.Equal(a.Meters, b.Meters) && maps.Equal(a.Accounts, b.Accounts)
+		maps.Equal(a.Landings, b.Landings) && maps.Equal(a.Spending, b.Spending) && maps.Equal(a.Meters, b.Meters) && maps.Equal(a.Accounts, b.Accounts)
 }
