@@ -128,6 +128,11 @@ func noteClaudeStatus(d desk.Desk, status gjson.Result, now time.Time) error {
 	used := status.Get("context_window.used_percentage")
 	f.Cost, f.Waited = total-f.Base, status.Get("cost.total_api_duration_ms").Int()
 	f.Context = fleet.Context{Model: fleet.Model(status.Get("model.id").Str), Percent: used.Num, Known: used.Type == gjson.Number}
+	last := status.Get("context_window.current_usage")
+	f.Last = fleet.Tokens{
+		Input: last.Get("input_tokens").Int(), Output: last.Get("output_tokens").Int(),
+		CacheRead: last.Get("cache_read_input_tokens").Int(), CacheWrite: last.Get("cache_creation_input_tokens").Int(),
+	}
 	f.Account.FiveHour = allowanceOf(status.Get("rate_limits.five_hour"), "used_percentage")
 	f.Account.Weekly = allowanceOf(status.Get("rate_limits.seven_day"), "used_percentage")
 	if known && toJSON(f) == toJSON(was) {

@@ -24,6 +24,8 @@ type Gauge struct {
 	Since, At time.Time
 	// Context is not Known if it has to be worked out from the counts.
 	Context fleet.Context
+	// Last is the final count of the latest answer, which may have been logged before its output was known.
+	Last fleet.Tokens
 	// Window is how many tokens the context has room for, or 0 if the agent has not said.
 	Window int64
 	// Subscribed is for an agent that tells of a subscription, and of no allowance.

@@ -117,4 +117,9 @@ func TestSubAgentsCountAndWhatIsLoggedAgainOrCopiedDoesNot(t *testing.T) {
 	f.Write(s.Log.Path, own)
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(4000), Dollars: 1})
 	awaitSpent(f, "a", 4321, 2)
+
+	// An answer can be logged before its output has been counted.
+	s.Log.Add(standin.UsageLine("early", time.Now(), "", fleet.Tokens{Input: 7, Output: 1}))
+	s.ShowStatus(standin.Answer{Tokens: fleet.Tokens{Input: 7, Output: 500}})
+	f.Await("a", func(s api.Session) bool { return s.Usage.OutputTokens.Value == 500 })
 }

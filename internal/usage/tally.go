@@ -70,6 +70,9 @@ func (t *tally) readLog(ctx context.Context, log conversation.Log, after time.Ti
 		}
 		return ctx.Err() == nil
 	})
+	if main {
+		t.completeLast(&mark)
+	}
 	if t.Marks == nil {
 		t.Marks = map[string]fleet.MeterMark{}
 	}
@@ -77,6 +80,19 @@ func (t *tally) readLog(ctx context.Context, log conversation.Log, after time.Ti
 		return nil
 	}
 	return cmp.Or(err, ctx.Err())
+}
+
+// completeLast adds the output that the gauge has and the log lacks. It knows the request by its input.
+func (t *tally) completeLast(mark *fleet.MeterMark) {
+	last := t.gauge.Last
+	for _, r := range slices.Backward(mark.Recent) {
+		if r.Input == last.Input && r.CacheRead == last.CacheRead && r.CacheWrite == last.CacheWrite {
+			e := conversation.Used(r.Key, conversation.Tokens{Output: last.Output})
+			e.Time = r.At
+			t.countRequest(mark, e)
+			return
+		}
+	}
 }
 
 // maxRecent is how many requests of a log may be logged again with larger counts.

@@ -47,9 +47,11 @@ func (anthropic) parse(_ string, body []byte) (conversation, error) {
 	return talk, err
 }
 
-func (anthropic) message(bill Bill, output int64, blocks ...object) object {
+// message has the whole output's count from its start, unlike the real API's. Claude Code now and then
+// logs only that first count, which would make sums depend on timing.
+func (anthropic) message(bill Bill, blocks ...object) object {
 	usage := object{
-		"input_tokens": bill.Input, "output_tokens": output, "cache_read_input_tokens": bill.CacheRead, "cache_creation_input_tokens": bill.CacheWrite,
+		"input_tokens": bill.Input, "output_tokens": bill.Output, "cache_read_input_tokens": bill.CacheRead, "cache_creation_input_tokens": bill.CacheWrite,
 		"cache_creation": object{"ephemeral_5m_input_tokens": bill.CacheWrite, "ephemeral_1h_input_tokens": 0},
 	}
 	return object{
@@ -59,7 +61,7 @@ func (anthropic) message(bill Bill, output int64, blocks ...object) object {
 }
 
 func (a anthropic) whole(text string, bill Bill) object {
-	message := a.message(bill, bill.Output, object{"type": "text", "text": text})
+	message := a.message(bill, object{"type": "text", "text": text})
 	message["stop_reason"] = "end_turn"
 	return message
 }
@@ -79,7 +81,7 @@ func (a anthropic) call(out events, name string, args object) {
 }
 
 func (a anthropic) begin(out events, block object) {
-	out.send("message_start", object{"message": a.message(out.bill, 1)})
+	out.send("message_start", object{"message": a.message(out.bill)})
 	out.send("content_block_start", object{"index": 0, "content_block": block})
 }
 

@@ -98,9 +98,12 @@ func (s *Spender) SpendUnseen(a Answer) {
 
 // UsageLine is the line of an answer.
 func UsageLine(id string, at time.Time, model fleet.Model, t fleet.Tokens) string {
-	return fmt.Sprintf(`{"type":"assistant","timestamp":%q,"message":{"id":%q,"model":%q,"content":[],"usage":`+
-		`{"input_tokens":%d,"output_tokens":%d,"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d}}}`+"\n",
-		at.Format(time.RFC3339Nano), id, cmp.Or(model, "claude-sonnet-4-5"), t.Input, t.Output, t.CacheRead, t.CacheWrite)
+	return fmt.Sprintf(`{"type":"assistant","timestamp":%q,"message":{"id":%q,"model":%q,"content":[],"usage":%s}}`+"\n",
+		at.Format(time.RFC3339Nano), id, cmp.Or(model, "claude-sonnet-4-5"), usageJSON(t))
+}
+
+func usageJSON(t fleet.Tokens) string {
+	return fmt.Sprintf(`{"input_tokens":%d,"output_tokens":%d,"cache_read_input_tokens":%d,"cache_creation_input_tokens":%d}`, t.Input, t.Output, t.CacheRead, t.CacheWrite)
 }
 
 // ShowStatus runs the status line with an answer's context and allowances, and returns what that prints.
@@ -113,8 +116,8 @@ func (s *Spender) ShowStatus(a Answer) string {
 		}
 	}
 	return s.hook("_status", fmt.Sprintf(
-		`{"session_id":%q,"cost":{"total_cost_usd":%v,"total_api_duration_ms":%d},"context_window":{"used_percentage":%v},"rate_limits":{%s}}`,
-		s.conversation(), float64(s.total), s.answers, a.ContextPercent, strings.Join(limits, ",")))
+		`{"session_id":%q,"cost":{"total_cost_usd":%v,"total_api_duration_ms":%d},"context_window":{"used_percentage":%v,"current_usage":%s},"rate_limits":{%s}}`,
+		s.conversation(), float64(s.total), s.answers, a.ContextPercent, usageJSON(a.Tokens), strings.Join(limits, ",")))
 }
 
 func (s *Spender) hook(verb, input string) string {
