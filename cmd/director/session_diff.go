@@ -9,13 +9,14 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
 )
 
 func diffCommand(a *app) *cobra.Command {
-	var base, commit string
-	var stat bool
+	var base, commit, since string
+	var stat, mark bool
 	cmd := &cobra.Command{
 		Use: "diff [SESSION]", Short: "Show a session's changes, untracked files included",
 		Long: `Show a session's changes, untracked files included: in a worktree since it forked from its base,
@@ -24,7 +25,10 @@ and elsewhere since the last commit. The patch is cut at 2 MiB, and files of ove
   director session diff 4 --stat --base origin/main`,
 		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {
-			changes, err := ask(a, api.ShowChanges, api.ChangesRequest{Session: ref.Session, Base: base, Commit: commit})
+			changes, err := ask(a, api.ShowChanges, api.ChangesRequest{Session: ref.Session, Base: base, Commit: commit, Mark: mark, Since: fleet.Commit(since)})
+			if err == nil && changes.Mark != "" && !a.json {
+				defer fmt.Fprintln(os.Stderr, "Mark:", changes.Mark)
+			}
 			switch {
 			case err != nil:
 				return err
@@ -38,11 +42,16 @@ and elsewhere since the last commit. The patch is cut at 2 MiB, and files of ove
 	}
 	cmd.Flags().StringVar(&base, "base", "", "the `ref` to compare with")
 	cmd.Flags().StringVar(&commit, "commit", "", "show this `commit`, such as the one in review, and not the session's files")
+	cmd.Flags().BoolVar(&mark, "mark", false, "also give a mark of the files as they are now, for --since")
+	cmd.Flags().StringVar(&since, "since", "", "show only what has changed since this `mark`, and give a new one")
 	cmd.Flags().BoolVar(&stat, "stat", false, "list the files, and leave the patch out")
 	return cmd
 }
 
 func statWords(c api.Changes) string {
+	if c.Since != "" {
+		c.Base = "the mark " + c.Since.Short()
+	}
 	if c.FilesChanged == 0 {
 		return fmt.Sprintf("%s has no changes against %s.", c.Branch, c.Base)
 	}

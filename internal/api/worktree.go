@@ -86,7 +86,14 @@ type ChangesRequest struct {
 	Base    string `json:"base,omitempty"`
 	// Commit, if set, is compared in place of the session's files.
 	Commit string `json:"commit,omitempty"`
+	// Mark asks for a mark of what is shown. Since, which implies it, takes an earlier one, and
+	// leaves only what has changed since then.
+	Mark  bool         `json:"mark,omitempty"`
+	Since fleet.Commit `json:"since,omitempty"`
 }
+
+// MarkGone begins the error for a mark that git no longer has.
+const MarkGone = "the mark is gone"
 
 // Changes is how a session's checkout differs from its base, untracked files included.
 type Changes struct {
@@ -102,6 +109,10 @@ type Changes struct {
 	Patch string `json:"patch"`
 	// Truncated means that the patch or the list of files was cut short.
 	Truncated bool `json:"truncated"`
+	// Mark names the files as they were shown, if it was asked for. The same files on the same
+	// commit have the same mark. Since is the mark that they were compared with.
+	Mark  fleet.Commit `json:"mark,omitempty"`
+	Since fleet.Commit `json:"since,omitempty"`
 }
 
 // FileChange is one file of a diff.

@@ -26,7 +26,7 @@ const (
 // Changes is a session's diff.
 func (r *Runs) Changes(ctx context.Context, s *fleet.Session, req api.ChangesRequest) (api.Changes, error) {
 	changes, err := r.changesIn(ctx, s.Program.Dir, req, true)
-	if err == nil && req.Base == "" && req.Commit == "" {
+	if err == nil && req.Base == "" && req.Commit == "" && req.Since == "" {
 		r.recordChanges([]fleet.SessionID{s.ID}, changes)
 	}
 	return changes, err
@@ -35,11 +35,11 @@ func (r *Runs) Changes(ctx context.Context, s *fleet.Session, req api.ChangesReq
 func (r *Runs) changesIn(ctx context.Context, dir string, req api.ChangesRequest, withPatch bool) (api.Changes, error) {
 	ctx, cancel := context.WithTimeout(ctx, diffTimeout)
 	defer cancel()
-	git, base, name := worktree.Git{}, req.Base, cmp.Or(req.Base, "HEAD")
-	if w := r.ledger.Now().WorktreeAt(worktree.Resolve(dir)); w != nil && base == "" {
-		base, name = git.Base(ctx, w), w.BaseName()
+	git, name := worktree.Git{}, cmp.Or(req.Base, "HEAD")
+	if w := r.ledger.Now().WorktreeAt(worktree.Resolve(dir)); w != nil && req.Base == "" {
+		req.Base, name = git.Base(ctx, w), w.BaseName()
 	}
-	changes, err := git.Diff(ctx, dir, base, req.Commit, withPatch)
+	changes, err := git.Diff(ctx, dir, req, withPatch)
 	changes.Base = name
 	return changes, err
 }

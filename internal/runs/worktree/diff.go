@@ -28,7 +28,7 @@ const (
 // Diff compares a checkout, untracked files included, with where it forked from a base: a
 // revision, or empty for its own HEAD. A commit, if given, is compared in place of the checkout's
 // files. The patch is made only if asked for.
-func (g Git) Diff(ctx context.Context, dir, base, commit string, withPatch bool) (api.Changes, error) {
+func (g Git) Diff(ctx context.Context, dir string, req api.ChangesRequest, withPatch bool) (api.Changes, error) {
 	checkout, err := g.Find(ctx, dir)
 	if err != nil {
 		return api.Changes{}, err
@@ -36,12 +36,12 @@ func (g Git) Diff(ctx context.Context, dir, base, commit string, withPatch bool)
 		return api.Changes{}, fmt.Errorf("%s is in a repository, but in none of its checkouts", dir)
 	}
 	c := comparison{runner: g.in(checkout.Root), withPatch: withPatch, changes: api.Changes{Files: []api.FileChange{}}}
-	if commit != "" {
-		if c.of = c.commit(ctx, commit); c.of == "" {
-			return api.Changes{}, fmt.Errorf("%q names no commit in %s", commit, c.dir)
+	if req.Commit != "" {
+		if c.of = c.commit(ctx, req.Commit); c.of == "" {
+			return api.Changes{}, fmt.Errorf("%q names no commit in %s", req.Commit, c.dir)
 		}
 	}
-	if c.changes.Commit, err = c.forkPoint(ctx, base); err != nil {
+	if c.changes.Commit, err = c.forkPoint(ctx, req.Base); err != nil {
 		return api.Changes{}, err
 	}
 	if c.changes.Branch = c.of.Short(); c.of == "" {
@@ -49,6 +49,17 @@ func (g Git) Diff(ctx context.Context, dir, base, commit string, withPatch bool)
 	}
 	if c.changes.Branch == "" {
 		c.changes.Branch = c.commit(ctx, "HEAD").Short()
+	}
+	if req.Since != "" {
+		if err = c.mark(ctx, checkout.index); err == nil {
+			err = c.since(ctx, req.Since, req.Base != "")
+		}
+		if err != nil {
+			return api.Changes{}, err
+		}
+	} else if req.Mark {
+		// The diff is of use without one, as in a repository that cannot be written to.
+		_ = c.mark(ctx, checkout.index)
 	}
 	scratch, err := os.MkdirTemp("", "director-diff")
 	if err != nil {
