@@ -31,3 +31,15 @@ const (
 	PullApproved     PullReview = "approved"
 	ChangesRequested PullReview = "changes-requested"
 )
+
+// Open reports whether the pull request is neither merged nor closed.
+func (s PullState) Open() bool { return s == PullOpen || s == PullDraft }
+
+// Pull is a pull request as its forge last gave it. Its Number is zero if none is known. The tags are the stored format.
+type Pull struct {
+	Number int         `json:"number,omitempty"`
+	URL    string      `json:"url,omitempty"`
+	State  PullState   `json:"state,omitempty"`
+	Checks ChecksState `json:"checks,omitempty"`
+	Review PullReview  `json:"review,omitempty"`
+}

@@ -36,6 +36,8 @@ type Worktree struct {
 	// Base is the full ref, or else the commit, that its changes are measured against.
 	Base  string `json:"base"`
 	Start Commit `json:"start"`
+	// Push is empty until its branch has been seen on a remote.
+	Push Push `json:"push,omitzero"`
 
 	// Scratch is a reviewer's copy, which goes when the review is over.
 	Scratch bool `json:"scratch,omitempty"`

@@ -14,6 +14,7 @@ func sessionCommand(a *app) *cobra.Command {
 		outputCommand(a),
 		transcriptCommand(a),
 		diffCommand(a),
+		pullCommand(a),
 		workersCommand(a),
 		promptCommand(a),
 		waitCommand(a),

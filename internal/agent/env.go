@@ -63,6 +63,12 @@ func (e Env) path() []string {
 	return []string{"/usr/local/bin", "/usr/bin", "/bin"}
 }
 
+// Find is the path of a program on this environment's PATH, or nothing.
+func (e Env) Find(program string) string {
+	path, _ := e.lookPath(program, "/")
+	return path
+}
+
 // lookPath finds a program as a shell would with this environment, in that folder.
 func (e Env) lookPath(program, dir string) (string, error) {
 	folders, advice := e.path(), "is not on your PATH: install it, or give its full path"

@@ -13,6 +13,15 @@ type PullRequest struct {
 	Error string `json:"error"`
 }
 
+// PullRequestOf is a worktree's pull request as clients see it. The worktree may be nil.
+func PullRequestOf(w *fleet.Worktree) PullRequest {
+	if w == nil {
+		return PullRequest{}
+	}
+	p := w.Push.Pull
+	return PullRequest{Number: p.Number, URL: p.URL, State: p.State, Checks: p.Checks, Review: p.Review, Error: w.Push.Error}
+}
+
 // PullWish pushes a session's branch and opens its pull request. With DryRun it only says what it would do.
 type PullWish struct {
 	Session string   `json:"session"`
@@ -30,8 +39,15 @@ type PullResult struct {
 	Branch  string          `json:"branch"`
 	Base    string          `json:"base"`
 	Remote  string          `json:"remote"`
-	Title   string          `json:"title"`
+	// Repository is where the pull request is, as HOST/OWNER/NAME.
+	Repository string `json:"repository"`
+	// Title and Body are those of a new pull request. One that existed keeps its own.
+	Title string `json:"title"`
+	Body  string `json:"body"`
+	// Commits counts the branch's own, and Carried those of its base that the remote's base lacks.
+	Commits int `json:"commits"`
+	Carried int `json:"carried"`
 	// Existed means that it was open before, so that the branch is only pushed.
 	Existed     bool        `json:"existed"`
-	PullRequest PullRequest `json:"pull_request"`
+	PullRequest PullRequest `json:"pull_request,omitzero"`
 }

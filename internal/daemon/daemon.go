@@ -13,6 +13,7 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"director/internal/api"
+	"director/internal/forge"
 	"director/internal/home"
 	"director/internal/ledger"
 	"director/internal/library"
@@ -41,6 +42,7 @@ type daemon struct {
 	meters      *usage.Meters
 	terminals   *terminals.Manager
 	runs        *runs.Runs
+	forge       *forge.Forge
 	library     *library.Library
 	successions *succession.Successions
 	alerts      *alerts.Alerts
@@ -86,7 +88,7 @@ func Run(ctx context.Context, h home.Home, ready func()) error {
 
 	defer start(d.meters.Run).Stop()
 	defer start(d.terminals.Run).Stop()
-	defer start(d.runs.Run, d.successions.Run, d.alerts.Run, d.hosts.Run).Stop()
+	defer start(d.runs.Run, d.forge.Run, d.successions.Run, d.alerts.Run, d.hosts.Run).Stop()
 	select {
 	case <-d.terminals.CaughtUp():
 	case <-time.After(catchUpTimeout):
@@ -121,6 +123,7 @@ func (d *daemon) wire(stopping context.Context) (err error) {
 		return err
 	}
 	d.runs = runs.New(d.home, d.ledger, d.settings, d.terminals)
+	d.forge = forge.New(d.ledger)
 	d.library = library.New(d.ledger, d.settings)
 	d.successions = succession.New(stopping, d.ledger, d.settings, d.terminals, d.library)
 	d.hosts = remote.New(d.home, func(alert api.Alert) { d.alerts.TellPerson(alert) })

@@ -77,6 +77,8 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ShowWorktree, d.showWorktree)
 	answer(r, api.RemoveWorktree, d.removeWorktree)
 	answer(r, api.Trust, d.trust)
+	answer(r, api.OpenPull, d.openPull)
+	answer(r, api.SendFeedback, d.sendFeedback)
 
 	answer(r, api.ListWorkflows, d.listWorkflows)
 	answer(r, api.ShowWorkflow, d.showWorkflow)

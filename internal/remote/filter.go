@@ -22,7 +22,7 @@ const (
 // What a field holds, by its name.
 var (
 	idFields    = []string{"id", "session", "sessions", "supervisor", "parent", "mission", "assignee", "heir", "dialog", "from", "to", "removed", "viewed", "run", "author", "reviewer", "on_behalf_of", "successor", "collides_with"}
-	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "model", "last_model", "unpriced_models", "tool", "passage", "conversation", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "base", "path", "outlook"}
+	labelFields = []string{"name", "from_name", "title", "label", "badge", "agent", "model", "last_model", "unpriced_models", "tool", "passage", "conversation", "dir", "error", "warnings", "explanation", "attention_reason", "branch", "base", "remote", "repository", "url", "path", "outlook"}
 )
 
 // border is all that is done to JSON between this machine and a host.
