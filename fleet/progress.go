@@ -74,7 +74,7 @@ func (f *Fleet) turnIsDue(s *Session) bool {
 	if s.State != Ready && s.State != Waiting || s.limited() {
 		return false
 	}
-	return !s.TurnDue.IsZero() || f.HasFreePrompt(s) || s.IsAgent() && f.WakeDue(s.ID)
+	return !s.TurnDue.IsZero() || f.HasFreePrompt(s) || s.IsAgent() && f.WakeDue(s.ID) || s.Update.Merging != "" && f.hasPending(s)
 }
 
 // hasPending reports whether a session would start a turn if nothing held it.
@@ -83,10 +83,11 @@ func (f *Fleet) hasPending(s *Session) bool {
 }
 
 // Settle draws the conclusions that no single event brings, and so must end every change. It follows the
-// budgets and the reserve, times the turns that are due, and tells each Supervisor of a session that has nothing left to wait for.
+// budgets and the reserve, begins updates, times the turns that are due, and tells each Supervisor of a session that has nothing left to wait for.
 func (f *Fleet) Settle(now time.Time) {
 	f.tellOfBudgets(now)
 	f.followHolds(now)
+	f.beginUpdates()
 	var untold []*Session
 	for id, was := range f.Sessions {
 		switch due := was.IsAgent() && f.turnIsDue(was); {

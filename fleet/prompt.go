@@ -83,7 +83,7 @@ func (f *Fleet) EnqueueFrom(sender, id SessionID, prompt PromptID, text string) 
 	case len(queued) >= maxQueued || bytes > maxQueuedBytes:
 		return fmt.Errorf("session %s is at its limit of %d queued prompts or 8 MiB: wait for it, or drop them with --cancel", s, maxQueued)
 	}
-	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: text, From: sender, Guest: s.Process.Guest}))
+	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: f.withNews(id, text), From: sender, Guest: s.Process.Guest}))
 	return nil
 }
 
@@ -94,7 +94,7 @@ func (f *Fleet) IsQueued(id SessionID, prompt PromptID) bool {
 
 // BeginPrompt records that the first prompt is being typed, if it is still the given one.
 func (f *Fleet) BeginPrompt(id SessionID, prompt PromptID) {
-	if queued := f.Queued(id); len(queued) > 0 && f.Sessions[id].keepsForSuccessor(queued[0]) {
+	if queued := f.Queued(id); len(queued) > 0 && f.Sessions[id].keepsBack(queued[0]) {
 		return
 	}
 	f.editFirstPrompt(id, prompt, func(p *Prompt) { p.Begun, p.Held, p.HeldSince = f.Sessions[id].Process.Launch, "", time.Time{} })
@@ -135,12 +135,17 @@ func (f *Fleet) ExpectTurn(id SessionID, text string, now time.Time) {
 }
 
 // TakesPrompt reports whether the session is to be given anybody's prompt now, if there is one.
-func (s *Session) TakesPrompt() bool { return s.AtPrompt() && !s.Paused() && !s.Succession.Leaving }
+func (s *Session) TakesPrompt() bool {
+	return s.AtPrompt() && !s.Paused() && !s.Succession.Leaving && s.Update.Merging == ""
+}
+
+// keepsBack reports whether a prompt must wait for a successor, or for the session's files to hold still.
+func (s *Session) keepsBack(p Prompt) bool { return s.keepsForSuccessor(p) || s.Update.Merging != "" }
 
 // HasFreePrompt reports whether a session's first prompt is one that no pause holds back.
 func (f *Fleet) HasFreePrompt(s *Session) bool {
 	queued := f.Queued(s.ID)
-	return len(queued) > 0 && !s.keepsForSuccessor(queued[0]) && !s.limited() && (!s.held() || queued[0].isPersons())
+	return len(queued) > 0 && !s.keepsBack(queued[0]) && !s.limited() && (!s.held() || queued[0].isPersons())
 }
 
 // AtPrompt reports whether the session would take a prompt now.
@@ -152,7 +157,7 @@ func (s *Session) AtPrompt() bool {
 // began is over, or it is blocked or has ended.
 func (f *Fleet) Settled(id SessionID) bool {
 	s := f.Sessions[id]
-	return !s.Live() || s.State == Blocked || s.AtPrompt() && f.Queues[id] == nil
+	return !s.Live() || s.State == Blocked || s.AtPrompt() && f.Queues[id] == nil && s.Update.Merging == ""
 }
 
 // CheckAnswer says whether a session, or the person, may answer a dialog of a given kind.

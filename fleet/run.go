@@ -101,13 +101,17 @@ func (f *Fleet) StartRun(r Run, now time.Time) error {
 			return errors.New("reviewed work lands on a local branch other than its own: name that with --base")
 		}
 	}
+	f.addRun(&r, seat)
+	return nil
+}
+
+func (f *Fleet) addRun(r *Run, seat Seat) {
 	closed := slices.DeleteFunc(f.History(), func(r *Run) bool { return f.Stage(r).Open() })
 	for _, old := range closed[:max(0, len(closed)-maxClosedRuns)] {
 		delete(f.Runs, old.ID)
 	}
-	f.Runs[r.ID] = &r
+	f.Runs[r.ID] = r
 	f.seat(r.Author, r.ID, seat)
-	return nil
 }
 
 // Undertake makes a mission of a session's task, under the session's name, and puts it on that.

@@ -30,6 +30,7 @@ type Session struct {
 	// Worktree is the one that was made for it.
 	Worktree WorktreeID `json:"worktree,omitempty"`
 	Changes  Changes    `json:"changes,omitzero"`
+	Update   BaseUpdate `json:"update,omitzero"`
 
 	Program Program `json:"program"`
 	Process Process `json:"process"`

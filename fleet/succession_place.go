@@ -43,7 +43,7 @@ func (s *Session) takePlace(old *Session, hadTurn bool) {
 	s.Succession = Succession{}
 	s.Name, s.Declared, s.Supervisor, s.Parent, s.Depth, s.Mission = old.Name, old.Declared, old.Supervisor, old.Parent, old.Depth, old.Mission
 	s.Run, s.Seat, s.Worktree, s.Changes = old.Run, old.Seat, old.Worktree, old.Changes
-	s.Raise, s.Snoozed, s.SnoozedUntil = old.Raise, old.Snoozed, old.SnoozedUntil
+	s.Raise, s.Snoozed, s.SnoozedUntil, s.Update = old.Raise, old.Snoozed, old.SnoozedUntil, old.Update
 	switch {
 	case s.InTurn: // It has set to work without being told.
 		s.Aside, s.HadTurn = "", true

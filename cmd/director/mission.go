@@ -24,6 +24,7 @@ func missionCommand(a *app) *cobra.Command {
 		missionBudgetCommand(a),
 		missionRenameCommand(a),
 		missionWhyCommand(a),
+		missionFinishCommand(a),
 		missionMoveCommand(a, "complete", fleet.Complete, "Mark a mission as done. Its sessions go on"),
 		missionMoveCommand(a, "remove", fleet.Removed, "Put a mission out of sight. Its sessions go on"),
 		missionMoveCommand(a, "reopen", fleet.Active, "Make a complete or removed mission active again"),

@@ -14,6 +14,8 @@ func sessionCommand(a *app) *cobra.Command {
 		outputCommand(a),
 		transcriptCommand(a),
 		diffCommand(a),
+		updateCommand(a),
+		reviewCommand(a),
 		pullCommand(a),
 		workersCommand(a),
 		promptCommand(a),

@@ -18,7 +18,7 @@ type UpdateOutcome string
 const (
 	UpToDate UpdateOutcome = "up-to-date"
 	Updated  UpdateOutcome = "updated"
-	// UpdateConflicts has gone to the agent as a prompt.
+	// UpdateConflicts goes to the agent as a prompt, if there is one.
 	UpdateConflicts UpdateOutcome = "conflict"
 	// UpdateWaits is made when the session's turn ends.
 	UpdateWaits UpdateOutcome = "waiting"
@@ -31,4 +31,10 @@ type BaseUpdate struct {
 	Branch    string          `json:"branch"`
 	Base      string          `json:"base"`
 	Conflicts []string        `json:"conflicts"`
+	// Uncommitted means that the Conflicts are with work that is not committed, so that nothing was tried.
+	Uncommitted bool `json:"uncommitted"`
+	// Prompted means that the Conflicts have gone to an agent. Otherwise nothing was changed.
+	Prompted bool `json:"prompted"`
+	// StaleSubmodules could not follow, as the commits that they need are not on this machine.
+	StaleSubmodules []string `json:"stale_submodules"`
 }

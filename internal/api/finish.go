@@ -22,9 +22,12 @@ type Finish struct {
 type FinishStep struct {
 	Session fleet.SessionID `json:"session"`
 	Name    string          `json:"name"`
+	Number  int             `json:"number"`
 	Branch  string          `json:"branch"`
 	Stop    bool            `json:"stop"`
 	Remove  bool            `json:"remove"`
+	// CancelsRun means that its reviewed run is given up.
+	CancelsRun bool `json:"cancels_run"`
 	// Reason says why it is kept.
 	Reason string `json:"reason"`
 }

@@ -77,6 +77,9 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ShowWorktree, d.showWorktree)
 	answer(r, api.RemoveWorktree, d.removeWorktree)
 	answer(r, api.Trust, d.trust)
+	answer(r, api.UpdateBase, d.updateBase)
+	answer(r, api.Review, d.review)
+	answer(r, api.FinishMission, d.finishMission)
 	answer(r, api.OpenPull, d.openPull)
 	answer(r, api.SendFeedback, d.sendFeedback)
 

@@ -55,6 +55,9 @@ func (r *Runs) doChores(ctx context.Context) {
 			if s.Live() && state.Spent(s) {
 				begin(chore{"stop a reviewer", string(id)}, func() { r.stopReviewer(ctx, s) })
 			}
+			if w := s.Update.Merging; w != "" {
+				begin(chore{"update a branch", string(w)}, func() { r.makeDueUpdate(w) })
+			}
 		}
 		for id, w := range state.Worktrees {
 			if state.Leftover(w) {

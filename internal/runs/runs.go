@@ -31,6 +31,7 @@ type Runs struct {
 	group     *async.Group
 	// inherited is the fleet as the last daemon left it.
 	inherited *ledger.State
+	updates   baseUpdates
 	// Landings in one repository take turns. So do removals, as one worktree may count on another's copy of a commit.
 	landings, removals worktree.Turns
 }

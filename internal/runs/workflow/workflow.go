@@ -17,8 +17,8 @@ import (
 	"director/internal/config/tomlfile"
 )
 
-// reviewed is the built-in workflow that lends its prompts and rounds to a file that leaves them out.
-const reviewed fleet.WorkflowName = "standalone-with-review"
+// Reviewed is the built-in workflow that lends its prompts and rounds to a file that leaves them out.
+const Reviewed fleet.WorkflowName = "standalone-with-review"
 
 // maxRounds is the most rounds of review that can be asked for.
 const maxRounds = 20
@@ -84,7 +84,7 @@ type Catalog map[fleet.WorkflowName]*Workflow
 func Load(configDir string) Catalog {
 	builtIn, _ := fs.Sub(assets.Files, "workflows")
 	c := read(builtIn, "")
-	lender := c[reviewed]
+	lender := c[Reviewed]
 	dir := filepath.Join(configDir, "workflows")
 	maps.Copy(c, read(tomlfile.Dir(dir), dir))
 	for _, w := range c {

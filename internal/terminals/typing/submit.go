@@ -59,7 +59,10 @@ func (t *Typist) begin(ctx context.Context, p fleet.Prompt) (Obstacle, error) {
 	}
 	if err == nil {
 		_, err = t.Launch.Change(func(f *fleet.Fleet) error {
-			f.BeginPrompt(t.Launch.SessionID, p.ID)
+			// The news of an update may have been added to the text that was loaded.
+			if queued := f.Queued(t.Launch.SessionID); len(queued) > 0 && queued[0].Text == p.Text {
+				f.BeginPrompt(t.Launch.SessionID, p.ID)
+			}
 			return nil
 		})
 	}
