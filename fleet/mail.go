@@ -36,7 +36,7 @@ const (
 
 // isNotice reports whether the mail is about its sender's state.
 func (k MailKind) isNotice() bool {
-	return k != Message && k != Report && k != Raised && k != NoticeTask && k != NoticeBudget && k != NoticeSuccession
+	return k != Message && k != Report && k != Raised && k != NoticeTask && k != NoticeBudget && k != NoticeSuccession && k != NoticeCollision
 }
 
 // Mail is one item in an inbox. The tags are the stored format.

@@ -45,6 +45,12 @@ type Worktree struct {
 	Untrusted bool `json:"untrusted,omitempty"`
 	// Removing is set while it is being deleted. No session starts in it then.
 	Removing bool `json:"removing,omitempty"`
+
+	Footprint Footprint `json:"footprint,omitzero"`
+	// ComparisonsDue counts the turns that have ended since it was last compared with those that it may collide with.
+	ComparisonsDue int `json:"comparisons_due,omitempty"`
+	// Collisions is by the other worktree, which has the same.
+	Collisions map[WorktreeID]Collision `json:"collisions,omitempty"`
 }
 
 // Target is the local branch that the worktree's work is for, if its base is one.

@@ -13,8 +13,8 @@ import (
 
 func doctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "doctor", Short: "Check tmux, the agents, the config, the terminal and the daemon",
-		Long:    "Check tmux, the agents, the config, the terminal and the daemon, and say how to mend what is wrong.\nIt fails on a problem, and not on a warning. If notify.ntfy is set, it sends a test push.",
+		Use: "doctor", Short: "Check tmux, git, the agents, the config, the terminal and the daemon",
+		Long:    "Check tmux, git, the agents, the config, the terminal and the daemon, and say how to mend what is wrong.\nIt fails on a problem, and not on a warning. If notify.ntfy is set, it sends a test push.",
 		Example: "  director doctor",
 		Args:    takes(0, 0),
 		RunE: a.run(func([]string) error {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"director/fleet"
 	"director/internal/api"
 )
@@ -33,6 +35,14 @@ func (n names) session(id fleet.SessionID) string {
 		return label(s)
 	}
 	return orDash(id)
+}
+
+func (n names) sessionList(ids fleet.SessionIDs) string {
+	var labels []string
+	for _, id := range ids.All() {
+		labels = append(labels, n.session(id))
+	}
+	return strings.Join(labels, ", ")
 }
 
 func (n names) mission(id fleet.MissionID) string {

@@ -54,6 +54,7 @@ func showSession(a *app, ref api.SessionRef) error {
 			{"folder", s.Dir},
 			{"branch", branchWords(s)},
 			{"base", s.Base},
+			{"collides with", n.sessionList(s.CollidesWith)},
 			{"pull request", pullWords(s.PullRequest)},
 			{"run", seatWords(s)},
 			{"process", process},

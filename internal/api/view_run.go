@@ -52,6 +52,7 @@ func workOf(f *fleet.Fleet, s *fleet.Session) Work {
 	view := Work{Branch: s.Changes.Branch, FilesChanged: s.Changes.Files, Added: s.Changes.Added, Removed: s.Changes.Removed}
 	if w := f.Worktrees[s.Worktree]; w != nil {
 		view.Worktree, view.Base, view.Untrusted = w.Path, w.BaseName(), w.Untrusted
+		view.CollidesWith = f.CollidesWith(s)
 		view.PullRequest = PullRequestOf(w)
 	}
 	if r := f.Runs[s.Run]; r != nil {

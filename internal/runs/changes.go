@@ -27,7 +27,7 @@ const (
 func (r *Runs) Changes(ctx context.Context, s *fleet.Session, req api.ChangesRequest) (api.Changes, error) {
 	changes, err := r.changesIn(ctx, s.Program.Dir, req, true)
 	if err == nil && req.Base == "" && req.Commit == "" && req.Since == "" {
-		r.recordChanges([]fleet.SessionID{s.ID}, changes)
+		r.recordChanges(ctx, s.Program.Dir, measurement{[]fleet.SessionID{s.ID}, isAtRest(s)}, changes)
 	}
 	return changes, err
 }
@@ -44,9 +44,27 @@ func (r *Runs) changesIn(ctx context.Context, dir string, req api.ChangesRequest
 	return changes, err
 }
 
-func (r *Runs) recordChanges(ids []fleet.SessionID, c api.Changes) {
+// measurement is who waits for a folder to be measured.
+type measurement struct {
+	sessions []fleet.SessionID
+	// atRest means that one of them is between turns, which is when collisions are looked for.
+	atRest bool
+}
+
+func isAtRest(s *fleet.Session) bool { return s.State != fleet.Working && s.State != fleet.Blocked }
+
+func (r *Runs) recordChanges(ctx context.Context, dir string, m measurement, c api.Changes) {
+	state := r.ledger.Now()
+	var footprint fleet.Footprint
+	w := state.WorktreeAt(worktree.Resolve(dir))
+	if w != nil {
+		footprint = worktree.Git{}.Footprint(ctx, w, c, state.IsBase(w))
+	}
 	r.ledger.Record(func(f *fleet.Fleet) {
-		for _, id := range ids {
+		if w != nil {
+			f.SetFootprint(w.ID, footprint, m.atRest)
+		}
+		for _, id := range m.sessions {
 			f.Measure(id, fleet.Changes{Branch: c.Branch, Files: c.FilesChanged, Added: c.Added, Removed: c.Removed})
 		}
 	})
@@ -57,7 +75,7 @@ func (r *Runs) recordChanges(ids []fleet.SessionID, c api.Changes) {
 func (r *Runs) measureChanges(ctx context.Context) {
 	was, remeasured := r.inherited, time.Now()
 	// due has the sessions that wait for each folder, and busy the folders that are being measured.
-	due, busy := map[string][]fleet.SessionID{}, map[string]<-chan struct{}{}
+	due, busy := map[string]measurement{}, map[string]<-chan struct{}{}
 	var finished async.Event
 	for ctx.Err() == nil {
 		state, remeasure, anyFinished := r.ledger.Now(), time.Since(remeasured) >= remeasureInterval, finished.Next()
@@ -66,8 +84,12 @@ func (r *Runs) measureChanges(ctx context.Context) {
 			works := s.State == fleet.Working && s.Changes.Branch != ""
 			old := was.Sessions[id]
 			wanted := old == nil || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && remeasure
-			if wanted && !slices.Contains(due[s.Program.Dir], id) {
-				due[s.Program.Dir] = append(due[s.Program.Dir], id)
+			if m := due[s.Program.Dir]; wanted {
+				if !slices.Contains(m.sessions, id) {
+					m.sessions = append(m.sessions, id)
+				}
+				m.atRest = m.atRest || isAtRest(s)
+				due[s.Program.Dir] = m
 			}
 			if works && next == nil {
 				next = time.After(remeasureInterval - time.Since(remeasured))
@@ -75,10 +97,10 @@ func (r *Runs) measureChanges(ctx context.Context) {
 		}
 		maps.DeleteFunc(busy, func(_ string, done <-chan struct{}) bool { return isClosed(done) })
 		begun := time.Now()
-		for dir, sessions := range due {
+		for dir, m := range due {
 			if busy[dir] == nil {
 				delete(due, dir)
-				busy[dir] = r.measure(dir, sessions, finished.Fire)
+				busy[dir] = r.measure(dir, m, finished.Fire)
 			}
 		}
 		async.Sleep(ctx, restFactor*time.Since(begun))
@@ -97,7 +119,7 @@ func (r *Runs) measureChanges(ctx context.Context) {
 
 // measure returns once a folder is measured, or has proved slow. The channel is closed, and
 // finished called, when it may be measured again.
-func (r *Runs) measure(dir string, sessions []fleet.SessionID, finished func()) <-chan struct{} {
+func (r *Runs) measure(dir string, m measurement, finished func()) <-chan struct{} {
 	done := make(chan struct{})
 	r.group.Go(func(ctx context.Context) {
 		defer finished()
@@ -107,7 +129,7 @@ func (r *Runs) measure(dir string, sessions []fleet.SessionID, finished func()) 
 			return
 		}
 		if changes, err := r.changesIn(ctx, dir, api.ChangesRequest{}, false); err == nil {
-			r.recordChanges(sessions, changes)
+			r.recordChanges(ctx, dir, m, changes)
 		}
 		if took := time.Since(begun); took > slowMeasure {
 			async.Sleep(ctx, restFactor*took)

@@ -23,6 +23,8 @@ const (
 	maxPatch = 2 << 20
 	// maxListed is how many files a diff names. It counts them all.
 	maxListed = 2000
+	// maxPicked is how many changed files are named to git, which spares it a second look at all the others.
+	maxPicked = 50
 )
 
 // Diff compares a checkout, untracked files included, with where it forked from a base: a
@@ -191,8 +193,14 @@ func (c *comparison) setLargeAside(ctx context.Context) ([]string, error) {
 	if err != nil || printed == "" {
 		return nil, err
 	}
-	pathspecs := []string{"--", "."}
-	for _, path := range entries(printed) {
+	changed, pathspecs := entries(printed), []string{"--", "."}
+	if len(changed) <= maxPicked {
+		pathspecs = pathspecs[:1]
+		for _, path := range changed {
+			pathspecs = append(pathspecs, ":(literal)"+path)
+		}
+	}
+	for _, path := range changed {
 		if c.of == "" && c.isLarge(path) && len(pathspecs) < maxListed {
 			pathspecs = append(pathspecs, ":(exclude,literal)"+path)
 			c.add(api.FileChange{Path: path, Binary: true})

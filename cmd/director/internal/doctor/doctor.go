@@ -46,7 +46,7 @@ type Finding struct {
 func Examine(ctx context.Context, h home.Home, checkLooks func(home.Home, config.Config) error) []Finding {
 	engine := checkTmux()
 	settings, err := config.Load(h.ConfigFile())
-	findings := slices.Concat([]Finding{engine, checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), []Finding{checkGH()}, checkTerminal(settings.Keys.Back()), checkLogout(), checkPush(ctx, settings.Notify))
+	findings := slices.Concat([]Finding{engine, checkGit(ctx), checkConfig(h, cmp.Or(err, checkLooks(h, settings)))}, checkAgents(h, settings), []Finding{checkGH()}, checkTerminal(settings.Keys.Back()), checkLogout(), checkPush(ctx, settings.Notify))
 	if engine.Verdict == OK {
 		findings = append(findings, checkDaemon(ctx, h)...)
 	}
