@@ -1,11 +1,9 @@
 package fleet
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 )
 
 // NoticeCollision tells a Supervisor that the work of two sessions conflicts. Its sender is one of them.

@@ -86,6 +86,7 @@ func (f *Fleet) hasPending(s *Session) bool {
 // budgets and the reserve, begins updates, times the turns that are due, and tells each Supervisor of a session that has nothing left to wait for.
 func (f *Fleet) Settle(now time.Time) {
 	f.tellOfBudgets(now)
+	f.tellOfCollisions(now)
 	f.followHolds(now)
 	f.beginUpdates()
 	var untold []*Session

@@ -63,6 +63,9 @@ func (r *Runs) doChores(ctx context.Context) {
 			if state.Leftover(w) {
 				begin(chore{"remove a copy", string(id)}, func() { r.removeReviewCopy(w) })
 			}
+			if w.ComparisonsDue > 0 {
+				begin(chore{"find collisions", w.GitDir}, func() { r.findCollisions(ctx, w.GitDir) })
+			}
 		}
 		select {
 		case c := <-done:
