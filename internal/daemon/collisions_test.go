@@ -65,27 +65,26 @@ func TestACollisionIsListedAndToldOnceUntilItIsResolved(t *testing.T) {
 }
 
 func TestOnlyATurnsEndRunsGitAndOnlyASharedPathAMerge(t *testing.T) {
-	f := newFleet(t)
-	log := f.Write("git.calls", "")
-	f = wrapGit(f, `echo "$*" >>'`+log+`'`)
+	f := wrapGit(newFleet(t), `echo "$*" >>"$HOME/calls.$PPID"`)
+	daemonsCalls := func() string { return contents(f, f.Dir, fmt.Sprint("calls.", f.Daemon().PID)) }
 	repo := f.Repository("repo")
 	a, b, c := f.Puppet("a", repo, "--worktree"), f.Puppet("b", repo, "--worktree"), f.Puppet("c", repo, "--worktree")
 	turnOf(f, a, "echo a >README", 1)
 	turnOf(f, b, "echo b >b", 1)
-	equal(t, strings.Contains(contents(f, log), "merge-tree"), false)
+	equal(t, strings.Contains(daemonsCalls(), "merge-tree"), false)
 
 	// A daemon that starts knows the paths, and leaves the idle alone whatever else goes on.
 	f.KillDaemon()
-	f.Write("git.calls", "")
 	outside := f.Puppet("outside")
 	outside.Become(fleet.Working)
 	outside.Become(fleet.Waiting)
 	turnOf(f, c, "echo c >README", 1)
 	awaitCollisions(f, c, a.ID)
-	calls := contents(f, log)
+	calls := daemonsCalls()
 	mentions(t, calls, "merge-tree")
 	equal(t, strings.Contains(calls, b.Dir+" "), false)
-	equal(t, strings.Contains(calls[:strings.Index(calls, c.Dir+" ")], a.Dir+" "), false)
+	beforeTheTurn, _, _ := strings.Cut(calls, c.Dir+" ")
+	equal(t, strings.Contains(beforeTheTurn, a.Dir+" "), false)
 }
 
 func TestAnOldGitFindsNoCollisionsAndDoesTheRest(t *testing.T) {
