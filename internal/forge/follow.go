@@ -10,19 +10,16 @@ import (
 	"director/internal/ledger"
 )
 
-var errRemoved = errors.New("the worktree has been removed")
-
 // follow has a timer only while some branch is followed.
 func (f *Forge) follow(ctx context.Context) {
 	for ctx.Err() == nil {
+		f.asking.Lock()
 		state, rescheduled := f.ledger.Now(), f.rescheduled.Next()
 		c, batch, at := f.plan(state)
 		if len(batch) > 0 {
-			f.asking.Lock()
 			_ = f.refresh(ctx, c, batch...) // The worktrees have any error.
-			f.asking.Unlock()
-			continue
 		}
+		f.asking.Unlock()
 		var due <-chan time.Time
 		if !at.IsZero() {
 			due = time.After(time.Until(at))
@@ -67,17 +64,7 @@ func (f *Forge) followed(state *fleet.Fleet) (branches []branch) {
 }
 
 // refresh asks about some branches and records the answers. It needs asking. It fails if any is in doubt.
-func (f *Forge) refresh(ctx context.Context, c client, wanted ...*fleet.Worktree) error {
-	// Their records may have changed during the wait for asking.
-	var batch []*fleet.Worktree
-	for _, was := range wanted {
-		if w := f.ledger.Now().Worktrees[was.ID]; w != nil {
-			batch = append(batch, w)
-		}
-	}
-	if len(batch) == 0 {
-		return errRemoved
-	}
+func (f *Forge) refresh(ctx context.Context, c client, batch ...*fleet.Worktree) error {
 	answers, left, err := c.statuses(ctx, batch)
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -17,6 +17,8 @@ import (
 // pushTimeout leaves room for a hook that runs tests.
 const pushTimeout = 30 * time.Minute
 
+var errRemoved = errors.New("the worktree has been removed")
+
 // Open pushes a session's branch, and opens its pull request unless one is open.
 // All that can be refused without the network is refused before the push.
 func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, wish api.PullWish) (api.PullResult, error) {
@@ -58,8 +60,8 @@ func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, 
 	f.environments[repository] = env
 	f.schedule.asked[w.ID] = question{time.Now(), work.Commit} // It is asked about below.
 	f.mu.Unlock()
-	f.ledger.Record(func(state *fleet.Fleet) { state.NotePush(w.ID, work.Commit, repository, owner, time.Now()) })
-	if err := f.ensurePull(ctx, c, w, &result, wish.Draft); err != nil {
+	pushed := f.ledger.Record(func(state *fleet.Fleet) { state.NotePush(w.ID, work.Commit, repository, owner, time.Now()) })
+	if err := f.ensurePull(ctx, c, pushed.Worktrees[w.ID], &result, wish.Draft); err != nil {
 		return api.PullResult{}, fmt.Errorf("%s was pushed to %s, but %w", w.Branch, work.Head.Name, err)
 	}
 	return result, nil
@@ -67,6 +69,9 @@ func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, 
 
 // ensurePull needs asking.
 func (f *Forge) ensurePull(ctx context.Context, c client, w *fleet.Worktree, result *api.PullResult, draft bool) error {
+	if w == nil {
+		return errRemoved
+	}
 	err := f.refresh(ctx, c, w)
 	if w = f.ledger.Now().Worktrees[w.ID]; w == nil {
 		return errRemoved
