@@ -35,6 +35,10 @@ tasks:
     desc: Run the tests of pushes, against ntfy servers of their own on loopback (needs ntfy and sshd)
     cmds: ["go test -tags ntfy -count 1 ./internal/notify/push {{.CLI_ARGS}}"]
 
+  test:gh:
+    desc: Run the tests of pull requests, with the real gh against a stand-in on a unix socket (needs gh and ssh)
+    cmds: ["go test -tags gh -count 1 ./internal/forge {{.CLI_ARGS}}"]
+
   test:upgrade:
     desc: Take over live fleets of the last release, which is built from the git history
     vars: { RELEASE: e6dfcc5, DIR: "{{.ROOT_DIR}}/.cache/release" }
@@ -58,7 +62,7 @@ tasks:
     cmds:
       - if gofmt -l assets cmd fleet internal store tui | grep .; then exit 1; fi
       - golangci-lint run
-      - go vet -tags agents,bench,ntfy,picture,root,soak,ssh,upgrade ./...
+      - go vet -tags agents,bench,gh,ntfy,picture,root,soak,ssh,upgrade ./...
       - GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
   bench:
