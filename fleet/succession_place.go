@@ -132,6 +132,9 @@ func (f *Fleet) moveLinks(from, to SessionID) {
 			replace(&r.Rounds[i].Reviewer, from, to)
 		}
 	}
+	if j := f.LandingOf(s.Worktree); j != nil {
+		replace(&edit(f.Landings, j.ID).Session, from, to)
+	}
 	if f.Worktrees[s.Worktree] != nil {
 		replace(&edit(f.Worktrees, s.Worktree).Session, from, to)
 	}

@@ -36,6 +36,10 @@ type Worktree struct {
 	// Base is the full ref, or else the commit, that its changes are measured against.
 	Base  string `json:"base"`
 	Start Commit `json:"start"`
+	// Landing is its latest, until that has ended and there is new work.
+	Landing LandingID `json:"landing,omitempty"`
+	// Squashed is the latest of its work that has landed as one commit.
+	Squashed Squash `json:"squashed,omitzero"`
 	// Push is empty until its branch has been seen on a remote.
 	Push Push `json:"push,omitzero"`
 
@@ -137,13 +141,13 @@ func (f *Fleet) KeepWorktree(id WorktreeID) {
 	}
 }
 
-// CheckUnused refuses to let a worktree go while a run or a session needs it. Force overrules a
-// session, but no run: that can be cancelled. Resolve names a session's folder without links.
+// CheckUnused refuses to let a worktree go while a run, a landing or a session needs it. Force overrules
+// only a session, as the others can be cancelled. Resolve names a session's folder without links.
 func (f *Fleet) CheckUnused(w *Worktree, force bool, resolve func(dir string) string) error {
-	for _, r := range f.Runs {
-		if f.Needs(r, w) {
-			return fmt.Errorf("its run %s has neither landed nor been cancelled", r)
-		}
+	if r := f.reviewOf(w); r != nil {
+		return fmt.Errorf("its run %s has neither landed nor been cancelled", r)
+	} else if err := f.checkNoLanding(w); err != nil {
+		return err
 	}
 	if in := f.Occupants(w, resolve); !force && len(in) > 0 {
 		return fmt.Errorf("session %s is in it", in[0])

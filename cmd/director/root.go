@@ -42,6 +42,7 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 		missionCommand(a),
 		workflowCommand(a),
 		worktreeCommand(a),
+		landingCommand(a),
 		agentCommand(a),
 		messageCommand(a),
 		eventsCommand(a),

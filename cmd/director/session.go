@@ -14,6 +14,7 @@ func sessionCommand(a *app) *cobra.Command {
 		outputCommand(a),
 		transcriptCommand(a),
 		diffCommand(a),
+		landWorkCommand(a),
 		updateCommand(a),
 		reviewCommand(a),
 		pullCommand(a),

@@ -10,7 +10,8 @@ import (
 )
 
 func teamCommand(a *app) *cobra.Command {
-	cmd := group("team", "Start, prompt and stop this session's Workers", teamSpawnCommand(a), teamPromptCommand(a), teamStopCommand(a))
+	cmd := group("team", "Start, prompt and stop this session's Workers, and land their work",
+		teamSpawnCommand(a), teamPromptCommand(a), teamStopCommand(a), teamLandCommand(a))
 	cmd.Long = `These are for an agent that hands work down. It may run them without asking, from its sandbox too,
 because they reach only agents below it and run no command that it chooses.
 limits.team bounds them, and supervision.team_commands = false makes them ask.`

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"director/fleet"
@@ -23,6 +24,8 @@ type Landing struct {
 	Reason string `json:"reason"`
 	// Output is the end of what a failed check printed.
 	Output string `json:"output"`
+	// Removed means that the session and its worktree have gone, as was asked.
+	Removed bool `json:"removed"`
 }
 
 // LandWorkRequest lands sessions' work on their bases, in turn.
@@ -59,6 +62,32 @@ type LandingPlan struct {
 	Checks []string `json:"checks"`
 	// Queued counts the landings that would come first.
 	Queued int `json:"queued"`
+	// Refusal says why the person could not land it now, conflicts and uncommitted files apart. It is empty if they could.
+	Refusal string `json:"refusal"`
 }
 
-func landingsOf(*fleet.Fleet) []Landing { return []Landing{} }
+// LandingOf is a landing as clients see it.
+func LandingOf(f *fleet.Fleet, j *fleet.LandingJob) Landing {
+	view := Landing{
+		ID: j.ID, Session: j.Session, Name: j.Name, State: j.State, Since: wholeSeconds(j.Since),
+		Dir: j.Origin, Branch: j.Branch, Base: j.Target, Reason: j.Reason, Output: j.Output, Removed: j.Removed,
+	}
+	if author := f.AuthorOf(j); author != nil {
+		view.Session, view.Name = author.ID, author.Name
+	}
+	if j.State == fleet.LandingDone {
+		view.Commit = cmp.Or(j.To, j.From)
+	}
+	return view
+}
+
+// landingsOf is those that are in a queue.
+func landingsOf(f *fleet.Fleet) []Landing {
+	views := []Landing{}
+	for _, j := range f.LandingsInOrder() {
+		if j.State.Open() {
+			views = append(views, LandingOf(f, j))
+		}
+	}
+	return views
+}

@@ -55,6 +55,9 @@ func workOf(f *fleet.Fleet, s *fleet.Session) Work {
 		view.CollidesWith = f.CollidesWith(s)
 		view.PullRequest = PullRequestOf(w)
 	}
+	if j := f.LandingOf(s.Worktree); j != nil {
+		view.Landing = j.State
+	}
 	if r := f.Runs[s.Run]; r != nil {
 		view.Run, view.RunState, view.Seat = r.ID, f.Stage(r), s.Seat
 	}

@@ -53,7 +53,7 @@ type Limits struct {
 func Default() Config {
 	policy := fleet.DefaultPolicy()
 	return Config{
-		Dashboard: defaultDashboard, Notify: defaultNotify,
+		Dashboard: defaultDashboard, Notify: defaultNotify, Worktrees: defaultWorktrees,
 		Attention:   Attention{Escalate: policy.Escalate},
 		Supervision: Supervision{TeamCommands: policy.TeamCommands, StallAfter: Duration{policy.StallAfter}},
 		Limits:      Limits{Sessions: uint16(policy.MaxSessions), Depth: uint16(policy.MaxDepth), Team: uint16(policy.MaxTeam), WakesPerHour: uint16(policy.MaxWakesPerHour)},

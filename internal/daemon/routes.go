@@ -77,6 +77,12 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ShowWorktree, d.showWorktree)
 	answer(r, api.RemoveWorktree, d.removeWorktree)
 	answer(r, api.Trust, d.trust)
+
+	answer(r, api.PlanLanding, d.planLanding)
+	answer(r, api.LandWork, d.landWork)
+	answer(r, api.TeamLand, d.teamLand)
+	answer(r, api.ListLandings, d.listLandings)
+	answer(r, api.CancelLanding, d.cancelLanding)
 	answer(r, api.UpdateBase, d.updateBase)
 	answer(r, api.Review, d.review)
 	answer(r, api.FinishMission, d.finishMission)

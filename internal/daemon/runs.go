@@ -86,5 +86,7 @@ func (d *daemon) land(c call, req api.LandRequest) (api.Run, error) {
 	if err = cmp.Or(api.CheckCommitName(req.Commit), err); err != nil {
 		return api.Run{}, err
 	}
-	return d.runs.Land(c, r, req)
+	ctx, done := d.untilStopped(c)
+	defer done()
+	return d.runs.Land(ctx, r, req)
 }

@@ -39,8 +39,14 @@ func (b border) depart(f fields) {
 		f["env"] = json.RawMessage("null")
 	}
 	for _, name := range idFields {
+		var refs []string
 		if ref, has := f.text(name); has && b.merged {
 			f[name], _ = json.Marshal(strings.TrimSuffix(ref, "@"+b.host))
+		} else if b.merged && json.Unmarshal(f[name], &refs) == nil {
+			for i, ref := range refs {
+				refs[i] = strings.TrimSuffix(ref, "@"+b.host)
+			}
+			f[name], _ = json.Marshal(refs)
 		}
 	}
 }

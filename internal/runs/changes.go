@@ -59,6 +59,7 @@ func (r *Runs) recordChanges(ctx context.Context, dir string, m measurement, c a
 	w := state.WorktreeAt(worktree.Resolve(dir))
 	if w != nil {
 		footprint = worktree.Git{}.Footprint(ctx, w, c, state.IsBase(w))
+		r.noteNewWork(ctx, w)
 	}
 	r.ledger.Record(func(f *fleet.Fleet) {
 		if w != nil {

@@ -47,8 +47,6 @@ func (r *Runs) doChores(ctx context.Context) {
 		for id, run := range state.Runs {
 			if state.WantsReviewer(run) {
 				begin(chore{"start a reviewer", string(id)}, func() { r.startReviewer(ctx, state, run) })
-			} else if run.Reached == fleet.Landing {
-				begin(chore{"land", string(id)}, func() { r.resumeLanding(ctx, run) })
 			}
 		}
 		for id, s := range state.Sessions {

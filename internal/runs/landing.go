@@ -3,114 +3,203 @@ package runs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"director/fleet"
+	"director/internal/agent"
 	"director/internal/api"
 	"director/internal/ledger"
 	"director/internal/runs/worktree"
-	"director/internal/system/async"
 )
 
-// landingTries outlasts a git that a killed daemon has left at work on the same landing.
-const landingTries = 5
+// ErrStopping is the cause with which a daemon that stops ends the wait for a landing.
+var ErrStopping = errors.New("the daemon is stopping, and the next one goes on with the landing: see `director landing list`")
 
-// lockLandings waits for the turn of a run's repository, and returns the run as it is by then.
-func (r *Runs) lockLandings(run *fleet.Run) (state *ledger.State, current *fleet.Run, unlock func()) {
-	var repository string
-	if w := r.ledger.Now().Worktrees[run.Worktree]; w != nil {
-		repository = w.GitDir
+// LandWork lands sessions' work for the person, and returns once each landing has ended. One that
+// is refused before it joins its queue has no id.
+func (r *Runs) LandWork(ctx context.Context, req api.LandWorkRequest) ([]api.Landing, error) {
+	if len(req.Sessions) == 0 {
+		return nil, api.Usage(errors.New("name a session to land"))
+	} else if req.Message != "" && (strings.TrimSpace(req.Message) == "" || strings.ContainsRune(req.Message, 0)) {
+		return nil, api.Usage(errors.New("--commit needs a message in plain text"))
 	}
-	unlock = r.landings.Take(repository)
-	state = r.ledger.Now()
-	return state, state.Runs[run.ID], unlock
+	var sessions []*fleet.Session
+	for _, ref := range req.Sessions {
+		s, err := r.ledger.Now().FindSession(ref, "")
+		if err != nil {
+			return nil, err
+		}
+		sessions = append(sessions, s)
+	}
+	views := make([]api.Landing, len(sessions))
+	for i, s := range sessions {
+		j, err := r.ledger.Now().NewLanding(s, "")
+		j.Squash, j.Remove, j.Message = req.Squash, req.Remove, req.Message
+		if err == nil {
+			views[i].ID, err = r.queueWork(ctx, j, req.Env)
+		}
+		if err != nil {
+			j.State, j.Since, j.Reason = fleet.LandingRefused, time.Now(), err.Error()
+			views[i] = api.LandingOf(r.ledger.Now().Fleet, &j)
+		}
+	}
+	return views, r.awaitLandings(ctx, views)
 }
 
-// Land merges a run's approved commit for the person. It works the merge out first, so that a
-// refusal changes nothing at all.
+// TeamLand lands a Worker's commits on its Supervisor's branch. That needs nobody's approval, so
+// the environment is that of the Supervisor's launch.
+func (r *Runs) TeamLand(ctx context.Context, caller fleet.SessionID, sandboxed bool, req api.TeamLandRequest) (api.Landing, error) {
+	state := r.ledger.Now()
+	s, err := state.FindSession(req.Session, caller)
+	if err = cmp.Or(state.CheckLead(caller), err); err != nil {
+		return api.Landing{}, err
+	}
+	j, err := state.NewLanding(s, caller)
+	j.Squash, j.Sandboxed = req.Squash, sandboxed
+	views := make([]api.Landing, 1)
+	if err == nil {
+		views[0].ID, err = r.queueWork(ctx, j, r.EnvOf(state.Sessions[caller]).Outside())
+	}
+	if err != nil {
+		return api.Landing{}, fmt.Errorf("nothing was landed: %w", err)
+	}
+	if err = r.awaitLandings(ctx, views); err == nil && ctx.Err() == nil {
+		r.ledger.Record(func(f *fleet.Fleet) { f.AnswerLanding(views[0].ID) })
+	}
+	return views[0], err
+}
+
+// Land lands a run's approved commit for the person.
 func (r *Runs) Land(ctx context.Context, run *fleet.Run, req api.LandRequest) (api.Run, error) {
-	state, run, unlock := r.lockLandings(run)
-	defer unlock()
+	state := r.ledger.Now()
 	if err := run.CheckSeen(req.Commit); err != nil {
 		return api.Run{}, err
 	} else if run.Reached == fleet.Landed {
 		return api.RunOf(state.Fleet, run), nil
-	}
-	// The caller may have given up while another landing had the turn.
-	if err := cmp.Or(ctx.Err(), state.CheckLand(run, "")); err != nil {
+	} else if err := state.CheckLand(run, ""); err != nil && run.Reached != fleet.Landing {
 		return api.Run{}, err
 	}
-	ctx, cancel := gitContext()
-	defer cancel()
-	git := worktree.Git{Env: req.Env}
-	landing, err := prepareLanding(ctx, git, state, run)
-	if err == nil {
-		_, err = r.ledger.Change(func(f *fleet.Fleet) error { return f.BeginLanding(run.ID, run.Last().Commit, time.Now()) })
-	}
-	if err == nil {
-		err = r.land(ctx, git, landing)
-		state = r.ledger.Record(func(f *fleet.Fleet) { f.EndLanding(run.ID, err, time.Now()) })
+	views := make([]api.Landing, 1)
+	j, err := state.LandingOfRun(run)
+	if was := state.LandingOf(run.Worktree); was != nil && was.State.Open() && was.Run == run.ID {
+		views[0].ID = was.ID
+	} else if err == nil {
+		views[0].ID, err = r.queue(ctx, j, req.Env)
 	}
 	if err != nil {
 		return api.Run{}, fmt.Errorf("nothing was landed: %w", err)
-	}
-	return api.RunOf(state.Fleet, state.Runs[run.ID]), nil
-}
-
-// prepareLanding works out the landing of a run's approved commit, or says why there can be none.
-func prepareLanding(ctx context.Context, git worktree.Git, state *ledger.State, run *fleet.Run) (worktree.Landing, error) {
-	w, commit := state.Worktrees[run.Worktree], run.Last().Commit
-	if err := git.Settle(ctx, w.GitDir); err != nil {
-		return worktree.Landing{}, err
-	}
-	landing, err := git.Prepare(ctx, w, commit, fmt.Sprintf("Merge branch '%s'\n\n%s", run.Branch, run.Name))
-	switch {
-	case landing.From == "" || err == nil && landing.To == "":
-	case !git.IsAt(ctx, w, commit):
-		err = fmt.Errorf("the work has new commits since %s was approved: submit it again", commit.Short())
-	case err == nil:
-		for _, other := range state.Worktrees {
-			landing.Checkouts = append(landing.Checkouts, other.Origin)
+	} else if err := r.awaitLandings(ctx, views); err != nil {
+		return api.Run{}, err
+	} else if views[0].State != fleet.LandingDone {
+		advice := ""
+		if views[0].Output != "" {
+			advice = ": its author has been told, and must submit again"
 		}
-		err = git.CheckTarget(ctx, landing)
+		return api.Run{}, fmt.Errorf("nothing was landed: %s%s", views[0].Reason, advice)
 	}
-	return landing, err
+	state = r.ledger.Now()
+	return api.RunOf(state.Fleet, cmp.Or(state.Runs[run.ID], run)), nil
 }
 
-// land carries out any landing that has been worked out. The caller has the repository's turn.
-func (r *Runs) land(ctx context.Context, git worktree.Git, landing worktree.Landing) error {
-	if landing.To == "" {
-		return nil
-	} else if err := r.terminals.Installer.Install(); err != nil {
+// queueWork queues all the work that a worktree has now. It commits what is uncommitted only when
+// nothing else is known to be in the way.
+func (r *Runs) queueWork(ctx context.Context, j fleet.LandingJob, env agent.Env) (fleet.LandingID, error) {
+	state, git := r.ledger.Now(), worktree.Git{Env: env}
+	w := state.Worktrees[j.Worktree]
+	if w == nil {
+		return "", errWorktreeGone
+	}
+	work, err := git.WorkOf(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	if unfinished := work.Unfinished(); unfinished != nil {
+		switch was := state.LandingOf(w.ID); {
+		case j.Run != "":
+			return "", fmt.Errorf("%w, which was not reviewed: have it committed and submitted, or land just the approved commit with `director workflow land %s`", unfinished, j.Run)
+		case j.Into != "":
+			return "", fmt.Errorf("%w: have it commit that first", unfinished)
+		case j.Message == "":
+			return "", fmt.Errorf("%w: commit that, or use --commit MESSAGE", unfinished)
+		case was != nil && was.Busy():
+			return "", fmt.Errorf("%w, and is in the queue already: wait for that, or run `director landing cancel`", unfinished)
+		}
+		if err := r.checkWay(ctx, git, &j); err != nil {
+			return "", err
+		}
+		committing, cancel := gitContext()
+		defer cancel()
+		if work.Tip, err = git.CommitAll(committing, w, work, j.Message); err != nil {
+			return "", err
+		}
+	}
+	j.Work = cmp.Or(j.Work, work.Tip)
+	return r.queue(ctx, j, env)
+}
+
+// queue keeps the environment in memory, for as long as the landing lasts.
+func (r *Runs) queue(ctx context.Context, j fleet.LandingJob, env agent.Env) (id fleet.LandingID, err error) {
+	git, w := worktree.Git{Env: env}, r.ledger.Now().Worktrees[j.Worktree]
+	if w == nil {
+		return "", errWorktreeGone
+	} else if _, err := r.checkFor(ctx, &j); err != nil {
+		return "", err
+	} else if j.Identity, err = git.Identity(ctx, w); err != nil {
+		return "", err
+	}
+	j.ID = ledger.NewID[fleet.LandingID]()
+	r.queues.envs.Store(j.ID, env)
+	_, err = r.ledger.Change(func(f *fleet.Fleet) (err error) {
+		id, err = f.QueueLanding(j, time.Now())
 		return err
+	})
+	if err != nil || id != j.ID {
+		r.queues.envs.Delete(j.ID)
 	}
-	return git.LandApart(ctx, r.home.Executable(), landing)
+	return id, err
 }
 
-// resumeLanding finishes a landing that the last daemon began. If the target has the commit
-// already, that moves nothing.
-func (r *Runs) resumeLanding(ctx context.Context, run *fleet.Run) {
-	state, run, unlock := r.lockLandings(run)
-	defer unlock()
-	if run == nil || run.Reached != fleet.Landing {
-		return
-	}
-	working, cancel := gitContext()
-	defer cancel()
-	git := worktree.Git{Env: r.EnvOf(state.Sessions[run.Author])}
-	var err error
-	for try := range landingTries {
-		if !async.Sleep(ctx, time.Duration(try)*time.Second) {
-			return
+// awaitLandings fills in each view that has an id, once nothing is left to do for that landing.
+// The landings go on if the context ends first.
+func (r *Runs) awaitLandings(ctx context.Context, views []api.Landing) error {
+	for state := range r.ledger.States(ctx) {
+		busy := false
+		for i, view := range views {
+			if j := state.Landings[view.ID]; j != nil {
+				views[i], busy = api.LandingOf(state.Fleet, j), busy || j.Busy()
+			}
 		}
-		var landing worktree.Landing
-		if landing, err = prepareLanding(working, git, state, run); err == nil {
-			err = r.land(working, git, landing)
+		if !busy {
+			return nil
+		}
+	}
+	return context.Cause(ctx)
+}
+
+// CancelLanding returns once the landing's check has ended too.
+func (r *Runs) CancelLanding(ctx context.Context, caller fleet.SessionID, ref string) (view api.Landing, err error) {
+	_, err = r.ledger.Change(func(f *fleet.Fleet) error {
+		j, err := f.FindLanding(ref, caller)
+		if err == nil {
+			err = f.CancelLanding(j.ID, caller, time.Now())
 		}
 		if err == nil {
-			break
+			view = api.LandingOf(f, f.Landings[j.ID])
+		}
+		return err
+	})
+	if err != nil {
+		return api.Landing{}, err
+	}
+	r.queues.envs.Delete(view.ID)
+	if over, running := r.queues.running.Load(view.ID); running {
+		select {
+		case <-over.(chan struct{}):
+		case <-ctx.Done():
 		}
 	}
-	r.ledger.Record(func(f *fleet.Fleet) { f.EndLanding(run.ID, err, time.Now()) })
+	return view, nil
 }

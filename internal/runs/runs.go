@@ -32,8 +32,9 @@ type Runs struct {
 	// inherited is the fleet as the last daemon left it.
 	inherited *ledger.State
 	updates   baseUpdates
-	// Landings in one repository take turns. So do removals, as one worktree may count on another's copy of a commit.
-	landings, removals worktree.Turns
+	queues    queues
+	// Removals in one repository take turns, as one worktree may count on another's copy of a commit.
+	removals worktree.Turns
 }
 
 // New starts nothing until Run is called.
@@ -48,6 +49,7 @@ func New(h home.Home, l *ledger.Ledger, s *settings.Settings, t *terminals.Manag
 func (r *Runs) Run(ctx context.Context) {
 	r.sweepWorktrees()
 	r.group.Go(r.measureChanges)
+	r.group.Go(r.serveQueues)
 	r.group.Go(func(ctx context.Context) {
 		select {
 		case <-r.terminals.CaughtUp():

@@ -24,29 +24,6 @@ type Landing struct {
 	Checkouts []string
 }
 
-// Prepare works out the merge of exactly one commit into a worktree's target, or says why there can
-// be none. It moves nothing.
-func (g Git) Prepare(ctx context.Context, w *fleet.Worktree, commit fleet.Commit, message string) (Landing, error) {
-	r := g.repository(w.GitDir)
-	l := Landing{Worktree: w, From: r.tip(ctx, w.Target())}
-	switch {
-	case l.From == "":
-		return l, fmt.Errorf("the branch %s is gone: make it again", w.Target())
-	case r.contains(ctx, string(l.From), commit):
-	case r.contains(ctx, string(commit), l.From):
-		l.To = commit
-	default:
-		tree, err := g.mergeTree(ctx, w, l.From, commit)
-		if err != nil {
-			return l, fmt.Errorf("%w: have the author merge %s and submit again", err, w.Target())
-		}
-		made, err := r.run(ctx, "commit-tree", tree, "-p", string(l.From), "-p", string(commit), "-m", message)
-		l.To = fleet.Commit(made)
-		return l, err
-	}
-	return l, nil
-}
-
 // landingTries is for a person who stages files or switches branch while a landing is made ready.
 const landingTries = 3
 
@@ -63,7 +40,7 @@ func (g Git) Land(ctx context.Context, l Landing) error {
 			}
 		}
 		// Git can fail after the target has moved, as when one of its hooks runs out of time.
-		if err != nil && !g.landed(context.WithoutCancel(ctx), l) {
+		if err != nil && !g.Landed(context.WithoutCancel(ctx), l) {
 			return err
 		}
 		if root != "" {
@@ -78,8 +55,8 @@ func (g Git) Land(ctx context.Context, l Landing) error {
 	return err
 }
 
-// landed reports whether the target has what a landing was to bring.
-func (g Git) landed(ctx context.Context, l Landing) bool {
+// Landed reports whether the target has what a landing was to bring.
+func (g Git) Landed(ctx context.Context, l Landing) bool {
 	return g.repository(l.Worktree.GitDir).contains(ctx, l.Worktree.Base, l.To)
 }
 
@@ -149,6 +126,11 @@ func moveTarget(ctx context.Context, r runner, l Landing) error {
 
 func movedError(w *fleet.Worktree) error {
 	return fmt.Errorf("%s has moved meanwhile: land again", w.Target())
+}
+
+// Overtaken reports whether the target has moved since a landing was worked out.
+func (g Git) Overtaken(ctx context.Context, l Landing) bool {
+	return g.repository(l.Worktree.GitDir).tip(ctx, l.Worktree.Target()) != l.From
 }
 
 // advanceCheckout does all that is slow, or likely to fail, before it touches the checkout or takes a lock.

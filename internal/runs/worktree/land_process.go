@@ -34,7 +34,7 @@ func (g Git) LandApart(ctx context.Context, director string, l Landing) error {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
-	if err = errors.Join(err, g.Settle(ctx, l.Worktree.GitDir)); g.landed(ctx, l) {
+	if err = errors.Join(err, g.Settle(ctx, l.Worktree.GitDir)); g.Landed(ctx, l) {
 		return nil
 	}
 	return err

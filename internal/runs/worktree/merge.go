@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,13 +17,16 @@ func (g Git) mergeTree(ctx context.Context, w *fleet.Worktree, ours, theirs flee
 	case err == nil:
 		return fields[0], nil
 	case len(fields) > 1:
-		return "", conflict(fields[1:])
+		return "", conflictError(fields[1:])
 	default:
 		return g.mergeInScratch(ctx, w.GitDir, ours, theirs)
 	}
 }
 
-func conflict(paths []string) error { return fmt.Errorf("the merge has a conflict in %s", some(paths)) }
+// conflictError is the paths that cannot be merged.
+type conflictError []string
+
+func (paths conflictError) Error() string { return "the merge has a conflict in " + some(paths) }
 
 // mergeInScratch is for a git before 2.38, which merges only with an index and a folder. It writes
 // only the files that it merges.
@@ -50,7 +52,7 @@ func (g Git) mergeInScratch(ctx context.Context, gitDir string, ours, theirs fle
 		return r.run(ctx, "write-tree")
 	}
 	if unmerged, _ := r.run(ctx, "diff-files", "--name-only", "--diff-filter=U", "-z"); unmerged != "" {
-		return "", conflict(entries(unmerged))
+		return "", conflictError(entries(unmerged))
 	}
 	return "", err
 }

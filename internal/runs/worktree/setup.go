@@ -15,8 +15,17 @@ import (
 
 // Digest tells one repository's settings from any others.
 func Digest(settings config.Worktrees) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", settings.Copy, settings.Setup)))
+	digest := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", settings.Copy, settings.Setup)))
+	if settings.Check != "" {
+		digest += fmt.Sprintf("%s%x", checkMark, sha256.Sum256(fmt.Appendf(nil, "%q %d", settings.Check, settings.CheckTimeout.Duration)))
+	}
+	return digest
 }
+
+const checkMark = " check "
+
+// HadCheck reports whether a digest is of settings that had a check.
+func HadCheck(digest string) bool { return strings.Contains(digest, checkMark) }
 
 // Furnishing is what a new worktree gets beyond its commit.
 type Furnishing struct {

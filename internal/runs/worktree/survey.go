@@ -194,8 +194,10 @@ func (g Git) merged(ctx context.Context, w *fleet.Worktree, commit fleet.Commit)
 	}
 	r := g.repository(w.GitDir)
 	has := func(base fleet.Commit) bool {
-		if base == "" || r.contains(ctx, string(base), commit) {
-			return base != ""
+		if base == "" {
+			return false
+		} else if base = g.withSquash(ctx, w, base); r.contains(ctx, string(base), commit) {
+			return true
 		}
 		had, _ := r.run(ctx, "rev-parse", string(base)+"^{tree}")
 		tree, err := g.mergeTree(ctx, w, base, commit)
