@@ -78,3 +78,9 @@ func (f *Fleet) BaseOf(w *Worktree) *Worktree {
 	}
 	return nil
 }
+
+// finished reports whether a session has ended with its mission complete, so that what it leaves is no news.
+func (f *Fleet) finished(s *Session) bool {
+	m := f.Missions[s.Mission]
+	return m != nil && m.State == Complete && (!s.Live() || s.Stopping)
+}

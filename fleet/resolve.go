@@ -96,7 +96,7 @@ func (r resolver) resolve(s *Session) (below int, pleas []*Session) {
 	}
 	if st.Need != "" {
 		st.HoldsUp = below + r.tasksHeldUp[s.ID]
-		st.Notifies = st.Attention == NeedsYou || r.speaksForRun(s) || (s.Service || !supervised) && (want == NeedCrash || s.Trouble == TroubleStalled)
+		st.Notifies = st.Attention == NeedsYou || r.speaksForRun(s) && !r.finished(s) || (s.Service || !supervised) && (want == NeedCrash || s.Trouble == TroubleStalled)
 	}
 	r.standings[s.ID] = st
 	if st.Role != Worker {

@@ -68,8 +68,12 @@ func (r *Runs) UpdateBase(ctx context.Context, s *fleet.Session, env []string) (
 func (r *Runs) makeDueUpdate(id fleet.WorktreeID) {
 	defer r.updates.turns.Take(string(id))()
 	state := r.ledger.Now()
-	for _, s := range state.Sessions {
-		if w := state.Worktrees[id]; w != nil && s.Updating() && s.Update.Merging == id {
+	held := slices.DeleteFunc(state.Roster(), func(s *fleet.Session) bool { return s.Update.Merging != id })
+	if len(held) == 0 {
+		return // Its caller has made it.
+	}
+	for _, s := range held {
+		if w := state.Worktrees[id]; w != nil && s.Updating() {
 			git := worktree.Git{Env: r.EnvOf(s)}
 			if env, kept := r.updates.envs.Load(id); kept {
 				git.Env = env.([]string)

@@ -35,6 +35,13 @@ func (r *Runs) Finish(ctx context.Context, caller fleet.SessionID, id fleet.Miss
 	if err := r.stopCrew(ctx, state.Crew(id), caller); err != nil {
 		return api.Finish{}, err
 	}
+	// A chore would remove these beside the survey.
+	state = r.ledger.Now()
+	for _, s := range state.Crew(id) {
+		if w := state.Worktrees[s.Worktree]; w != nil && state.Leftover(w) {
+			r.removeReviewCopy(w)
+		}
+	}
 	// Only now do the worktrees hold still.
 	after = r.ledger.Now().Fleet
 	plan := planFinish(ctx, before, after, id, caller)

@@ -36,6 +36,9 @@ func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.Missio
 			if run := before.OpenReview(was); run != nil {
 				step.CancelsRun = step.Remove || after.OpenReview(s) == nil
 			}
+			if run := after.OpenReview(s); run != nil && !step.Remove {
+				step.Reason += "; " + after.Outlook(run)
+			}
 		case s.Supervisor == was.Supervisor:
 			continue
 		case heir == nil:
@@ -80,6 +83,8 @@ func unmergedIn(ctx context.Context, f *fleet.Fleet, w *fleet.Worktree, dir stri
 		return ""
 	} else if losses := git.Survey(ctx, w, true).Losses; len(losses) > 0 {
 		return "its worktree has " + api.DescribeLosses(losses)
+	} else if !git.Reached(ctx, w, w) {
+		return fmt.Sprintf("its worktree is gone, and %s is not merged into %s", w.Branch, w.BaseName())
 	}
 	// Its base has the work. Each base above has it too if it has all of a branch on the way.
 	carriers := []*fleet.Worktree{w}
