@@ -39,7 +39,7 @@ func TestAnUpdateWaitsForTheTurnAndComesBeforeQueuedPrompts(t *testing.T) {
 	f.Run("session", "prompt", "a", "work")
 	f.AwaitState("a", fleet.Working)
 	equal(t, updateOf(f, "a"), "waiting")
-	f.Run("session", "prompt", "a", "next")
+	f.Run("session", "prompt", "a", "next\nstep")
 	f.KillDaemon()
 	equal(t, f.Git(s.Dir, "rev-parse", "HEAD"), own)
 
@@ -53,7 +53,7 @@ func TestAnUpdateWaitsForTheTurnAndComesBeforeQueuedPrompts(t *testing.T) {
 	equal(t, took(f, s), "work")
 	f.Shell(f.Dir, "echo go on >gate")
 
-	mentions(t, promptsTaken(f, s, 2)[1], "next (Director: main has been merged", `"theirs"`)
+	mentions(t, promptsTaken(f, s, 2)[1], "step (Director: main has been merged", `"theirs"`)
 	equal(t, f.Git(s.Dir, "log", "-1", "--format=%P %an"), own+" "+base+" Test")
 	equal(t, f.Git(s.Dir, "status", "--porcelain"), "M README")
 	equal(t, awaitFile(f, "begun"), "begun")
@@ -144,7 +144,7 @@ func TestAnyWorktreesWorkIsReviewed(t *testing.T) {
 	f.Write(filepath.Join(s.Dir, "total"), "wrong\n")
 	f.Refused("untracked files (total)", "session", "review", "a")
 	f.Commit(s.Dir, "total", "wrong\n")
-	f.Refused("rounds must be", "session", "review", "a", "--rounds", "21")
+	mentions(t, f.Try("session", "review", "a", "--rounds", "21").Stderr, "rounds must be")
 
 	r := reviewed{f, repo, string(sandbox.JSON[api.Run](f, "session", "review", "a").ID), s}
 	reviewer := r.reviewer()
