@@ -69,7 +69,8 @@ func (g Git) Diff(ctx context.Context, dir string, req api.ChangesRequest, withP
 	}
 	defer os.RemoveAll(scratch)
 	c.indexCopy = filepath.Join(scratch, "index")
-	if err = copyIndex(checkout.index, c.indexCopy); err == nil {
+	// Finding the copy locked, git does not look at every file again to refresh what is thrown away.
+	if err = cmp.Or(copyIndex(checkout.index, c.indexCopy), os.WriteFile(c.indexCopy+".lock", nil, 0o600)); err == nil {
 		err = c.tracked(ctx)
 	}
 	if err == nil && c.of == "" {

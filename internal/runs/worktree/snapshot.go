@@ -56,7 +56,8 @@ func (r runner) snapshot(ctx context.Context, index string) (fleet.Commit, error
 	}
 	staging := r.throwaway().with("GIT_INDEX_FILE=" + filepath.Join(scratch, "index"))
 	head := r.commit(ctx, "HEAD")
-	changed, err := staging.run(ctx, "diff-files", "-z", "--name-only", "--ignore-submodules=dirty")
+	// Unlike diff-files, this leaves out a file that was only touched.
+	changed, err := staging.setting("diff.autoRefreshIndex", "true").run(ctx, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty")
 	if err != nil {
 		return "", err
 	}
@@ -81,9 +82,9 @@ func (r runner) snapshot(ctx context.Context, index string) (fleet.Commit, error
 // stage puts files in the index as they are now, within the bounds.
 func (r runner) stage(ctx context.Context, paths []string) error {
 	var gone, stored, standIns []string
-	room := int64(maxStored)
+	root, room := Resolve(r.dir), int64(maxStored)
 	for _, path := range paths {
-		full := filepath.Join(r.dir, path)
+		full := filepath.Join(root, path)
 		switch info, err := os.Lstat(full); {
 		case err != nil, Resolve(filepath.Dir(full)) != filepath.Dir(full):
 			gone = append(gone, path)
