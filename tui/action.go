@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"cmp"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/config"
@@ -20,10 +22,11 @@ type action struct {
 	whyNot func(*model) string
 	// leadsToTyping means that the person may type on without looking whether the action was taken.
 	leadsToTyping bool
-	// run is what it does on the rail, and inReader what it does there. Both are nil for the keys that
+	// run is what it does on the rail, and inReader and inDiff what it does there. All are nil for the keys that
 	// tmux or a dialog reads for itself.
 	run      handler
 	inReader func(*reader) tea.Cmd
+	inDiff   func(*diffPage) tea.Cmd
 }
 
 // scope is a set of the places where a key works. Each place may use a key once.
@@ -34,21 +37,23 @@ const (
 	inDialog
 	inSession
 	inReader
+	inDiff
 )
 
-func (a *action) scope() scope {
-	switch {
-	case a.name == config.ComeBack:
+func (a *action) scope() (where scope) {
+	if a.name == config.ComeBack {
 		return inSession
-	case a.run == nil && a.inReader == nil:
-		return inDialog
-	case a.run == nil:
-		return inReader
-	case a.inReader != nil:
-		return onRail | inReader
-	default:
-		return onRail
 	}
+	if a.run != nil {
+		where |= onRail
+	}
+	if a.inReader != nil {
+		where |= inReader
+	}
+	if a.inDiff != nil {
+		where |= inDiff
+	}
+	return cmp.Or(where, inDialog)
 }
 
 // refusal says why the action cannot be taken now. It is empty if it can.
@@ -86,6 +91,14 @@ func do(change func(*model)) handler {
 func moveReader(change func(*reader)) func(*reader) tea.Cmd {
 	return func(r *reader) tea.Cmd {
 		change(r)
+		return nil
+	}
+}
+
+// moveDiff is do for the diff.
+func moveDiff(change func(*diffPage)) func(*diffPage) tea.Cmd {
+	return func(d *diffPage) tea.Cmd {
+		change(d)
 		return nil
 	}
 }

@@ -91,7 +91,7 @@ func needsNoSuccessor(m *model) string {
 		return s.Name + " is a service, and has no work to hand over."
 	case s.Successor != "":
 		return s.Name + " has a successor already."
-	case m.flows.successions.underWay[s.ID]:
+	case m.flows.handingOver[s.ID]:
 		return s.Name + " is being handed over."
 	default:
 		return ""

@@ -37,7 +37,7 @@ const (
 
 // footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
 var footerOrder = []ui.ActionName{
-	goBack, restore, setBudget, succeed, openRow, restart, workflows, nextRed, newSession, "reply", "prompt", "read", "diff", "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", showUsage, ui.Quit, ui.Help,
+	goBack, restore, setBudget, succeed, openRow, restart, workflows, sendFeedback, showQueue, nextRed, newSession, "reply", "prompt", "read", "diff", land, "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", showUsage, ui.Quit, ui.Help,
 }
 
 // actionTable is every action, in the order of the help.
@@ -52,6 +52,7 @@ func actionTable() []section {
 		{"Move", moveActions()},
 		{"Dashboard", dashboardActions()},
 		{"In the reader", readerActions()},
+		{"In the diff", diffActions()},
 		{"In a dialog", dialogActions()},
 	}
 }
@@ -281,7 +282,7 @@ func readerActions() []*action {
 func missionActions() []*action {
 	return []*action{
 		{
-			name: missionMenu, keys: []string{"M"}, help: "Create, edit, complete or reopen", label: "missions",
+			name: missionMenu, keys: []string{"M"}, help: "Create, edit, finish or reopen", label: "missions",
 			run: flow((*flows).openMissionMenu),
 		},
 		{
@@ -311,66 +312,43 @@ func missionActions() []*action {
 	}
 }
 
-func reviewActions() []*action {
-	return []*action{
-		{
-			name: "diff", keys: []string{"d"}, help: "Show the changes against the base",
-			whyNot: needsSession, run: onSession((*flows).showDiff),
-			labelNow: func(m *model) string {
-				if m.outline.selectedSession().FilesChanged != 0 {
-					return "diff"
-				}
-				return ""
-			},
-		},
-		{
-			name: workflows, keys: []string{"w"}, help: "Run a workflow, review or land",
-			run: flow((*flows).openWorkflows),
-			labelNow: func(m *model) string {
-				switch s := m.outline.selectedSession(); {
-				case s == nil || s.run == nil:
-					return ""
-				case s.run.State == fleet.Approved:
-					return "land"
-				default:
-					return "workflow"
-				}
-			},
-		},
-	}
-}
-
 func moveActions() []*action {
 	return []*action{
 		{
 			name: ui.MoveDown, keys: []string{"j", "down"}, help: "Select the next row", label: "down",
 			run:      do(func(m *model) { m.outline.move(1) }),
 			inReader: moveReader(func(r *reader) { r.view.step(1) }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.step(1) }),
 		},
 		{
 			name: ui.MoveUp, keys: []string{"k", "up"}, help: "Select the previous row", label: "up",
 			run:      do(func(m *model) { m.outline.move(-1) }),
 			inReader: moveReader(func(r *reader) { r.view.step(-1) }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.step(-1) }),
 		},
 		{
 			name: ui.MoveTop, keys: []string{"g", "home"}, help: "Select the first row", label: "top",
 			run:      do(func(m *model) { m.outline.move(-len(m.outline.rows)) }),
 			inReader: moveReader(func(r *reader) { r.goToTop() }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.scrollBy(-len(d.view.rows)) }),
 		},
 		{
 			name: ui.MoveBottom, keys: []string{"G", "end"}, help: "Select the last row", label: "bottom",
 			run:      do(func(m *model) { m.outline.move(len(m.outline.rows)) }),
 			inReader: moveReader(func(r *reader) { r.goToEnd() }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.cursor = len(d.view.rows) - 1 }),
 		},
 		{
 			name: ui.PageDown, keys: []string{"pgdown", "ctrl+d"}, help: "Move half a screen down", label: "page down",
 			run:      do(func(m *model) { m.outline.move(m.screen.Height() / 2) }),
 			inReader: moveReader(func(r *reader) { r.view.scrollBy(max(r.view.height/2, 1)) }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.scrollBy(max(d.view.height/2, 1)) }),
 		},
 		{
 			name: ui.PageUp, keys: []string{"pgup", "ctrl+u"}, help: "Move half a screen up", label: "page up",
 			run:      do(func(m *model) { m.outline.move(-m.screen.Height() / 2) }),
 			inReader: moveReader(func(r *reader) { r.view.scrollBy(-max(r.view.height/2, 1)) }),
+			inDiff:   moveDiff(func(d *diffPage) { d.view.scrollBy(-max(d.view.height/2, 1)) }),
 		},
 		{
 			name: ui.MoveLeft, keys: []string{"h", "left"}, help: "Previous mission, or card to the left", label: "left",
@@ -397,12 +375,15 @@ func dashboardActions() []*action {
 	return []*action{
 		{
 			name: ui.Help, keys: []string{"?"}, help: "List the keys", label: "help",
-			run: flow((*flows).showHelp), inReader: (*reader).showHelp,
+			run:      flow((*flows).showHelp),
+			inReader: func(r *reader) tea.Cmd { return r.showHelpFor(inReader) },
+			inDiff:   func(d *diffPage) tea.Cmd { return d.showHelpFor(inDiff) },
 		},
 		{
 			name: ui.Quit, keys: []string{"q", "ctrl+c"}, help: "Quit; every session goes on", label: "quit",
 			run:      func(*model) tea.Cmd { return tea.Quit },
 			inReader: moveReader(func(r *reader) { r.dialogs.Close(r) }),
+			inDiff:   moveDiff(func(d *diffPage) { d.dialogs.Close(d) }),
 		},
 	}
 }

@@ -96,6 +96,8 @@ func (d detailPane) placeLine(s *session, width int) ui.Line {
 		place = ui.Line{d.Faint.Span(s.mission.Name)}
 	}
 	git := ui.Join(ui.Gap(1), ui.Line{}.Add(dot, d.Faint.Span(text.Line(s.Branch))), changedLines(d.Theme, s.Added, s.Removed))
+	long, short := d.workLines(s)
+	git = ui.Join(ui.Gap(2), git, ui.FirstThatFits(width-ui.Join(dot, place, git).Width()-2, long, short))
 	if room := width - ui.Join(dot, place, git).Width() - dot.Width(); room >= minFolderWidth {
 		folder := text.Line(s.host.displayPath(s.Dir, d.env))
 		place = place.Add(dot, d.Faint.Span(ui.ShortenPath(folder, room)))

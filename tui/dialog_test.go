@@ -125,18 +125,6 @@ func TestFolderCompletion(t *testing.T) {
 	r.hit("tab").sees("▌Agent")
 }
 
-func TestADiffIsShownWholeAndAsText(t *testing.T) {
-	r := billing(t).resize(40, 12)
-	changes := api.Changes{FilesChanged: 2, Patch: "diff --git a/one b/one\nindex 1..2\n--- a/one\n+++ b/one\n@@ -1 +1 @@\n--- a comment\n" +
-		"+\x1b[31m" + strings.Repeat("x", 40) + "end\n" + strings.Repeat(" same\n", 30) + "diff --git a/t wo b/t wo\n@@ -0,0 +1 @@\n+new\n"}
-	r.dialogs.Push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
-	r.hit("j", "l").sees("│ one", "--- a comment", "xend").lacks("a/one", "index")
-	if r.styleOf("+x").Fg != r.Added.Style.Fg || r.styleOf("xxx").Fg != r.Added.Style.Fg || r.styleOf("--- a").Fg != r.Removed.Style.Fg {
-		t.Error("a file's own bytes chose a colour")
-	}
-	r.hit("l").sees("t wo", "+new").hit("h").sees("--- a comment")
-}
-
 func TestNobodyApprovesACommitThatTheyWereNotShown(t *testing.T) {
 	r := billing(t)
 	inReview := func(commit fleet.Commit) snapshotMsg {

@@ -11,7 +11,7 @@ import (
 // else reads the cells. So a frame may be drawn twice, or not at all.
 func (m *model) draw() grid.Grid {
 	a := m.areas
-	rd := renderer{Theme: m.Theme, board: m.hosts.board, now: m.env.now(), onStage: m.stage.showing, handingOver: m.flows.successions.underWay}
+	rd := renderer{Theme: m.Theme, board: m.hosts.board, now: m.env.now(), onStage: m.stage.showing, handingOver: m.flows.handingOver}
 	m.screen.Clear()
 	m.header().draw()
 	drawRules(m.Theme, a)

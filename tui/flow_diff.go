@@ -1,97 +1,125 @@
 package tui
 
 import (
-	"fmt"
+	"context"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
-	"director/tui/internal/ui"
+	"director/tui/internal/reviews"
 )
-
-const diffWidth = 160
 
 func (f *flows) showDiff(s *session) tea.Cmd { return f.showDiffOf(s, "") }
 
 // showDiffOf shows a commit of the session's, or with none its files as they are.
 func (f *flows) showDiffOf(s *session, commit fleet.Commit) tea.Cmd {
-	return call(f.requests, s.host, "Comparing", api.ShowChanges, api.ChangesRequest{Session: string(s.ID), Commit: string(commit)}, func(changes api.Changes) tea.Cmd {
-		if changes.FilesChanged == 0 {
-			f.status.inform(s.Name + " has changed nothing against " + text.Line(changes.Base) + ".")
+	var c comparison
+	var stored reviews.Notes
+	read := f.notebook.reader(s, f.hosts.board.where(func(other *session) bool { return other.Successor == s.ID }))
+	return f.requests.start("Comparing", func(ctx context.Context) (err error) {
+		stored = read()
+		c, err = compare(ctx, s, commit, "")
+		return err
+	}, func() tea.Cmd {
+		// The key may have been pressed again while git was at work.
+		if _, open := f.dialogs.Page().(*diffPage); open {
 			return nil
 		}
-		title := text.Line(s.Name + ": " + changes.Branch + " against " + changes.Base)
-		return f.open(f.NewPager(title, diffWidth, func(width int) ui.Document { return diffDocument(f.Theme, changes, width) }))
+		return f.openDiff(s, commit, c, f.notebook.take(s.ID, stored))
 	})
 }
 
-func changedLines(t *ui.Theme, added, removed int) ui.Line {
-	var counts ui.Line
-	if added > 0 {
-		counts = ui.Line{t.Added.Span(fmt.Sprintf("+%d", added))}
+func (f *flows) openDiff(s *session, commit fleet.Commit, c comparison, notes *reviewNotes) tea.Cmd {
+	if len(c.patch.files) == 0 && len(notes.Comments) == 0 {
+		f.status.inform(s.Name + " has changed nothing against " + text.Line(c.Base) + ".")
+		return nil
 	}
-	if removed > 0 {
-		counts = counts.Add(ui.Gap(1), t.Removed.Span(fmt.Sprintf("−%d", removed)))
+	d := &diffPage{flows: f, opened: s, commit: commit, notes: notes, lastLook: notes.Latest, rangeStart: noRange}
+	if d.seenBefore = c.Mark == notes.Latest.Mark; d.seenBefore {
+		d.lastLook = notes.Before
 	}
-	return counts
+	f.open(d)
+	return d.show(c)
 }
 
-// diffDocument lists the files, and then their changes.
-func diffDocument(t *ui.Theme, changes api.Changes, width int) ui.Document {
-	var fileStarts []int
-	lines := []ui.Line{ui.Join(ui.Gap(2), ui.Line{t.Text.Bold().Span(ui.Plural(changes.FilesChanged, "file"))}, changedLines(t, changes.Added, changes.Removed))}
-	for _, file := range changes.Files {
-		lines = append(lines, fileLine(t, file, width))
-	}
-	if changes.Truncated {
-		lines = append(lines, ui.Wrap(t.Warning.Span("This is only the start of a large diff."), width)...)
-	}
-	inHeader := false
-	for row := range strings.Lines(changes.Patch) {
-		row = strings.ReplaceAll(text.Plain(strings.TrimSuffix(row, "\n")), "\t", "    ")
-		ink := t.Text
-		switch paths, newFile := strings.CutPrefix(row, "diff --git "); {
-		case newFile:
-			path := paths[strings.LastIndex(paths, " b/")+1:]
-			lines = append(lines, nil)
-			fileStarts = append(fileStarts, len(lines))
-			row, ink, inHeader = strings.TrimPrefix(path, "b/"), t.Text.Bold(), true
-		case strings.HasPrefix(row, "@@"):
-			ink, inHeader = t.Accent, false
-		case inHeader && (strings.HasPrefix(row, "index ") || strings.HasPrefix(row, "--- ") || strings.HasPrefix(row, "+++ ")):
-			continue
-		case inHeader, strings.HasPrefix(row, `\`):
-			ink = t.Faint
-		case strings.HasPrefix(row, "+"):
-			ink = t.Added
-		case strings.HasPrefix(row, "-"):
-			ink = t.Removed
-		}
-		// Wrap long lines, so that a reviewer sees all of them.
-		if len(row) > width {
-			row = ansi.Hardwrap(row, max(width, 2), true)
-		}
-		for part := range strings.SplitSeq(row, "\n") {
-			lines = append(lines, ui.Line{ink.Span(part)})
-		}
-	}
-	return ui.Document{Lines: lines, FileStarts: fileStarts}
+// comparison is the daemon's answer, and its patch ready to be shown.
+type comparison struct {
+	api.Changes
+	patch *patch
 }
 
-func fileLine(t *ui.Theme, file api.FileChange, width int) ui.Line {
-	path, counts := text.Line(file.Path), changedLines(t, file.Added, file.Removed)
-	if file.Was != "" {
-		path = text.Line(file.Was) + " → " + path
+func compare(ctx context.Context, s *session, commit, since fleet.Commit) (comparison, error) {
+	changes, err := api.ShowChanges.Call(ctx, s.host.Client, api.ChangesRequest{Session: string(s.ID), Commit: string(commit), Mark: true, Since: since})
+	return comparison{changes, parsePatch(changes)}, err
+}
+
+// refresh compares again: with the base, or else with a mark.
+func (d *diffPage) refresh(since fleet.Commit) tea.Cmd {
+	var c comparison
+	s, gone := d.owner(), false
+	d.refreshes++
+	turn := d.refreshes
+	return d.requests.start("Comparing", func(ctx context.Context) (err error) {
+		c, err = compare(ctx, s, d.commit, since)
+		if gone = err != nil && strings.Contains(err.Error(), api.MarkGone); gone {
+			c, err = compare(ctx, s, d.commit, "")
+		}
+		return err
+	}, func() tea.Cmd {
+		switch {
+		case turn != d.refreshes || !d.dialogs.Has(d):
+			return nil
+		case gone:
+			d.status.inform("Git no longer has what you last saw, so this is the whole diff.")
+			d.lastLook = reviews.Look{}
+		case len(c.patch.files) == 0 && since != "":
+			d.status.inform("Nothing has changed since you last looked.")
+			return nil
+		case len(c.patch.files) == 0 && len(d.notes.Comments) == 0:
+			d.status.inform(s.Name + " has changed nothing against " + text.Line(c.Base) + ".")
+			d.dialogs.Close(d)
+			return nil
+		case c.Mark != d.changes.Mark:
+			d.seenBefore = false
+		case c.Since == d.changes.Since:
+			d.status.inform("The diff is up to date.")
+		}
+		return d.show(c)
+	})
+}
+
+// toggleSince switches between the whole diff and what is new in it.
+func (d *diffPage) toggleSince() tea.Cmd {
+	switch {
+	case d.changes.Since != "":
+		return d.refresh("")
+	case d.lastLook.Mark == "":
+		d.status.inform("This host cannot tell what is new.")
+		return nil
+	default:
+		return d.refresh(d.lastLook.Mark)
 	}
-	if file.Binary {
-		counts = ui.Line{t.Faint.Span("binary")}
+}
+
+// show replaces the diff. It stays on the same code, if that is still there, and records the look.
+func (d *diffPage) show(c comparison) tea.Cmd {
+	old := d.view
+	d.changes, d.rangeStart, d.measured = c.Changes, noRange, measureOf(d.owner())
+	d.view = diffView{patch: c.patch, width: max(old.width, minWidthForLineNumbers), height: old.height}
+	d.view.setComments(d.notes.Comments)
+	if old.patch != nil {
+		if at := old.placeOf(old.current().line, old.current().line); d.view.fileAt(at.Path) >= 0 {
+			line, _, _ := d.view.find(at)
+			d.view.cursor = d.view.rowOf(line)
+			d.view.top = d.view.cursor - (old.cursor - old.top)
+		}
 	}
-	if file.Untracked {
-		counts = counts.Add(ui.Gap(1), t.Faint.Span("untracked"))
+	look := reviews.Look{Mark: c.Mark, At: d.env.now()}
+	if d.lastLook.Mark == "" {
+		d.lastLook, d.seenBefore = look, true
 	}
-	return ui.Join(ui.Gap(2), ui.Line{t.Muted.Span(ui.ShortenPath(path, width-counts.Width()-2))}, counts)
+	return d.notebook.change(d.notes, func(n *reviews.Notes) { n.See(look) })
 }

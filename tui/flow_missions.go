@@ -19,15 +19,15 @@ func (f *flows) openMissionMenu() tea.Cmd {
 		on := func(key, label string, run func(*mission) tea.Cmd) ui.Choice {
 			return ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd { return run(selected) }}
 		}
-		finish := on("c", "Complete it", f.settingState(fleet.Complete))
+		settle := on("c", "Complete it", f.settingState(fleet.Complete))
 		if selected.State != fleet.Active {
-			finish = on("r", "Reopen it", f.settingState(fleet.Active))
+			settle = on("r", "Reopen it", f.settingState(fleet.Active))
 		}
 		p.Title, h = selected.Name, selected.host
 		p.Choices = []ui.Choice{
 			on("t", "Tasks", f.openTasks), on("w", "Edit the why", f.editWhy), on("l", "Timeline", f.showTimeline),
 			on("b", "Budget", f.editBudget), on("d", "Record a decision", f.recordDecision), on("s", "Show the decisions", f.showDecisions),
-			on("e", "Rename it", f.renameMission), finish, on("x", "Remove it", f.removeMission),
+			on("e", "Rename it", f.renameMission), on("f", "Finish it: stop, tidy and complete", f.offerFinish), settle, on("x", "Remove it", f.removeMission),
 		}
 	}
 	p.Add(ui.Choice{Key: "n", Label: "New mission", Pick: func() tea.Cmd { return f.newMission(h) }})

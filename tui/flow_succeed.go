@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -11,13 +10,6 @@ import (
 	"director/internal/api"
 	"director/tui/internal/ui"
 )
-
-// successions is those that this dashboard has asked for.
-type successions struct {
-	underWay map[fleet.SessionID]bool
-	// failures stay on the screen until they are dismissed, as they may come minutes later.
-	failures []string
-}
 
 // needsAnotherAgent reports whether the session is held up by its account.
 func (s *session) needsAnotherAgent() bool {
@@ -50,17 +42,16 @@ func (f *flows) offerSuccession(s *session) tea.Cmd {
 func (f *flows) succeed(s *session, request api.SuccessionRequest) tea.Cmd {
 	request.Session, request.Size, request.Env = string(s.ID), f.sessionSize(), s.host.sessionEnv(f.env)
 	failed := "Handing " + s.Name + s.host.suffix() + " over failed. "
-	all := f.successions
-	all.underWay[s.ID] = true
-	all.failures = slices.DeleteFunc(all.failures, func(earlier string) bool { return strings.HasPrefix(earlier, failed) })
+	f.handingOver[s.ID] = true
+	f.failures.drop(failed)
 	var err error
 	return f.requests.start("Handing "+s.Name+" over", func(ctx context.Context) error {
 		_, err = api.Succeed.Call(ctx, s.host.Client, request)
 		return nil
 	}, func() tea.Cmd {
-		delete(all.underWay, s.ID)
+		delete(f.handingOver, s.ID)
 		if err != nil {
-			all.failures = append(all.failures, failed+refusalText(err))
+			f.failures.add(failed + refusalText(err))
 		}
 		return nil
 	})

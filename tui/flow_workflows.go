@@ -60,6 +60,9 @@ func (f *flows) openRun(r *run) tea.Cmd {
 		return f.showDiffOf(author, r.Commit)
 	})
 	offer(in(fleet.Approved), "l", "Land "+r.Commit.Short()+" on "+r.Target, func() tea.Cmd {
+		if author != nil {
+			return f.offerLanding(author)
+		}
 		return call(f.requests, h, "Landing "+r.Name, api.Land, api.LandRequest{Run: id, Env: h.sessionEnv(f.env), Commit: seen}, f.showOutlook)
 	})
 	offer(in(fleet.Writing, fleet.Stalled), "s", "Submit it for review", func() tea.Cmd {

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/api"
 	"director/tui/internal/ui"
 )
@@ -15,14 +16,17 @@ import (
 // A flow keeps its state in its dialog. These fields are all of the dashboard that it can reach.
 type flows struct {
 	ui.Widgets
-	dialogs     *ui.Stack
-	requests    *requests
-	status      *status
-	guard       *keyGuard
-	hosts       *hostSet
-	outline     *outline
-	env         environment
-	successions *successions
+	dialogs  *ui.Stack
+	requests *requests
+	status   *status
+	guard    *keyGuard
+	hosts    *hostSet
+	outline  *outline
+	env      environment
+	// handingOver has the sessions whose successor this dashboard has asked for.
+	handingOver map[fleet.SessionID]bool
+	failures    *failures
+	notebook    *notebook
 	// sessionSize returns the size to start a session at.
 	sessionSize func() api.Size
 	screenWidth func() int

@@ -78,16 +78,18 @@ func (f *flows) showHelp() tea.Cmd {
 	return f.open(newHelp(f.Widgets, f.keymap.sections, f.screenWidth()))
 }
 
-// showHelp lists only the keys that work in the reader.
-func (r *reader) showHelp() tea.Cmd {
-	return r.open(r.NewPager("Keys", helpColumn+4, func(width int) ui.Document {
-		var lines []ui.Line
-		for _, s := range r.keymap.sections {
-			s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(a *action) bool { return a.inReader == nil || a.name == ui.Help || a.name == ui.Quit })
+// showHelpFor lists only the keys that work on a page.
+func (f *flows) showHelpFor(page scope) tea.Cmd {
+	return f.open(f.NewPager("Keys", helpColumn+4, func(width int) ui.Document {
+		var blocks [][]ui.Line
+		for _, s := range f.keymap.sections {
+			s.actions = slices.DeleteFunc(slices.Clone(s.actions), func(a *action) bool { return a.scope()&page == 0 || a.name == ui.Help || a.name == ui.Quit })
 			if len(s.actions) > 0 {
-				lines = append(helpSection(r.Widgets, s, width), lines...)
+				blocks = append(blocks, helpSection(f.Widgets, s, width))
 			}
 		}
+		// The page's own keys are last in the table, and matter most.
+		lines := slices.Concat(blocks[len(blocks)-1], slices.Concat(blocks[:len(blocks)-1]...))
 		return ui.Document{Lines: lines[:len(lines)-1]}
 	}))
 }

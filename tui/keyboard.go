@@ -29,7 +29,7 @@ func (m *model) handleKeys(msg tea.KeyMsg) tea.Cmd {
 // startsWithEscape reports whether to read Alt as an Escape before the key, since terminals send the
 // two alike. In a field that would throw the text away, and leave the rest of it to the rail.
 func (m *model) startsWithEscape(msg tea.KeyMsg) bool {
-	_, bound := m.keymap.find(msg, onRail|inReader)
+	_, bound := m.keymap.find(msg, onRail|inReader|inDiff)
 	return msg.Alt && !bound && !m.Keys.Is(msg, ui.NewLine) && !m.dialogs.TakesText()
 }
 

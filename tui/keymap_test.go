@@ -61,7 +61,8 @@ stop = []
 
 A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
 The list replaces the keys of the action, and takes each key from any action that had it. The footer and the help follow.
-The reader has keys of its own, and takes 'up', 'down', 'top', 'bottom', 'page_up', 'page_down' and 'help' from the rail. There 'quit' only closes it.
+The reader and the diff have keys of their own, and take 'up', 'down', 'top', 'bottom', 'page_up', 'page_down' and 'help' from the rail. There 'quit' only closes them.
+The diff also takes 'land', 'update', 'review', 'pull_request', 'feedback' and 'landings'.
 
 Two kinds of key are fixed: those that edit a field, and the letters that a menu shows beside its choices.
 A session never gets the keys of 'come_back', which must be function keys or have ctrl or alt. Gemini CLI uses F12, and vim 'ctrl+]'.

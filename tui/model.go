@@ -9,6 +9,7 @@ import (
 	"director/internal/api"
 	"director/internal/stage"
 	"director/internal/text/grid"
+	"director/tui/internal/reviews"
 	"director/tui/internal/tty"
 	"director/tui/internal/ui"
 )
@@ -83,12 +84,12 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 		m.takeOver(*env.handover)
 	}
 	m.hosts = newHostSet(options.Client, m.options.Host, env.now)
-	successions := &successions{underWay: map[fleet.SessionID]bool{}}
-	m.notes = &notes{Widgets: m.Widgets, successions: successions, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
+	m.notes = &notes{Widgets: m.Widgets, failures: &failures{}, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
 	m.flows = &flows{
 		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
-		hosts: m.hosts, outline: m.outline, env: env, successions: successions, sessionSize: m.newSessionSize,
-		keymap: keymap, screenWidth: func() int { return m.screen.Width() }, copyText: m.stage.copyText,
+		hosts: m.hosts, outline: m.outline, env: env, handingOver: map[fleet.SessionID]bool{}, failures: m.notes.failures, sessionSize: m.newSessionSize,
+		notebook: &notebook{folder: reviews.Folder(options.Home.ReviewsDir()), status: m.status, open: map[fleet.SessionID]*reviewNotes{}},
+		keymap:   keymap, screenWidth: func() int { return m.screen.Width() }, copyText: m.stage.copyText,
 	}
 	m.absence = &absence{flows: m.flows, stage: m.stage, home: options.Home, after: options.Config.Dashboard.DigestAfter.Duration, since: env.lastSeen}
 	m.notes.absence = m.absence
@@ -105,7 +106,7 @@ func (m *model) init() tea.Cmd {
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
-	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage())
+	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage(), m.syncQueue())
 	m.layout()
 	if page := m.dialogs.Page(); page != nil {
 		return tea.Batch(cmd, page.Sync())
@@ -122,6 +123,14 @@ func (m *model) notePresence(msg tea.Msg) tea.Cmd {
 		if mouse := ui.ReadMouse(msg); mouse.Click || mouse.Wheel != 0 {
 			return m.absence.notePresence()
 		}
+	}
+	return nil
+}
+
+// syncQueue keeps the list of landings up to date while it is in view.
+func (m *model) syncQueue() tea.Cmd {
+	if q, ok := m.dialogs.Top().(*queueMenu); ok {
+		return q.sync()
 	}
 	return nil
 }

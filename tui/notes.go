@@ -13,12 +13,12 @@ import (
 // notes is the lines above the footer: the status, slow requests, warnings and the demo's caption.
 type notes struct {
 	ui.Widgets
-	status      *status
-	requests    *requests
-	hosts       *hostSet
-	dialogs     *ui.Stack
-	absence     *absence
-	successions *successions
+	status   *status
+	requests *requests
+	hosts    *hostSet
+	dialogs  *ui.Stack
+	absence  *absence
+	failures *failures
 
 	caption string
 	// dismissed holds the text of each warning that the person has dismissed.
@@ -42,7 +42,7 @@ func (n *notes) lines(width, maxLines int) []ui.Line {
 
 // warnings returns those that the person can dismiss, and has not.
 func (n *notes) warnings() []string {
-	warnings, b := slices.Concat(n.successions.failures, n.hosts.linkWarnings()), n.hosts.board
+	warnings, b := slices.Concat([]string(*n.failures), n.hosts.linkWarnings()), n.hosts.board
 	add := func(warning string) {
 		if !n.dismissed[warning] {
 			warnings = append(warnings, warning)
@@ -71,7 +71,7 @@ func (n *notes) dismissWarnings() {
 	for _, warning := range n.warnings() {
 		n.dismissed[warning] = true
 	}
-	n.successions.failures = nil
+	*n.failures = nil
 	n.hosts.dismissLinkWarnings()
 }
 

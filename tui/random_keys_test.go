@@ -2,6 +2,7 @@ package tui
 
 import (
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -55,23 +56,20 @@ func places() map[string]func(*rig) {
 	all := map[string]func(*rig){
 		"answer menu": answer,
 		"own answer":  func(r *rig) { answer(r); r.hit("2") },
-		"diff": func(r *rig) {
-			changes := api.Changes{FilesChanged: 1, Patch: "diff --git a/a b/a\n@@ -1 +1 @@\n" + strings.Repeat("+漢 new\n", 40)}
-			r.dialogs.Push(r.NewPager("Diff", diffWidth, func(width int) ui.Document { return diffDocument(r.Theme, changes, width) }))
-		},
-		"reader":   func(r *rig) { r.reading() },
-		"find":     func(r *rig) { r.reading().hit("/") },
-		"found":    func(r *rig) { r.reading().hit("/", "o", "enter") },
-		"results":  func(r *rig) { r.searching() },
-		"continue": func(r *rig) { r.searching().hit("enter", "o") },
-		"usage":    func(r *rig) { r.withSpending().showingUsage() },
-		"figures":  func(r *rig) { r.withSpending() },
-		"inbox":    func(r *rig) { r.flows.showEvents("Inbox", []event{{at: noon, text: "mail"}}) },
+		"reader":      func(r *rig) { r.reading() },
+		"find":        func(r *rig) { r.reading().hit("/") },
+		"found":       func(r *rig) { r.reading().hit("/", "o", "enter") },
+		"results":     func(r *rig) { r.searching() },
+		"continue":    func(r *rig) { r.searching().hit("enter", "o") },
+		"usage":       func(r *rig) { r.withSpending().showingUsage() },
+		"figures":     func(r *rig) { r.withSpending() },
+		"inbox":       func(r *rig) { r.flows.showEvents("Inbox", []event{{at: noon, text: "mail"}}) },
 		"defects": func(r *rig) {
 			r.flows.openRun(&run{Run: &api.Run{ID: "run", State: fleet.Reviewing}, host: r.hosts.primary()})
 			r.hit("r")
 		},
 	}
+	maps.Copy(all, reviewPlaces())
 	for name, keys := range map[string]string{
 		"rail": "", "map": "v", "by attention": "o", "tooltip": "i", "help": "?", "filter": "/", "prompt": "j p", "answer": "p",
 		"rename": "e", "role": "r", "mission": "m", "supervisor": "s", "stop": "x", "heir": "x h", "restart": "R", "snooze": "Z",

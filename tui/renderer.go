@@ -68,11 +68,21 @@ func (rd renderer) drawName(g grid.Grid, r row) {
 	if s.ID == rd.onStage {
 		name = rd.Accent.Bold()
 	}
+	// A long name gives way to the signs of its work.
+	const minNameWidth = 6
+	long, short := rd.workLines(s)
+	room := g.Width()
+	if len(short) > 0 {
+		room = min(max(room-short.Width()-1, minNameWidth), room)
+	}
 	title := ui.Line{name.Span(s.Name)}
 	if r.group.mission == nil {
-		title = rd.nameWithHost(title[0], s.host, g.Width())
+		title = rd.nameWithHost(title[0], s.host, room)
 	}
-	g = g.After(ui.Write(g, title...) + 1)
+	g = g.After(ui.Write(g.Part(0, 0, room, 1), title...) + 1)
+	if len(short) > 0 {
+		g = g.After(ui.Write(g, ui.FirstThatFits(g.Width(), long, short)...) + 1)
+	}
 	for _, tag := range rd.tags(r) {
 		const minTagWidth = 6
 		if g.Width() >= min(tag.Width(), minTagWidth) {
@@ -143,8 +153,11 @@ func (rd renderer) stateLine(r row, width int, narrow bool) ui.Line {
 	if r.group.mission == nil && !s.host.isLocal() {
 		room -= len(s.host.suffix()) + 1
 	}
-	// The longest forms give way to the tags, and keep apart from the name.
+	// The longest forms give way to the marks and the tags, and keep apart from the name.
 	spare := room - 1
+	if _, signs := rd.workLines(s); len(signs) > 0 {
+		spare -= signs.Width() + 1
+	}
 	for _, tag := range rd.tags(r) {
 		spare -= tag.Width() + 1
 	}

@@ -45,6 +45,11 @@ func (rs *requests) progress() string {
 	return progress
 }
 
+// has reports whether a request is under way.
+func (rs *requests) has(label string) bool {
+	return slices.ContainsFunc(rs.pending, func(r *request) bool { return r.label == label })
+}
+
 // start runs a job in the background, and then next, unless that is nil. If the job fails, the
 // error is shown, and the dialog that started it reopens with what the person had typed.
 func (rs *requests) start(label string, job func(context.Context) error, next func() tea.Cmd) tea.Cmd {

@@ -95,6 +95,9 @@ func (t *tooltip) draw(rd renderer, keys ui.Keys, a areas, o *outline, view list
 	if s.QueueStuck {
 		lines = append(lines, ui.Wrap(theme.Warning.Span("A prompt is held, as "+text.Line(s.QueueReason)+"."), width-4)...)
 	}
+	for _, mark := range rd.workMarks(s) {
+		lines = append(lines, ui.Excerpt(mark.ink.Span(mark.sentence), width-4, maxRaiseLines)...)
+	}
 	if way := wayOut(s, keys); way != "" {
 		lines = append(lines, ui.Wrap(theme.Text.Span(way), width-4)...)
 	}

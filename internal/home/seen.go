@@ -19,3 +19,6 @@ func (h Home) LastSeen() time.Time {
 
 // MarkSeen records that the person is at a dashboard now. If it fails, a digest only begins earlier.
 func (h Home) MarkSeen() { _ = os.WriteFile(h.seenFile(), nil, 0o600) }
+
+// ReviewsDir is where dashboards keep what the person has read of each diff, and their unsent comments.
+func (h Home) ReviewsDir() string { return filepath.Join(h.State, "reviews") }

@@ -25,7 +25,7 @@ func TestAWorktreeFromTheFormToItsRemoval(t *testing.T) {
 	term.Type("d").Await("fix has changed nothing against main.")
 
 	term.Type("pprintf 'one\\n2\\n' > notes.txt; echo fresh > new.txt; echo wrote$?\r").Await("wrote0")
-	term.Type("d").Await("fix: my-branch against main", "2 files +2 −1", "new.txt +1 untracked", "-two", "+2", "+fresh").Type("q")
+	term.Type("d").Await("fix: my-branch against main", "2 files +2 −1", "new.txt +1 untracked", "- two", "+ 2", "+ fresh").Type("q")
 	term.Await("my-branch +2 −1")
 
 	worktree := f.Session("fix").Worktree
@@ -52,7 +52,7 @@ func TestAWorkflowFromTheFormToItsLanding(t *testing.T) {
 	term.Type("wrIt is misspelt.\r").Await("was rejected")
 	f.Commit(author.Worktree, "hello.txt", "hello\n")
 	term.Type("w").Await("Review: It is misspelt.", "Submit it").Type("s").Await("round 2")
-	term.Type("w").Await("Approve it yourself").Type("a").Await(" approved", "w land").Type("wl").Await("has landed on main")
+	term.Type("w").Await("Approve it yourself").Type("a").Await(" approved", "w workflow").Type("wl").Await("This lands 2 commits").Type("y").Await("has landed on main")
 	if got, _ := os.ReadFile(filepath.Join(repo, "hello.txt")); string(got) != "hello\n" {
 		t.Errorf("main has %q", got)
 	}
@@ -67,7 +67,7 @@ func TestAVerdictIsOnTheCommitWhoseDiffWasRead(t *testing.T) {
 	f.Run("workflow", "submit", "greet")
 	unread := f.Commit(dir, "hello.txt", "goodbye\n")
 
-	term.Await("review: greet").Type("w").Await("See the diff of " + read[:10]).Type("d").Await("+hullo")
+	term.Await("review: greet").Type("w").Await("See the diff of " + read[:10]).Type("d").Await("+ hullo")
 	f.Run("workflow", "submit", "greet")
 	term.Type("q").Await("Approve it yourself").Type("a").Await(unread[:10])
 	if run := sandbox.JSON[api.Run](f, "workflow", "runs", "greet"); run.State != fleet.Reviewing {

@@ -71,8 +71,13 @@ func Recolour(g grid.Grid, ink Ink) { g.Restyle(func(style *grid.Style) { *style
 // Highlight marks a row that is already drawn as selected: with a background, and a bar in its first column.
 func (t *Theme) Highlight(row grid.Grid) {
 	row.Put(0, 0, t.Accent.Style, "▌")
-	row.Restyle(func(style *grid.Style) {
-		style.Bg = t.Band.Style.Fg
+	t.Tint(row, t.Band)
+}
+
+// Tint gives a background to all that is drawn in g.
+func (t *Theme) Tint(g grid.Grid, band Ink) {
+	g.Restyle(func(style *grid.Style) {
+		style.Bg = band.Style.Fg
 		if style.Fg == nil {
 			// The terminal's own text colour may be unreadable on this background.
 			style.Fg = t.OnBand.Style.Fg

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/viewport"
@@ -13,8 +12,6 @@ import (
 // Document is what a Pager shows.
 type Document struct {
 	Lines []Line
-	// FileStarts is the lines that the left and right keys jump to, in order.
-	FileStarts []int
 }
 
 // Pager is a dialog that shows more text than the screen can hold.
@@ -39,7 +36,7 @@ func (w Widgets) NewPager(title string, maxWidth int, content func(width int) Do
 
 // Press implements Dialog.
 func (p *Pager) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
-	switch starts := p.document.FileStarts; {
+	switch {
 	case p.keys.Is(msg, MoveDown, NextChoice):
 		p.view.ScrollDown(1)
 	case p.keys.Is(msg, MoveUp, PreviousChoice):
@@ -48,13 +45,6 @@ func (p *Pager) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 		p.view.HalfPageDown()
 	case p.keys.Is(msg, PageUp):
 		p.view.HalfPageUp()
-	case p.keys.Is(msg, MoveRight, NextField):
-		if i, _ := slices.BinarySearch(starts, p.view.YOffset+1); i < len(starts) {
-			p.view.SetYOffset(starts[i])
-		}
-	case p.keys.Is(msg, MoveLeft, PreviousField):
-		i, _ := slices.BinarySearch(starts, p.view.YOffset)
-		p.view.SetYOffset(append([]int{0}, starts...)[i])
 	case p.keys.Is(msg, MoveTop):
 		p.view.GotoTop()
 	case p.keys.Is(msg, MoveBottom):
@@ -89,9 +79,5 @@ func (p *Pager) Draw() {
 
 // Hints implements Dialog.
 func (p *Pager) Hints() []Hint {
-	hints := []Hint{p.keys.Hint(MoveDown, "down"), p.keys.Hint(MoveUp, "up"), p.keys.Hint(Fold, "page")}
-	if len(p.document.FileStarts) > 1 {
-		hints = append(hints, p.keys.Hint(MoveRight, "next file"), p.keys.Hint(MoveLeft, "previous file"))
-	}
-	return append(hints, p.keys.Hint(Cancel, "close"))
+	return []Hint{p.keys.Hint(MoveDown, "down"), p.keys.Hint(MoveUp, "up"), p.keys.Hint(Fold, "page"), p.keys.Hint(Cancel, "close")}
 }

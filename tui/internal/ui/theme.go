@@ -37,6 +37,11 @@ type Theme struct {
 	Warning Ink `toml:"warning"`
 	Added   Ink `toml:"added"`
 	Removed Ink `toml:"removed"`
+
+	AddedBand   Ink `toml:"added_band"`
+	RemovedBand Ink `toml:"removed_band"`
+	Keyword     Ink `toml:"keyword"`
+	Literal     Ink `toml:"literal"`
 }
 
 // LoadTheme reads the user's theme of that name, or else the built-in one.
