@@ -7,7 +7,7 @@ func (d *daemon) openPull(c call, req api.PullWish) (api.PullResult, error) {
 	if err != nil {
 		return api.PullResult{}, err
 	}
-	return d.forge.Open(c, state.Fleet, s, req)
+	return d.forge.Open(c, state.Fleet, s, d.library.FirstPrompt(s), req)
 }
 
 func (d *daemon) sendFeedback(c call, req api.SessionRef) (api.Receipt, error) {

@@ -16,7 +16,8 @@ const (
 )
 
 // describe words a pull request from the session's tasks, its mission's why and its commits, of which there is one at least.
-func describe(state *fleet.Fleet, s *fleet.Session, subjects []string) (title, body string) {
+// The first prompt stands for a task, but makes a poor title.
+func describe(state *fleet.Fleet, s *fleet.Session, firstPrompt string, subjects []string) (title, body string) {
 	var tasks, sections []string
 	var why string
 	if r := state.Runs[s.Run]; r != nil && r.Task != "" {
@@ -30,7 +31,7 @@ func describe(state *fleet.Fleet, s *fleet.Session, subjects []string) (title, b
 			}
 		}
 	}
-	for _, section := range [][2]string{{"Task", strings.Join(tasks, "\n\n")}, {"Why", why}, {"Commits", list(subjects)}} {
+	for _, section := range [][2]string{{"Task", cmp.Or(strings.Join(tasks, "\n\n"), firstPrompt)}, {"Why", why}, {"Commits", list(subjects)}} {
 		if section[1] != "" {
 			sections = append(sections, "## "+section[0]+"\n\n"+text.Clip(text.PlainLines(section[1]), maxSection))
 		}

@@ -21,7 +21,7 @@ var errRemoved = errors.New("the worktree has been removed")
 
 // Open pushes a session's branch, and opens its pull request unless one is open.
 // All that can be refused without the network is refused before the push.
-func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, wish api.PullWish) (api.PullResult, error) {
+func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, firstPrompt string, wish api.PullWish) (api.PullResult, error) {
 	w := state.Worktrees[s.Worktree]
 	if w == nil || w.Branch == "" {
 		return api.PullResult{}, fmt.Errorf("session %s has no branch in a worktree of Director's: start one with `session spawn --worktree`", s)
@@ -40,7 +40,7 @@ func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, 
 	if err := c.checkLogin(ctx); err != nil {
 		return api.PullResult{}, err
 	}
-	title, body := describe(state, s, work.Subjects)
+	title, body := describe(state, s, firstPrompt, work.Subjects)
 	result := api.PullResult{
 		Session: s.ID, Branch: w.Branch, Base: work.Base, Remote: work.Head.Name, Repository: repository.String(), Title: title, Body: body,
 		Commits: len(work.Subjects), Carried: work.Carried, Existed: w.Push.Pull.State.Open(), PullRequest: api.PullRequestOf(w),

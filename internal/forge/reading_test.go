@@ -91,3 +91,15 @@ func TestFeedbackIsBoundedAndQuoted(t *testing.T) {
 		t.Errorf("the prompt has %d bytes", len(prompt))
 	}
 }
+
+func TestTheFirstPromptStandsForATask(t *testing.T) {
+	f, s := fleet.New(), &fleet.Session{ID: "s", Run: "r"}
+	subjects := []string{"Round in cents", "Add a test"}
+	if title, body := describe(f, s, "please mend totals", subjects); title != subjects[0] || !strings.HasPrefix(body, "## Task\n\nplease mend totals\n") {
+		t.Errorf("got %q and %q", title, body)
+	}
+	f.Runs["r"] = &fleet.Run{Task: "Mend totals\nin every currency"}
+	if title, body := describe(f, s, "a long brief", subjects); title != "Mend totals" || strings.Contains(body, "brief") {
+		t.Errorf("got %q and %q", title, body)
+	}
+}
