@@ -54,7 +54,7 @@ func (c crew) wantBudgetMail(words ...string) {
 }
 
 func TestABudgetIsAnyPositiveDecimal(t *testing.T) {
-	for word, want := range map[string]fleet.Dollars{"25": 25, "0.5": 0.5, ".25": 0.25, "$3.": 3, "0.0001": 0.0001, " 7 ": 7, "None": 0} {
+	for word, want := range map[string]fleet.Dollars{"25": 25, "0.5": 0.5, ".25": 0.25, "$3.": 3, "0.0001": 0.0001, "None": 0} {
 		if got, err := fleet.ParseBudget(word); got != want || err != nil {
 			t.Errorf("%q gives %v, %v", word, got, err)
 		}

@@ -20,14 +20,14 @@ func (f *Fleet) SpentSince(since time.Time) Statement {
 	st := Statement{Since: since}
 	for _, id := range slices.Sorted(maps.Keys(f.Spending)) {
 		s := f.Spending[id]
-		if s.From.Before(since) {
-			if !slices.ContainsFunc(s.Shares, func(share Share) bool { return !share.At.Before(since) }) {
-				continue
-			} else if s.Grain >= dayGrain {
-				st.Since = s.From
-			} else {
-				s = &Spending{Shares: slices.DeleteFunc(slices.Clone(s.Shares), func(share Share) bool { return share.At.Before(since) })}
-			}
+		switch {
+		case !s.From.Before(since):
+		case !slices.ContainsFunc(s.Shares, func(share Share) bool { return !share.At.Before(since) }):
+			continue
+		case s.Grain >= dayGrain:
+			st.Since = s.From
+		default:
+			s = &Spending{Shares: slices.DeleteFunc(slices.Clone(s.Shares), func(share Share) bool { return share.At.Before(since) })}
 		}
 		st.records = append(st.records, s)
 	}

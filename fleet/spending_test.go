@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
@@ -27,12 +28,12 @@ func (c crew) charge(id fleet.SessionID, n int64, at time.Time) {
 // wantRows compares the names and input tokens of a report's rows.
 func (c crew) wantRows(by api.Grouping, since time.Time, want string) {
 	c.t.Helper()
-	var got string
+	var got strings.Builder
 	for _, row := range api.UsageReportOf(c.Fleet, api.UsageRequest{By: by, Since: since}, noon).Rows {
-		got += fmt.Sprintf("[%s %d]", row.Name, row.Usage.InputTokens.Value)
+		fmt.Fprintf(&got, "[%s %d]", row.Name, row.Usage.InputTokens.Value)
 	}
-	if got != want {
-		c.t.Fatalf("by %s: got %s, want %s", by, got, want)
+	if got.String() != want {
+		c.t.Fatalf("by %s: got %s, want %s", by, &got, want)
 	}
 }
 

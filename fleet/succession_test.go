@@ -15,8 +15,9 @@ func (c crew) endTurn(id fleet.SessionID, words string) {
 }
 
 // takeNoteRequest does what the typist would.
-func (c crew) takeNoteRequest(id fleet.SessionID) {
+func (c crew) takeNoteRequest() {
 	c.t.Helper()
+	const id = "old"
 	if !c.RequestNote(id, "ask", "Write a note") || !c.HasFreePrompt(c.Sessions[id]) {
 		c.t.Fatal("the note cannot be asked for")
 	}
@@ -26,10 +27,10 @@ func (c crew) takeNoteRequest(id fleet.SessionID) {
 }
 
 // tryOut starts a successor, which answers.
-func (c crew) tryOut(id, of fleet.SessionID) {
+func (c crew) tryOut() {
 	c.t.Helper()
-	c.spawn(fleet.Spawn{ID: id, Succeeds: of, Process: fleet.Process{Agent: true}})
-	c.endTurn(id, "Ready.")
+	c.spawn(fleet.Spawn{ID: "new", Succeeds: "old", Process: fleet.Process{Agent: true}})
+	c.endTurn("new", "Ready.")
 }
 
 func (c crew) expect(got any, want string) {
@@ -87,12 +88,12 @@ func TestASuccessorTakesTheWholePlace(t *testing.T) {
 	c.must(c.EnqueueFrom("top", "old", "held", "next"))
 	c.BeginPrompt("old", "held")
 	c.expect([]any{c.HasFreePrompt(c.Sessions["old"]), c.Queued("old")[0].Begun == ""}, "[false true]")
-	c.takeNoteRequest("old")
+	c.takeNoteRequest()
 	_, err = c.Report("w", "built", noon)
 	c.must(err)
 	c.MarkRead("old")
 	c.endTurn("old", "The note.")
-	c.tryOut("new", "old")
+	c.tryOut()
 	c.refused(c.Supervise("top", "new", noon), "not taken over")
 	c.expect(c.calling(), "[]")
 
@@ -120,8 +121,8 @@ func TestASuccessorTakesTheWholePlace(t *testing.T) {
 func TestACalledOffSuccessionLeavesNoTrace(t *testing.T) {
 	for name, midway := range map[string]func(crew){
 		"before the request went in": func(c crew) { c.RequestNote("old", "ask", "Write a note") },
-		"during the note":            func(c crew) { c.takeNoteRequest("old"); c.become("old", fleet.Working) },
-		"after the note":             func(c crew) { c.takeNoteRequest("old"); c.endTurn("old", "The note.") },
+		"during the note":            func(c crew) { c.takeNoteRequest(); c.become("old", fleet.Working) },
+		"after the note":             func(c crew) { c.takeNoteRequest(); c.endTurn("old", "The note.") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := middleManager(t)
@@ -162,7 +163,7 @@ func TestOnlyUnfinishedWorkIsContinued(t *testing.T) {
 			c.Observe("old", tc.seen, noon)
 			c.must(c.BeginSuccession("old", tc.caller, "codex", noon))
 			why := c.Sessions["old"].WhyNoNote()
-			c.tryOut("new", "old")
+			c.tryOut()
 			c.must(c.Succeed("new", noon))
 			c.Settle(noon)
 			c.expect([]any{why, len(c.Queued("new")), c.Resolve()["new"].Attention}, tc.want)
@@ -179,7 +180,7 @@ func TestASuccessionLeavesARedSupervisorRed(t *testing.T) {
 	c.MarkRead("top")
 	c.endTurn("top", "All is done.")
 	c.must(c.BeginSuccession("old", "", "codex", noon))
-	c.takeNoteRequest("old")
+	c.takeNoteRequest()
 	c.become("old", fleet.Working)
 	c.expect(c.calling(), "[top]")
 }
@@ -187,7 +188,7 @@ func TestASuccessionLeavesARedSupervisorRed(t *testing.T) {
 func TestStoppingASessionCallsItsSuccessionOff(t *testing.T) {
 	c := middleManager(t)
 	c.must(c.BeginSuccession("old", "", "codex", noon))
-	c.tryOut("new", "old")
+	c.tryOut()
 	c.RequestStop("old", "", "")
 	c.refused(c.Succeed("new", noon), "stopped")
 }
@@ -199,7 +200,7 @@ func TestOnlyThePersonStartsASuccessorOnASpentBudget(t *testing.T) {
 	c.Settle(noon)
 	c.refused(c.BeginSuccession("old", "top", "codex", noon), "spent its budget")
 	c.must(c.BeginSuccession("old", "", "codex", noon))
-	c.tryOut("new", "old")
+	c.tryOut()
 	c.expect(c.Sessions["new"].Paused(), "false")
 	c.must(c.Succeed("new", noon))
 	c.Settle(noon)

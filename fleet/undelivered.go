@@ -42,7 +42,7 @@ func (f *Fleet) WhyQueued(id SessionID) (reason string, stuck bool) {
 	case !s.Live() || s.State == Blocked:
 		return s.WhyNotAtPrompt(), true
 	case s.held() && !begun && !f.HasFreePrompt(s):
-		return "it is " + s.whyPaused(), s.Hold.Cause == ByBudget
+		return "it is " + s.whyPaused(), false
 	case first.Held != "" && (s.AtPrompt() && f.HasFreePrompt(s) || begun && s.State != Working):
 		return first.Held, true
 	case begun && s.State != Working, s.AtPrompt() && f.HasFreePrompt(s):
@@ -72,9 +72,9 @@ func (f *Fleet) DropPrompts(id, by SessionID, prompts []Prompt, reason string, n
 }
 
 // owedNotice reports whether a prompt's sender has yet to hear that it is held up. A Supervisor
-// has had the notice of a dialog or an end, and a pause is not worth a turn.
+// has had the notice of a dialog or an end.
 func (s *Session) owedNotice(p Prompt) bool {
-	return p.From != "" && !p.Told && !s.held() && (p.From != s.Supervisor || s.Live() && s.State != Blocked)
+	return p.From != "" && !p.Told && (p.From != s.Supervisor || s.Live() && s.State != Blocked)
 }
 
 // delayNoticeDue is zero while there is nobody to tell.

@@ -110,11 +110,11 @@ func (c chart) lines(t *ui.Theme, height int) []ui.Line {
 // axis names as many of the bars as it can, at even distances.
 func (c chart) axis(width int) string {
 	const labelWidth = len("12 Jan   ")
-	axis := ""
+	var axis strings.Builder
 	for i := 0; i < len(c.starts); i += (labelWidth-1)/c.barWidth + 1 {
 		if label := c.starts[i].Format(c.layout); i*c.barWidth+len(label) <= width {
-			axis += strings.Repeat(" ", i*c.barWidth-len(axis)) + label
+			axis.WriteString(strings.Repeat(" ", i*c.barWidth-axis.Len()) + label)
 		}
 	}
-	return axis
+	return axis.String()
 }

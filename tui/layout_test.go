@@ -22,11 +22,12 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := crowd(t, 200)
-			if strings.HasPrefix(name, "reader") {
+			switch {
+			case strings.HasPrefix(name, "reader"):
 				r.reading()
-			} else if name == "results" {
+			case name == "results":
 				r.searching()
-			} else if name == "usage" {
+			case name == "usage":
 				r.showingUsage()
 			}
 			r.hit(keys...)

@@ -81,10 +81,10 @@ func (r *rig) answerUsage(reports ...api.UsageReport) *rig {
 }
 
 // showingUsage opens a usage page that has a report of every session.
-func (r *rig) showingUsage() *rig {
+func (r *rig) showingUsage() {
 	var rows []api.UsageRow
 	for _, s := range r.hosts.board.sessions {
 		rows = append(rows, reportRow(string(s.ID), s.Name, s.Usage.Usage()))
 	}
-	return r.hit("u").answerUsage(usageReport(rows...))
+	r.hit("u").answerUsage(usageReport(rows...))
 }

@@ -119,7 +119,7 @@ func TestAHandOverLeavesTheDashboardUsableAndItsFailureStays(t *testing.T) {
 		r.publish()
 		r.answer(api.ListAgents.Path, []api.Agent{{Name: "claude", Installed: true}, {Name: "shell", Installed: true}, {Name: "gemini"}, {Name: "codex", Installed: true}})
 		r.answer(api.Succeed.Path, nil).press("g", "j", "H").sees("‹ codex ›", "A fresh conversation takes its role")
-		r.rig.hit("tab", "gpt-5")
+		r.hit("tab", "gpt-5")
 		r.runner.start(r.update(keyMsg("enter")))
 		r.rig.hit("H").sees("design handing over", "design is being handed over.")
 	})

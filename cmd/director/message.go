@@ -97,11 +97,12 @@ func inboxWords(mail []api.Mail, n names) string {
 	for _, m := range mail {
 		sender, there := n.sessions[m.From]
 		who := cmp.Or(m.FromName, "The person")
-		if there {
+		switch {
+		case there:
 			who = label(sender)
-		} else if m.From == api.Stranger {
+		case m.From == api.Stranger:
 			who = "A session from outside this fleet"
-		} else if m.Kind == fleet.NoticeBudget || m.Kind == fleet.NoticeSuccession {
+		case m.Kind == fleet.NoticeBudget || m.Kind == fleet.NoticeSuccession:
 			who = "Director"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))

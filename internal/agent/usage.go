@@ -45,6 +45,8 @@ type delegator interface {
 	subAgents(folder string, log conversation.Log, since time.Time) ([]conversation.Log, error)
 }
 
+var _ = []delegator{claude{}, codex{}, gemini{}, openCode{}}
+
 // Gauge reads the figures of a conversation in the launch that has the desk.
 func (a Archive) Gauge(d desk.Desk, log conversation.Log) Gauge {
 	if g, ok := adapters[a.Profile.Adapter].(gauger); ok {

@@ -15,9 +15,9 @@ import (
 
 func inputOf(n int64) fleet.Tokens { return fleet.Tokens{Input: n} }
 
-func awaitSpent(f *sandbox.Fleet, ref string, input int64, cost fleet.Dollars) {
+func awaitSpent(f *sandbox.Fleet, input int64, cost fleet.Dollars) {
 	f.T.Helper()
-	f.Await(ref, func(s api.Session) bool { return s.Usage.InputTokens.Value == input && s.Usage.CostUSD.Value == cost })
+	f.Await("a", func(s api.Session) bool { return s.Usage.InputTokens.Value == input && s.Usage.CostUSD.Value == cost })
 }
 
 func spentOn(f *sandbox.Fleet, mission string) string {
@@ -37,14 +37,14 @@ func TestEachTokenAndDollarCountsOnceThroughRestartsAndClears(t *testing.T) {
 
 	f.KillDaemon()
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(20), Dollars: 2})
-	awaitSpent(f, "a", 21, 2.5)
+	awaitSpent(f, 21, 2.5)
 
 	f.Run("session", "restart", "a")
 	s.Begin(conversationOf(f, "a"), "resume")
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(300), Dollars: 10})
 	s.Begin("cleared", "clear")
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(4000), Dollars: 100})
-	awaitSpent(f, "a", 4321, 112.5)
+	awaitSpent(f, 4321, 112.5)
 
 	// While the session has ended, its conversation is not its own.
 	f.Run("session", "stop", "a")
@@ -53,7 +53,7 @@ func TestEachTokenAndDollarCountsOnceThroughRestartsAndClears(t *testing.T) {
 	f.Run("session", "restart", "a")
 	s.Begin("cleared", "resume")
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(50000), Dollars: 1000})
-	awaitSpent(f, "a", 54321, 1112.5)
+	awaitSpent(f, 54321, 1112.5)
 }
 
 func TestAMissionKeepsWhatWasSpentJustBeforeAMoveOrARemoval(t *testing.T) {
@@ -104,19 +104,19 @@ func TestSubAgentsCountAndWhatIsLoggedAgainOrCopiedDoesNot(t *testing.T) {
 	s := standin.NewSpender(f, "a")
 	// As in a fork, the log begins with another conversation's past.
 	s.Log.Add(standin.UsageLine("inherited", time.Now().Add(-time.Minute), "", inputOf(9000)))
-	var own string
+	var own strings.Builder
 	for i := range 20 {
-		own += standin.UsageLine(fmt.Sprint("own", i), time.Now().Add(time.Duration(i)*time.Microsecond), "", inputOf(1))
+		own.WriteString(standin.UsageLine(fmt.Sprint("own", i), time.Now().Add(time.Duration(i)*time.Microsecond), "", inputOf(1)))
 	}
-	s.Log.Add(own).Add(standin.UsageLine("own19", time.Now(), "", inputOf(2)))
+	s.Log.Add(own.String()).Add(standin.UsageLine("own19", time.Now(), "", inputOf(2)))
 	s.SpendUnseen(standin.Answer{Dollars: 1})
-	awaitSpent(f, "a", 21, 1)
+	awaitSpent(f, 21, 1)
 
 	f.KillDaemon()
-	f.Write(strings.TrimSuffix(s.Log.Path, ".jsonl")+"/subagents/workflows/agent-1.jsonl", own+standin.UsageLine("sub", time.Now(), "", inputOf(300)))
-	f.Write(s.Log.Path, own)
+	f.Write(strings.TrimSuffix(s.Log.Path, ".jsonl")+"/subagents/workflows/agent-1.jsonl", own.String()+standin.UsageLine("sub", time.Now(), "", inputOf(300)))
+	f.Write(s.Log.Path, own.String())
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(4000), Dollars: 1})
-	awaitSpent(f, "a", 4321, 2)
+	awaitSpent(f, 4321, 2)
 
 	// An answer can be logged before its output has been counted.
 	s.Log.Add(standin.UsageLine("early", time.Now(), "", fleet.Tokens{Input: 7, Output: 1}))
