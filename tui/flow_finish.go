@@ -39,7 +39,7 @@ func (f *flows) finish(m *mission) tea.Cmd {
 	return call(f.requests, m.host, "Finishing "+m.Name, api.FinishMission, api.FinishRequest{Mission: string(m.ID), Yes: true}, func(done api.Finish) tea.Cmd {
 		message := m.Name + " is complete."
 		if kept := stepNames(done, func(s api.FinishStep) bool { return !s.Remove }); len(kept) > 0 {
-			message += " Kept " + someOf(kept) + "."
+			message += " Kept " + joinNames(kept) + "."
 		}
 		f.status.inform(text.Line(message))
 		return nil

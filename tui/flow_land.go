@@ -33,6 +33,9 @@ func (f *flows) offerLanding(s *session) tea.Cmd {
 		if plan.Ahead+plan.Uncommitted == 0 {
 			return plan.Base + " has all of " + plan.Branch + " already."
 		}
+		if plan.Refusal != "" {
+			return asSentence(plan.Refusal)
+		}
 		f.describeLanding(p, s, plan)
 		p.Checkbox = &ui.Checkbox{Label: "then remove the session"}
 		landing := func(squash bool) func() tea.Cmd {
@@ -58,7 +61,7 @@ func (f *flows) offerLanding(s *session) tea.Cmd {
 func (f *flows) describeLanding(p *ui.Picker, s *session, plan api.LandingPlan) {
 	say(p, plan.Ahead > 0, f.Text, "This lands %s of %s on %s.", ui.Plural(plan.Ahead, "commit"), plan.Branch, plan.Base)
 	say(p, plan.Ahead == 0, f.Text, "This lands %s on %s.", plan.Branch, plan.Base)
-	say(p, len(plan.Conflicts) > 0, f.Warning, "It conflicts with %s in %s, and would be refused.", plan.Base, someOf(plan.Conflicts))
+	say(p, len(plan.Conflicts) > 0, f.Warning, "It conflicts with %s in %s, and would be refused.", plan.Base, joinNames(plan.Conflicts))
 	say(p, plan.Uncommitted > 0, f.Warning, "Uncommitted work in %s is committed first, with a message of yours.", ui.Plural(plan.Uncommitted, "file"))
 	say(p, s.State == fleet.Working, f.Warning, "%s is still working.", s.Name)
 	say(p, len(plan.Checks) > 0, f.Muted, "%s moves only if the result passes: %s", plan.Base, text.Clip(strings.Join(plan.Checks, "; "), 160))

@@ -24,7 +24,9 @@ type queueMenu struct {
 	// queued is each host's queue when its ended landings were last asked for.
 	queued, ended map[*host][]api.Landing
 	shown         []fleet.LandingID
-	selected      fleet.LandingID
+	// selected is the landing that the person last moved to or picked, and cursor where the list last left the cursor.
+	selected fleet.LandingID
+	cursor   int
 }
 
 func (f *flows) openQueue() tea.Cmd {
@@ -58,7 +60,7 @@ type hostLanding struct {
 	host *host
 }
 
-// list keeps the cursor on its landing.
+// list keeps the cursor on its landing, even one that is missing for a moment between the queue and those that have ended.
 func (q *queueMenu) list() {
 	var open, ended []hostLanding
 	for _, h := range q.f.hosts.all {
@@ -72,7 +74,7 @@ func (q *queueMenu) list() {
 		}
 	}
 	slices.SortStableFunc(ended, func(a, b hostLanding) int { return b.Since.Compare(a.Since) })
-	if q.Cursor < len(q.shown) {
+	if q.Cursor != q.cursor && q.Cursor >= 0 && q.Cursor < len(q.shown) {
 		q.selected = q.shown[q.Cursor]
 	}
 	q.Choices, q.Notes, q.shown = nil, nil, nil
@@ -87,6 +89,8 @@ func (q *queueMenu) list() {
 			q.Cursor = i
 		}
 	}
+	q.Cursor = max(min(q.Cursor, len(q.shown)-1), 0)
+	q.cursor = q.Cursor
 	say(q.Picker, len(q.shown) == 0, q.f.Muted, "Nothing is queued, and nothing has landed lately. %s lands a session's work.", q.f.Keys.Label(land))
 }
 
@@ -97,11 +101,15 @@ func (q *queueMenu) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 }
 
 func (q *queueMenu) Hints() []ui.Hint {
+	if len(q.shown) == 0 {
+		return []ui.Hint{q.f.Keys.Hint(ui.Cancel, "close")}
+	}
 	return []ui.Hint{q.f.Keys.Hint(ui.Confirm, "see or cancel it"), q.f.Keys.Hint(ui.Cancel, "close")}
 }
 
 func (q *queueMenu) pick(l hostLanding) tea.Cmd {
 	f, name := q.f, text.Line(l.Name)+l.host.suffix()
+	q.selected = l.ID
 	if !l.State.Open() {
 		return f.open(f.NewPager(name+": "+text.Line(string(l.State)), outputWidth, func(width int) ui.Document { return landingDocument(f.Theme, l.Landing, width) }))
 	}

@@ -15,7 +15,7 @@ func (f *flows) offerUpdate(s *session) tea.Cmd {
 			return plan.Branch + " has all of " + plan.Base + " already."
 		}
 		say(p, true, f.Text, "This merges %s of %s into %s.", ui.Plural(plan.Behind, "commit"), plan.Base, plan.Branch)
-		say(p, len(plan.Conflicts) > 0, f.Warning, "They conflict in %s. A running agent is asked to resolve that.", someOf(plan.Conflicts))
+		say(p, len(plan.Conflicts) > 0, f.Warning, "They conflict in %s. A running agent is asked to resolve that.", joinNames(plan.Conflicts))
 		say(p, s.State == fleet.Working || s.State == fleet.Blocked, f.Muted, "It waits until the turn has ended.")
 		say(p, plan.Uncommitted > 0, f.Muted, "Uncommitted work in %s stays as it is.", ui.Plural(plan.Uncommitted, "file"))
 		p.Add(ui.Choice{Key: "y", Label: "Update it", Pick: func() tea.Cmd {
@@ -29,9 +29,9 @@ func (f *flows) offerUpdate(s *session) tea.Cmd {
 }
 
 func updateText(u api.BaseUpdate, name string) string {
-	obstacle := u.Base + " conflicts in " + someOf(u.Conflicts)
+	obstacle := u.Base + " conflicts in " + joinNames(u.Conflicts)
 	if u.Uncommitted {
-		obstacle = "Uncommitted work is in the way in " + someOf(u.Conflicts)
+		obstacle = "Uncommitted work is in the way in " + joinNames(u.Conflicts)
 	}
 	switch {
 	case u.Outcome == api.UpToDate:
@@ -39,7 +39,7 @@ func updateText(u api.BaseUpdate, name string) string {
 	case u.Outcome == api.UpdateWaits:
 		return u.Base + " will be merged when the turn of " + name + " ends."
 	case u.Outcome == api.Updated && len(u.StaleSubmodules) > 0:
-		return "Merged " + u.Base + " into " + u.Branch + ". These submodules could not follow: " + someOf(u.StaleSubmodules) + "."
+		return "Merged " + u.Base + " into " + u.Branch + ". These submodules could not follow: " + joinNames(u.StaleSubmodules) + "."
 	case u.Outcome == api.Updated:
 		return "Merged " + u.Base + " into " + u.Branch + "."
 	case u.Prompted:

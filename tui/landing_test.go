@@ -74,3 +74,32 @@ func TestFinishingAMissionListsFirst(t *testing.T) {
 		r.sent(api.FinishMission.Path, `"yes":true`)
 	})
 }
+
+func TestProposalsWithNothingToWarnOf(t *testing.T) {
+	withWork(t, func(r *liveRig) {
+		r.answer(api.PlanLanding.Path, api.LandingPlan{Branch: "rounding", Base: "main", Ahead: 1, Behind: 1}).answer(api.FinishMission.Path, api.Finish{})
+		r.press("L").sees("This lands 1 commit", "Nothing checks it").lacks("conflict")
+		r.press("esc", "B").sees("This merges 1 commit").lacks("conflict")
+		r.answer(api.UpdateBase.Path, api.BaseUpdate{Outcome: api.Updated, Base: "main", Branch: "rounding"})
+		r.press("y").sees("Merged main into rounding.")
+		r.press("M", "f").sees("It lands nothing.").lacks("It stops")
+	})
+}
+
+func TestALandingThatWouldBeRefusedIsNotOffered(t *testing.T) {
+	withWork(t, func(r *liveRig) {
+		r.answer(api.PlanLanding.Path, api.LandingPlan{Ahead: 1, Refusal: "its review is open"})
+		r.press("L").sees("Its review is open.").lacks("Land it")
+	})
+}
+
+func TestTheQueuesCursorStaysOnALandingThatEnds(t *testing.T) {
+	withWork(t, func(r *liveRig) {
+		old := api.Landing{ID: "old", Name: "design", State: fleet.LandingDone}
+		r.answer(api.ListLandings.Path, []api.Landing{old}).press("Q", "enter", "n").sees("▌checking fix readme")
+		r.answer(api.ListLandings.Path, []api.Landing{old, {ID: "one", Name: "fix readme", State: fleet.LandingRefused, Since: noon}})
+		r.runner.start(r.update(snapshotMsg{r.snapshot()}))
+		r.settle()
+		r.sees("▌refused fix readme")
+	})
+}

@@ -42,15 +42,6 @@ func say(p *ui.Picker, when bool, ink ui.Ink, format string, values ...any) {
 	}
 }
 
-// someOf names the first few.
-func someOf(names []string) string {
-	const few = 4
-	if len(names) > few {
-		names = append(slices.Clone(names[:few-1]), fmt.Sprintf("%d more", len(names)-few+1))
-	}
-	return joinNames(names)
-}
-
 // readAbove shows text that a menu has no room for. A menu closes when a choice is picked, so its copy waits below.
 func (f *flows) readAbove(menu *ui.Picker, title string, paragraphs ...ui.Span) tea.Cmd {
 	again := *menu

@@ -42,7 +42,7 @@ func (r *rig) withWork() *rig {
 		all[i].Worktree, all[i].Branch, all[i].Base = fmt.Sprint("/worktrees/", i), "rounding", "main"
 	}
 	all[0].PullRequest = api.PullRequest{Number: 41, State: fleet.PullOpen, Checks: fleet.ChecksFailed}
-	all[1].CollidesWith = fleet.SessionIDs(all[3].ID)
+	all[1].CollidesWith = fleet.ListOf(all[3].ID)
 	all[2].Landing, all[3].Landing = fleet.LandingChecking, fleet.LandingRefused
 	all[4].PullRequest = api.PullRequest{Number: 42, State: fleet.PullOpen, Checks: fleet.ChecksPassed, Review: fleet.PullApproved, Error: "rate limit"}
 	all[5].PullRequest.Error = "no network"

@@ -55,8 +55,8 @@ func joinNames(names []string) string {
 	if len(names) > most {
 		names = append(names[:most-1:most-1], fmt.Sprintf("%d more", len(names)-most+1))
 	}
-	if len(names) == 1 {
-		return names[0]
+	if len(names) <= 1 {
+		return strings.Join(names, "")
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }

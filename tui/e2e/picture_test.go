@@ -52,3 +52,21 @@ func TestPicturesOfTheReader(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// TestPicturesOfTheDiff has a repository of its own, since the demo's actors have none.
+func TestPicturesOfTheDiff(t *testing.T) {
+	f := newFleet(t)
+	f.Configure(`dashboard.theme = "dark"`)
+	repo := f.Repository("shop")
+	const head = "package billing\n\nimport \"math\"\n\n"
+	f.Commit(repo, "round.go", head+"// Round rounds to cents.\nfunc Round(x float64) float64 {\n\treturn math.Round(x*100) / 100\n}\n")
+	dir := f.Puppet("invoice api", repo, "--branch", "rounding").Worktree
+	f.Commit(dir, "round.go", head+"// Round rounds to the currency's minor unit.\nfunc Round(x float64, c Currency) float64 {\n"+
+		"\tscale := math.Pow10(decimals[c])\n\treturn math.Round(x*scale) / scale\n}\n")
+	f.Commit(dir, "units.go", "package billing\n\nvar decimals = map[Currency]int{\"EUR\": 2, \"JPY\": 0, \"KWD\": 3}\n")
+	term := termtest.Open(f, 124, 28, "director").Await("1 invoice api").Type("d").Await("math.Pow10")
+	term.Mouse(termtest.Click, "math.Pow10").Type("c").Await("Comment on").Type("An unknown currency gets no decimals. Refuse it.\r").Await("» An unknown")
+	if err := picture.Save("../../docs/diff-dark.png", term.Screen(), picture.Dark); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -23,7 +23,7 @@ func TestTheDashboardOverSSH(t *testing.T) {
 	term.Close()
 
 	term = login().Await("▌", "1 work", "yesyes").Press("Enter").Await("F12 back").Type("echo still $kept\r").Await("still yes")
-	term.Press("F12").Await("close stage").Type("q").AwaitExit()
+	term.Await("comes back here").Press("F12").Await("close stage").Type("q").AwaitExit()
 }
 
 func TestAnotherHostsConversationIsReadSearchedAndForkedOverSSH(t *testing.T) {
@@ -40,4 +40,14 @@ func TestAnotherHostsConversationIsReadSearchedAndForkedOverSSH(t *testing.T) {
 	term.Type("Slinks").Await("1 conversation").Press("Enter").Await("one · claude · @big", "Or even thrice.")
 	log.answer("No, four times.")
 	term.Await("No, four times.").Type("oftwin\r").Await("2 twin @big")
+}
+
+func TestAnotherHostsWorkIsReviewedAndLandedOverSSH(t *testing.T) {
+	laptop := sshtest.NewLaptop(newFleet(t))
+	box := laptop.AddBox("big")
+	repo := author(box.Fleet)
+	term := cockpit(laptop.Fleet).Await("1 greet")
+	commentAndSend(term, box.Fleet)
+	term.Type("L").Await("Land greet@big?", "This lands 1 commit").Type("y").Await("has landed on main")
+	box.Git(repo, "cat-file", "-e", "main:hello.txt")
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"flag"
 	"regexp"
 	"slices"
 	"strings"
@@ -8,6 +9,12 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// TestMain fixes the seed. Give -rapid.seed for other cases.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	m.Run()
+}
 
 func textOf(rows []Line) string {
 	texts := make([]string, len(rows))
