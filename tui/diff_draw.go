@@ -146,7 +146,10 @@ func (d *diffPage) drawRow(g grid.Grid, row diffRow) {
 		rest := g.After(2)
 		rest = rest.After(ui.Write(rest, d.Text.Bold().Span(l.text[row.from:row.to])) + 2)
 		if counts := fileCounts(d.Theme, d.view.files[l.file].FileChange); row.to == len(l.text) && counts.Width() <= rest.Width() {
-			rest.After(ui.Write(rest, counts...)+1).Fill(d.Rule.Style, "─")
+			if len(counts) > 0 {
+				rest = rest.After(ui.Write(rest, counts...) + 1)
+			}
+			rest.Fill(d.Rule.Style, "─")
 		}
 	default:
 		ui.Write(words, d.Faint.Span(l.text[row.from:row.to]))

@@ -155,9 +155,9 @@ func TestTheFilesAreBesideAWideDiff(t *testing.T) {
 		for i := range 60 {
 			fmt.Fprintf(&patch, "diff --git a/f%d b/f%[1]d\n@@ -1 +1 @@\n+in %[1]d.\n", i)
 		}
-		r.answer(api.ShowChanges.Path, changesOf("first", patch.String())).press("d").sees("▌ f0 │", "f20 │").lacks("in 20.", "f files")
+		r.answer(api.ShowChanges.Path, changesOf("first", patch.String())).press("d").sees("▌ f0 ┃", "f20 │").lacks("in 20.", "f files")
 		r.mouse("f20", tea.MouseButtonLeft)
-		r.sees("in 20.").hit("G").sees("▌ f59 │")
+		r.sees("in 20.").hit("G").sees("▌ f59 ┃")
 		r.resize(30, 12).sees("f files", "60/60")
 	})
 }

@@ -8,18 +8,23 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/dlclark/regexp2/v2"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/config"
 	"director/internal/home"
 	"director/internal/text/grid"
+	"director/tui/internal/syntax"
 	"director/tui/internal/ui"
 )
 
 // TestMain fixes the seed. Give -rapid.seed for other cases.
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1")
+	// Chroma's patterns share one clock, whose goroutine must not begin in a test's bubble. Start it here, and keep it from ticking.
+	regexp2.SetTimeoutCheckPeriod(time.Hour)
+	syntax.Pieces("main.go", []string{"package main"})
 	m.Run()
 }
 

@@ -17,7 +17,7 @@ func withWork(t *testing.T, test func(*liveRig)) {
 func TestRowsShowWhereTheWorkStands(t *testing.T) {
 	r := billing(t).resize(79, 20).withWork()
 	r.sees("design #41 ✕", "invoice api ⚡ schema", "fix readme ↓ checking", "schema ↓ refused", "fixtures #42 ✓ approved stale", "triage PR unknown")
-	r.resize(30, 20).sees("#41✕", "⚡", "↓✕", "#42✓?")
+	r.resize(30, 20).sees("#41 ✕", "⚡", "↓✕", "#42✓?")
 	r.resize(79, 30).hit("j", "i").sees("conflicts with that of")
 	r.hit("esc", "v").sees("#41 ✕", "⚡ schema")
 	crowd(t, 7).withWork().resize(30, 20).sees("⚡", "↓✕")
