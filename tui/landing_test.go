@@ -20,7 +20,7 @@ func TestRowsShowWhereTheWorkStands(t *testing.T) {
 	r.resize(30, 20).sees("#41 ✕", "⚡", "↓✕", "#42✓?")
 	r.resize(79, 30).hit("j", "i").sees("conflicts with that of")
 	r.hit("esc", "v").sees("#41 ✕", "⚡ schema")
-	crowd(t, 7).withWork().resize(30, 20).sees("⚡", "↓✕")
+	crowd(t, 7).withWork().resize(30, 20).sees("long l… ↓✕", "… #?")
 }
 
 func TestNothingLandsBeforeItHasBeenDescribed(t *testing.T) {
