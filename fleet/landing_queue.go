@@ -56,6 +56,9 @@ type LandingJob struct {
 	Into      WorktreeID `json:"into,omitempty"`
 	Sandboxed bool       `json:"sandboxed,omitempty"`
 
+	// NeedsCheck means that there was a check when it was asked for, so that it does not land without one.
+	NeedsCheck bool `json:"needs_check,omitempty"`
+
 	Squash bool `json:"squash,omitempty"`
 	// Message, if set, is that of a squash.
 	Message  string   `json:"message,omitempty"`

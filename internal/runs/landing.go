@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -34,15 +35,26 @@ func (r *Runs) LandWork(ctx context.Context, req api.LandWorkRequest) ([]api.Lan
 		}
 		sessions = append(sessions, s)
 	}
-	views := make([]api.Landing, len(sessions))
+	requests := make([]*landingRequest, len(sessions))
 	for i, s := range sessions {
 		j, err := r.ledger.Now().NewLanding(s, "")
 		j.Squash, j.Remove, j.Message = req.Squash, req.Remove, req.Message
 		if err == nil {
-			views[i].ID, err = r.queueWork(ctx, j, req.Env)
+			err = r.takeWork(ctx, &j, req.Env)
 		}
-		if err != nil {
-			j.State, j.Since, j.Reason = fleet.LandingRefused, time.Now(), err.Error()
+		if err == nil {
+			err = r.complete(ctx, &j, req.Env)
+		}
+		requests[i] = &landingRequest{job: j, refusal: err}
+	}
+	// None starts until all have been read, as one may land on the branch of the next.
+	r.queueAll(req.Env, requests...)
+	views := make([]api.Landing, len(requests))
+	for i, request := range requests {
+		if j := request.job; request.refusal == nil {
+			views[i].ID = request.id
+		} else {
+			j.ID, j.State, j.Since, j.Reason = "", fleet.LandingRefused, time.Now(), request.refusal.Error()
 			views[i] = api.LandingOf(r.ledger.Now().Fleet, &j)
 		}
 	}
@@ -59,9 +71,12 @@ func (r *Runs) TeamLand(ctx context.Context, caller fleet.SessionID, sandboxed b
 	}
 	j, err := state.NewLanding(s, caller)
 	j.Squash, j.Sandboxed = req.Squash, sandboxed
-	views := make([]api.Landing, 1)
+	views, env := make([]api.Landing, 1), r.EnvOf(state.Sessions[caller]).Outside()
 	if err == nil {
-		views[0].ID, err = r.queueWork(ctx, j, r.EnvOf(state.Sessions[caller]).Outside())
+		err = r.takeWork(ctx, &j, env)
+	}
+	if err == nil {
+		views[0].ID, err = r.queue(ctx, j, env)
 	}
 	if err != nil {
 		return api.Landing{}, fmt.Errorf("nothing was landed: %w", err)
@@ -104,62 +119,89 @@ func (r *Runs) Land(ctx context.Context, run *fleet.Run, req api.LandRequest) (a
 	return api.RunOf(state.Fleet, cmp.Or(state.Runs[run.ID], run)), nil
 }
 
-// queueWork queues all the work that a worktree has now. It commits what is uncommitted only when
+// takeWork gives a landing all the work that its worktree has now. It commits what is uncommitted only when
 // nothing else is known to be in the way.
-func (r *Runs) queueWork(ctx context.Context, j fleet.LandingJob, env agent.Env) (fleet.LandingID, error) {
+func (r *Runs) takeWork(ctx context.Context, j *fleet.LandingJob, env agent.Env) error {
 	state, git := r.ledger.Now(), worktree.Git{Env: env}
 	w := state.Worktrees[j.Worktree]
 	if w == nil {
-		return "", errWorktreeGone
+		return errWorktreeGone
 	}
 	work, err := git.WorkOf(ctx, w)
 	if err != nil {
-		return "", err
+		return err
 	}
 	if unfinished := work.Unfinished(); unfinished != nil {
 		switch was := state.LandingOf(w.ID); {
 		case j.Run != "":
-			return "", fmt.Errorf("%w, which was not reviewed: have it committed and submitted, or land just the approved commit with `director workflow land %s`", unfinished, j.Run)
+			return fmt.Errorf("%w, which was not reviewed: have it committed and submitted, or land just the approved commit with `director workflow land %s`", unfinished, j.Run)
 		case j.Into != "":
-			return "", fmt.Errorf("%w: have it commit that first", unfinished)
+			return fmt.Errorf("%w: have it commit that first", unfinished)
 		case j.Message == "":
-			return "", fmt.Errorf("%w: commit that, or use --commit MESSAGE", unfinished)
+			return fmt.Errorf("%w: commit that, or use --commit MESSAGE", unfinished)
 		case was != nil && was.Busy():
-			return "", fmt.Errorf("%w, and is in the queue already: wait for that, or run `director landing cancel`", unfinished)
+			return fmt.Errorf("%w, and is in the queue already: wait for that, or run `director landing cancel`", unfinished)
 		}
-		if err := r.checkWay(ctx, git, &j); err != nil {
-			return "", err
+		if err := r.checkWay(ctx, git, j); err != nil {
+			return err
 		}
 		committing, cancel := gitContext()
 		defer cancel()
 		if work.Tip, err = git.CommitAll(committing, w, work, j.Message); err != nil {
-			return "", err
+			return err
 		}
 	}
 	j.Work = cmp.Or(j.Work, work.Tip)
-	return r.queue(ctx, j, env)
+	return nil
 }
 
-// queue keeps the environment in memory, for as long as the landing lasts.
-func (r *Runs) queue(ctx context.Context, j fleet.LandingJob, env agent.Env) (id fleet.LandingID, err error) {
-	git, w := worktree.Git{Env: env}, r.ledger.Now().Worktrees[j.Worktree]
+// complete adds what a later daemon could not find out: the asker's identity, and whether they counted on a check.
+func (r *Runs) complete(ctx context.Context, j *fleet.LandingJob, env agent.Env) error {
+	w := r.ledger.Now().Worktrees[j.Worktree]
 	if w == nil {
-		return "", errWorktreeGone
-	} else if _, err := r.checkFor(ctx, &j); err != nil {
-		return "", err
-	} else if j.Identity, err = git.Identity(ctx, w); err != nil {
-		return "", err
+		return errWorktreeGone
 	}
-	j.ID = ledger.NewID[fleet.LandingID]()
-	r.queues.envs.Store(j.ID, env)
-	_, err = r.ledger.Change(func(f *fleet.Fleet) (err error) {
-		id, err = f.QueueLanding(j, time.Now())
+	check, err := r.checkFor(ctx, j)
+	if err != nil {
 		return err
-	})
-	if err != nil || id != j.ID {
-		r.queues.envs.Delete(j.ID)
 	}
-	return id, err
+	j.ID, j.NeedsCheck = ledger.NewID[fleet.LandingID](), len(check.Commands()) > 0
+	j.Identity, err = worktree.Git{Env: env}.Identity(ctx, w)
+	return err
+}
+
+// landingRequest is a landing on its way to a queue. It ends with an id or a refusal.
+type landingRequest struct {
+	job     fleet.LandingJob
+	id      fleet.LandingID
+	refusal error
+}
+
+func (r *Runs) queue(ctx context.Context, j fleet.LandingJob, env agent.Env) (fleet.LandingID, error) {
+	request := &landingRequest{job: j}
+	request.refusal = r.complete(ctx, &request.job, env)
+	r.queueAll(env, request)
+	return request.id, request.refusal
+}
+
+// queueAll queues, in one change, those that have not been refused. It keeps the environment in
+// memory, for as long as each landing lasts.
+func (r *Runs) queueAll(env agent.Env, requests ...*landingRequest) {
+	requests = slices.DeleteFunc(slices.Clone(requests), func(request *landingRequest) bool { return request.refusal != nil })
+	for _, request := range requests {
+		r.queues.envs.Store(request.job.ID, env)
+	}
+	_, err := r.ledger.Change(func(f *fleet.Fleet) error {
+		for _, request := range requests {
+			request.id, request.refusal = f.QueueLanding(request.job, time.Now())
+		}
+		return nil
+	})
+	for _, request := range requests {
+		if request.refusal = cmp.Or(request.refusal, err); request.refusal != nil || request.id != request.job.ID {
+			r.queues.envs.Delete(request.job.ID)
+		}
+	}
 }
 
 // awaitLandings fills in each view that has an id, once nothing is left to do for that landing.

@@ -112,6 +112,10 @@ func (r *Runs) checkFor(ctx context.Context, j *fleet.LandingJob) (worktree.Chec
 	case hadCheck:
 		return check, fmt.Errorf("%s no longer has the check that was trusted: the person puts it back, or runs `director worktree trust --revoke` there", file)
 	}
+	// A file of settings is empty or absent for a moment, while an editor saves it.
+	if j.NeedsCheck && len(check.Commands()) == 0 {
+		return check, errors.New("the check has gone from the settings since the landing was asked for: land again")
+	}
 	if into := state.Worktrees[j.Into]; j.Sandboxed && (len(check.Commands()) > 0 || into == nil || worktree.Git{}.HasOwnHooks(ctx, into.Path)) {
 		return check, fmt.Errorf("a landing here runs a check or a hook outside the sandbox, so %w", api.ErrSandboxed)
 	}
