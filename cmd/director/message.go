@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -92,6 +93,7 @@ func inboxWords(mail []api.Mail, n names) string {
 		fleet.NoticeUndelivered: "has not taken your prompt", fleet.Raised: "needs you", fleet.NoticeTask: "changed a task", fleet.NoticeBudget: "wrote of the budget",
 		fleet.MailKind(fleet.TroubleAPIError): "was stopped by an API error, and has not finished", fleet.MailKind(fleet.TroubleUsageLimit): "hit a usage limit",
 		fleet.MailKind(fleet.TroubleStalled): "has stalled", fleet.NoticeSuccession: "called your succession off",
+		fleet.NoticeLanding: "wrote of a landing", fleet.NoticeUpdate: "wrote of your branch", fleet.NoticeCollision: "is in a collision",
 	}
 	var items []string
 	for _, m := range mail {
@@ -102,7 +104,7 @@ func inboxWords(mail []api.Mail, n names) string {
 			who = label(sender)
 		case m.From == api.Stranger:
 			who = "A session from outside this fleet"
-		case m.Kind == fleet.NoticeBudget || m.Kind == fleet.NoticeSuccession:
+		case slices.Contains([]fleet.MailKind{fleet.NoticeBudget, fleet.NoticeSuccession, fleet.NoticeLanding, fleet.NoticeUpdate}, m.Kind):
 			who = "Director"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))

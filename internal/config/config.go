@@ -37,7 +37,7 @@ type Attention struct {
 // Supervision says what a Supervisor may do for the person.
 type Supervision struct {
 	MayApprove   bool     `toml:"may_approve" doc:"Let a Supervisor answer its Workers' permission dialogs."`
-	TeamCommands bool     `toml:"team_commands" doc:"Let agents run team spawn, team prompt and team stop without asking."`
+	TeamCommands bool     `toml:"team_commands" doc:"Let agents run team spawn, team prompt, team stop and team land without asking."`
 	StallAfter   Duration `toml:"stall_after" doc:"How long a turn may show no progress before it is stalled, or 0 for any time."`
 }
 

@@ -1,7 +1,7 @@
 package daemon_test
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,15 +40,18 @@ func newGate(f *sandbox.Fleet, number, call int) gate {
 func (g gate) await(ended int) (call string) {
 	g.T.Helper()
 	sandbox.Eventually(g.T, func() error {
-		if data, _ := os.ReadFile(g.path + ".reached"); len(data) > 0 {
-			call = string(data)
-			return nil
+		// This is read first, as a call that comes after the landing has ended is none of its steps.
+		reached, _ := os.ReadFile(g.path + ".reached")
+		switch all, err := api.ListLandings.Call(g.T.Context(), g.Client(), api.None{}); {
+		case err != nil:
+			return err
+		case len(all) >= ended && !all[ended-1].State.Open():
+			equal(g.T, fmt.Sprint(all[ended-1].State, all[ended-1].Reason), string(fleet.LandingDone))
+		case len(reached) == 0:
+			return fmt.Errorf("no call has been stopped, and the landings are %+v", all)
+		default:
+			call = string(reached)
 		}
-		all, err := api.ListLandings.Call(g.T.Context(), g.Client(), api.None{})
-		if err != nil || len(all) < ended || all[ended-1].State.Open() {
-			return errors.Join(err, fmt.Errorf("the landings are %+v", all))
-		}
-		equal(g.T, fmt.Sprint(all[ended-1].State, all[ended-1].Reason), string(fleet.LandingDone))
 		return nil
 	})
 	return call
@@ -126,7 +129,7 @@ func TestTheCheckOfADeadDaemonEndsAndCountsForNothing(t *testing.T) {
 	// The first check would pass, and any later one fails. It starts a process that leaves its group.
 	f.Configure(`worktrees.check = '''
 if [ -e $HOME/check.pid ]; then echo second try; exit 1; fi
-sh -c 'set -m; sleep 600 & echo $! >$HOME/stray.pid' 2>/dev/null
+bash -c 'set -m; sleep 600 & echo $! >$HOME/stray.pid'
 echo $$ >$HOME/check.pid
 ` + holding + `'''`)
 	before := f.Git(repo, "rev-parse", "main")
@@ -135,7 +138,9 @@ echo $$ >$HOME/check.pid
 	check, stray := awaitProcess(f, "check.pid"), awaitProcess(f, "stray.pid")
 	f.KillDaemon()
 	equal(t, land().Status != 0, true)
-	must(t, check.Wait(t.Context()))
+	ctx, cancel := context.WithTimeout(t.Context(), sandbox.Timeout)
+	defer cancel()
+	must(t, check.Wait(ctx))
 	f.Write("go", "")
 
 	equal(t, awaitLanding(f, 0, fleet.LandingRefused).Output, "second try")
@@ -152,18 +157,38 @@ func TestTheNextDaemonLandsNothingIfTheCheckIsInDoubt(t *testing.T) {
 			f := newFleet(t)
 			repo := f.Repository("repo")
 			before := f.Git(repo, "rev-parse", "main")
-			withWork(f, repo, "a")
+			s := withWork(f, repo, "a")
 			reached, _ := holdCheck(f)
 			land := inBackground(f, "session", "land", "a")
 			reached()
 			f.KillDaemon()
 			land()
 			f.Configure(settings)
-			f.Try("daemon", "start")
-			mentions(t, awaitLanding(f, 0, fleet.LandingRefused).Reason, refusal)
+			// A mistake in the settings stops the person's commands, and not a session's.
+			mentions(t, awaitLanding(f.As(s.ID), 0, fleet.LandingRefused).Reason, refusal)
 			equal(t, f.Git(repo, "rev-parse", "main"), before)
 		})
 	}
+}
+
+func TestALandingOutlastsADaemonThatIsStopped(t *testing.T) {
+	f := newFleet(t)
+	repo := f.Repository("repo")
+	withWork(f, repo, "a")
+	reached, release := holdCheck(f)
+	land := inBackground(f, "session", "land", "a", "--remove")
+	reached()
+	f.Run("daemon", "stop")
+	mentions(t, land().Stderr, "the next one goes on")
+	release()
+	awaitLanding(f, 0, fleet.LandingDone)
+	equal(t, f.Git(repo, "rev-parse", "main"), passes(f))
+	sandbox.Eventually(t, func() error {
+		if left := list(f); len(left) > 0 {
+			return fmt.Errorf("left: %v", left)
+		}
+		return nil
+	})
 }
 
 // scratches names what is left of the checks' folders.

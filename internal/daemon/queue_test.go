@@ -54,9 +54,7 @@ func awaitLanding(f *sandbox.Fleet, place int, state fleet.LandingState) api.Lan
 	f.T.Helper()
 	var all []api.Landing
 	sandbox.Eventually(f.T, func() error {
-		// A command would refuse to run while the settings have a mistake, but it starts the daemon.
-		f.Try("landing", "list")
-		all, _ = api.ListLandings.Call(f.T.Context(), f.Client(), api.None{})
+		all = sandbox.JSON[[]api.Landing](f, "landing", "list")
 		if len(all) <= place || all[place].State != state {
 			return fmt.Errorf("the landings are %+v", all)
 		}
@@ -261,6 +259,8 @@ func TestASupervisorLandsOnlyItsWorkersAndOnlyOnItsOwnBranch(t *testing.T) {
 	a, b := spawnToy(f, "a", lead.Dir, "--worktree", "--supervisor", "lead"), spawnToy(f, "b", repo, "--worktree", "--supervisor", "home")
 	f.Commit(a.Dir, "a", "1\n")
 	f.Commit(b.Dir, "b", "1\n")
+	mentions(t, f.As(lead.ID).Run("session", "guide"), "director team land", "collision")
+	mentions(t, strings.Join(api.UnaskedCommands(true), "\n"), "team land")
 	f.Refused("runs in none", "team", "land", "a")
 	f.As(home.ID).Refused("only the person lands work on theirs", "team", "land", "b")
 	f.As(lead.ID).Refused("does not answer to you", "team", "land", "b")

@@ -60,7 +60,12 @@ func (s Scratch) make(ctx context.Context, g Git, l Landing, home string, settin
 // Clear ends all that was started for a scratch, and deletes whatever there is of it. Nobody's work is ever in one.
 func (s Scratch) Clear(ctx context.Context) error {
 	err := proc.Tree{Markers: []string{s.marker()}, Spare: []int{os.Getpid()}}.End(context.WithoutCancel(ctx), checkGrace)
-	if gitDir := readSmall(s.note()); filepath.IsAbs(gitDir) {
+	gitDir := readSmall(s.note())
+	// A git that outlived its daemon may have made the checkout after the note was cleared away.
+	if entry := gitDirOf(filepath.Join(string(s), s.name())); gitDir == "" && entry != "" {
+		gitDir = filepath.Dir(filepath.Dir(entry))
+	}
+	if filepath.IsAbs(gitDir) {
 		release := listTurns.Take(gitDir)
 		err = errors.Join(err, deleteAll(filepath.Join(gitDir, "worktrees", s.name())))
 		release()
