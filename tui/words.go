@@ -62,12 +62,13 @@ func joinNames(names []string) string {
 }
 
 // advice is the clause in which a refusal turns to the command line, and all after it.
-var advice = regexp.MustCompile("[.:,] [^.:,]*(`director |--fork).*")
+var advice = regexp.MustCompile("(; to [^.:;]*|[.:,] [^.:,]*)(`director |--fork).*")
 
 // withoutAdvice leaves out the commands and flags that a refusal names, since the dashboard has keys for them.
+// It has none for trusting a repository's settings.
 func withoutAdvice(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || strings.Contains(err.Error(), "`director worktree trust") {
+		return err
 	}
 	return errors.New(advice.ReplaceAllString(text.Line(err.Error()), ""))
 }

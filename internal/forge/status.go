@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"director/fleet"
@@ -110,10 +111,11 @@ func choose(w *fleet.Worktree, newestFirst []status) (chosen fleet.Pull) {
 	return chosen
 }
 
-var webAddress = regexp.MustCompile(`^https?://[!-~]{1,500}$`)
+// webAddress waits until it is needed, as its counted repeat would cost every command half a millisecond.
+var webAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^https?://[!-~]{1,500}$`) })
 
 // link is a web address, or nothing.
-func link(s string) string { return webAddress.FindString(s) }
+func link(s string) string { return webAddress().FindString(s) }
 
 func (s status) pull() fleet.Pull {
 	pull := fleet.Pull{Number: s.Number, URL: link(s.URL), State: fleet.PullOpen, Checks: fleet.NoChecks, Review: s.review()}

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"io"
 	"regexp"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -56,7 +57,10 @@ type Keyboard struct {
 var (
 	report     = regexp.MustCompile(`^\x1b(?:\[[IO]|\]\d[^\a\x1b]*(?:\a|\x1b\\)|P[>!\d][^\x1b]*\x1b\\)`)
 	background = regexp.MustCompile(`^\x1b\]11;([\w:/#]*)`)
-	unfinished = regexp.MustCompile(`^\x1b?\x1b(?:\[[0-?]{0,64}|[OP\]]|(?:\]\d|P[>!\d])[ -~]{0,256}\x1b?)$`)
+	// unfinished waits until it is needed, as its counted repeats would cost every command half a millisecond.
+	unfinished = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\x1b?\x1b(?:\[[0-?]{0,64}|[OP\]]|(?:\]\d|P[>!\d])[ -~]{0,256}\x1b?)$`)
+	})
 	// keys reaches up to the next sequence. Some terminals send a second Escape for Alt.
 	keys = regexp.MustCompile(`^(?:\x1b\x1b[\[O]\d{0,2}[A-H~]|\x1b)?[^\x1b]*`)
 
@@ -77,7 +81,7 @@ func (k *Keyboard) Read(p []byte) (int, error) {
 			if !k.continueEscape() {
 				return copy(p, k.take(1)), nil
 			}
-		case unfinished.Match(k.pending), !utf8.FullRune(k.pending):
+		case unfinished().Match(k.pending), !utf8.FullRune(k.pending):
 			more := k.receive(time.After(sequenceDelay))
 			if more == nil {
 				k.pending = nil
