@@ -13,8 +13,8 @@ import (
 	"director/internal/testkit/standin"
 )
 
-func updateOf(f *sandbox.Fleet, ref string) string {
-	u := sandbox.JSON[api.BaseUpdate](f, "session", "update", ref)
+func updateOfA(f *sandbox.Fleet) string {
+	u := sandbox.JSON[api.BaseUpdate](f, "session", "update", "a")
 	return strings.Join(append([]string{string(u.Outcome)}, u.Conflicts...), " ")
 }
 
@@ -31,14 +31,14 @@ func TestAnUpdateWaitsForTheTurnAndComesBeforeQueuedPrompts(t *testing.T) {
 	f := newFleet(t)
 	repo := f.Repository("repo")
 	s := spawnToy(f, "a", repo, "--worktree")
-	equal(t, updateOf(f, "a"), "up-to-date")
+	equal(t, updateOfA(f), "up-to-date")
 	own := f.Commit(s.Dir, "own", "1\n")
 	base := f.Commit(repo, "theirs", "1\n")
 	f.Write(filepath.Join(s.Dir, "README"), "not committed\n")
 	f.Git(repo, "config", "merge.ff", "only")
 	f.Run("session", "prompt", "a", "work")
 	f.AwaitState("a", fleet.Working)
-	equal(t, updateOf(f, "a"), "waiting")
+	equal(t, updateOfA(f), "waiting")
 	f.Run("session", "prompt", "a", "next\nstep")
 	f.KillDaemon()
 	equal(t, f.Git(s.Dir, "rev-parse", "HEAD"), own)
@@ -68,15 +68,15 @@ func TestAConflictGoesToTheAgentAndNeverToAShell(t *testing.T) {
 	f.Commit(repo, "README", "theirs\n")
 
 	f.Write(filepath.Join(s.Dir, "README"), "ours\n")
-	equal(t, updateOf(f, "a"), "conflict README")
+	equal(t, updateOfA(f), "conflict README")
 	mentions(t, promptsTaken(f, s, 1)[0], `uncommitted work in "README"`, "git merge main")
 	equal(t, f.Shell(s.Dir, "cat README"), "ours")
 	f.Git(s.Dir, "commit", "-am", "Ours")
-	equal(t, updateOf(f, "a"), "conflict README")
+	equal(t, updateOfA(f), "conflict README")
 	mentions(t, promptsTaken(f, s, 2)[1], `conflicts in "README"`, "commit the merge")
 	f.Refused("a merge in progress", "session", "update", "a")
 	f.Commit(s.Dir, "README", "both\n")
-	equal(t, updateOf(f, "a"), "up-to-date")
+	equal(t, updateOfA(f), "up-to-date")
 
 	tip := f.Commit(shell.Dir, "README", "ours\n")
 	f.Write(filepath.Join(shell.Dir, ".gitignore"), "edited\n")
@@ -99,7 +99,7 @@ func TestAnUpdateThatCannotBeMadeChangesNothing(t *testing.T) {
 	f.Shell(repo, "echo theirs >.env; git add -f .env; git commit -m Env")
 
 	f.Shell(s.Dir, "echo secret >.env; echo 2 >own; git add own")
-	equal(t, updateOf(f, "a"), "conflict .env own")
+	equal(t, updateOfA(f), "conflict .env own")
 	equal(t, f.Shell(s.Dir, "cat .env own; rm .env; git reset -q --hard"), "secret\n2")
 
 	for _, c := range []struct{ cause, do, undo string }{
@@ -113,7 +113,7 @@ func TestAnUpdateThatCannotBeMadeChangesNothing(t *testing.T) {
 		f.Shell(s.Dir, c.undo)
 		equal(t, f.Shell(s.Dir, "git rev-parse HEAD; git status --porcelain --ignored; git rev-parse -q --verify MERGE_HEAD || true"), tip)
 	}
-	equal(t, updateOf(f, "a"), "updated")
+	equal(t, updateOfA(f), "updated")
 }
 
 func TestSubmodulesFollowAnUpdateFromARemoteBranch(t *testing.T) {
@@ -127,9 +127,9 @@ func TestSubmodulesFollowAnUpdateFromARemoteBranch(t *testing.T) {
 	f.Commit(filepath.Join(repo, "lib"), "unpushed", "1\n")
 	f.Git(repo, "add", "lib")
 	f.Submodule(repo, "new")
-	equal(t, updateOf(f, "a"), "up-to-date")
+	equal(t, updateOfA(f), "up-to-date")
 	f.Git(repo, "update-ref", "refs/remotes/origin/main", "main")
-	equal(t, updateOf(f, "a"), "updated")
+	equal(t, updateOfA(f), "updated")
 	equal(t, f.Shell(s.Dir, "git status --porcelain; ls lib/unpushed new/README"), "lib/unpushed\nnew/README")
 }
 

@@ -28,9 +28,9 @@ func holdCheck(f *sandbox.Fleet) (reached, release func()) {
 }
 
 // withWork is a session that has ended, and has committed a file of its own name.
-func withWork(f *sandbox.Fleet, repo, name string, flags ...string) api.Session {
+func withWork(f *sandbox.Fleet, repo, name string) api.Session {
 	f.T.Helper()
-	s := endedIn(f, repo, name, flags...)
+	s := endedIn(f, repo, name)
 	f.Commit(s.Dir, name, name+"\n")
 	return s
 }

@@ -23,13 +23,15 @@ func (r *Runs) PlanLanding(ctx context.Context, s *fleet.Session) (api.LandingPl
 		return api.LandingPlan{}, refusal
 	}
 	work, err := git.WorkOf(ctx, w)
-	if work.Tip == "" {
+	switch {
+	case work.Tip == "":
 		return api.LandingPlan{}, err
-	} else if refusal == nil && err != nil {
+	case refusal != nil:
+	case err != nil:
 		refusal = err
-	} else if refusal == nil && j.Run != "" && j.Work != work.Tip {
+	case j.Run != "" && j.Work != work.Tip:
 		refusal = errNotApproved(&j)
-	} else if refusal == nil {
+	default:
 		refusal = r.checkWay(ctx, git, &j)
 	}
 	plan, err := git.Compare(ctx, w, work.Tip)

@@ -36,7 +36,7 @@ func (g Git) WorkOf(ctx context.Context, w *fleet.Worktree) (Work, error) {
 		return work, fmt.Errorf("%s has left its branch %s: put the work there", w.Path, w.Branch)
 	}
 	s, err := r.status(ctx, "--untracked-files=all", "--ignore-submodules=none")
-	work.Uncommitted = append(s.changed, s.untracked...)
+	work.Uncommitted = slices.Concat(s.changed, s.untracked)
 	return work, err
 }
 
