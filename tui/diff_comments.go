@@ -46,11 +46,11 @@ func (d *diffPage) comment() tea.Cmd {
 	if at := d.view.current().comment; at != nil && d.rangeStart == noRange {
 		c = at.Comment
 	}
-	if d.draft.ID == c.ID && d.draft.Place.String() == c.Place.String() && d.draft.Removed == c.Removed && d.draft.Text != "" {
+	if d.draft.ID == c.ID && d.draft.String() == c.String() && d.draft.Removed == c.Removed && d.draft.Text != "" {
 		c.Text = d.draft.Text
 	}
 	d.rangeStart = noRange
-	e := d.NewTextEditor("Comment on "+ui.ShortenPath(text.Line(c.Place.String()), ui.Clamp(d.screenWidth()-17, 12, 46)), c.Text, func(words string) tea.Cmd {
+	e := d.NewTextEditor("Comment on "+ui.ShortenPath(text.Line(c.String()), ui.Clamp(d.screenWidth()-17, 12, 46)), c.Text, func(words string) tea.Cmd {
 		d.draft = reviews.Comment{}
 		if c.Text = strings.TrimSpace(text.Plain(words)); c.Text == "" {
 			return d.changeComments(func(n *reviews.Notes) { n.Remove(c.ID) })
@@ -141,7 +141,7 @@ func (d *diffPage) offerToSend() tea.Cmd {
 	default:
 		var places []string
 		for _, c := range d.view.comments {
-			places = append(places, text.Line(c.Place.String()))
+			places = append(places, text.Line(c.String()))
 		}
 		e := d.NewReplyEditor(fmt.Sprintf("Send %s to %s", ui.Plural(len(places), "comment"), s.Name), "anything to add", d.send)
 		e.Note = d.Muted.Span("They go as one prompt, with the code that each is on: " + strings.Join(places, ", "))

@@ -159,9 +159,10 @@ func (d *diffPage) drawRow(g grid.Grid, row diffRow) {
 // drawCode gives a changed line a background. In a theme that has none, the line's colour says it, and not the syntax.
 func (d *diffPage) drawCode(g grid.Grid, l patchLine, row diffRow) {
 	ink, band := d.Faint, ui.Ink{}
-	if l.kind == addedLine {
+	switch l.kind {
+	case addedLine:
 		ink, band = d.Added, d.AddedBand
-	} else if l.kind == removedLine {
+	case removedLine:
 		ink, band = d.Removed, d.RemovedBand
 	}
 	if d.digits > 0 && row.starts() {

@@ -97,7 +97,7 @@ func (v *diffView) wrap() {
 func (c placedComment) shownText() string {
 	switch {
 	case c.adrift:
-		return "On " + c.Place.String() + ", which is not here any more:\n" + c.Quote[len(c.Quote)-1] + "\n" + c.Text
+		return "On " + c.String() + ", which is not here any more:\n" + c.Quote[len(c.Quote)-1] + "\n" + c.Text
 	case len(c.Quote) > 1:
 		return "On " + ui.Plural(len(c.Quote), "line") + ": " + c.Text
 	default:
