@@ -9,7 +9,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -36,19 +38,26 @@ func BenchmarkFleet(b *testing.B) {
 	r.print()
 }
 
-// populate spawns sessions that are at their prompts, in teams of ten. All are stand-ins for agents
-// but the first, which is a plain program that reports its state.
+// populate spawns sessions that are at their prompts, each in a worktree, in teams of ten. Each team has a
+// mission with a budget. All are stand-ins for agents but the first, which is a plain program that reports its state.
 func populate(f *sandbox.Fleet, size int) (sessions []api.Session) {
-	f.Configure("[limits]\nsessions = 2000\n")
-	standin.Install(f, standin.Idle())
-	f.Run("session", "list")
+	f.Configure("limits.sessions = 2000\nusage.reserve_percent = 80\nworktrees.check = 'true'\n")
+	standin.InstallMetered(f, standin.Idle())
+	var repository string
 	for i := range size {
-		req := api.SpawnRequest{Dir: f.Dir, Env: f.Env, Agent: standin.Name, Name: fmt.Sprintf("session-%04d", i)}
+		if i%100 == 0 {
+			repository = f.Repository(fmt.Sprint("repository-", i/100))
+		}
+		req := api.SpawnRequest{Dir: repository, WorktreeWish: api.WorktreeWish{Worktree: true}, Env: f.Env, Agent: standin.Name, Name: fmt.Sprintf("session-%04d", i)}
 		if i == 0 {
 			req.Agent, req.Args = "", []string{"sh", "-c", `printf '\033]7501;state=idle\a'; exec cat`}
 		}
 		if i%10 != 0 {
 			req.Supervisor = fmt.Sprintf("session-%04d", i/10*10)
+		} else {
+			req.Mission = fmt.Sprintf("mission-%03d", i/10)
+			f.Run("mission", "create", req.Mission)
+			f.Run("mission", "budget", req.Mission, "1000")
 		}
 		s, err := api.Spawn.Call(f.T.Context(), f.Client(), req)
 		if err != nil {
@@ -87,6 +96,8 @@ func (c *cockpit) findProcesses() {
 
 func (c *cockpit) ownCPU() time.Duration { return c.CPU(c.daemon, c.keeper, c.dashboard.PID()) }
 
+func (c *cockpit) gitCPU() time.Duration { return childrenCPU(c.b, c.daemon) }
+
 func (c *cockpit) tmuxCPU() time.Duration { return c.CPU(c.servers...) }
 
 // megabytes sums a field of the memory of everything of Director's.
@@ -106,14 +117,14 @@ func measure(b *testing.B, r *report, size int) {
 	baseline := newBare(b, size)
 
 	time.Sleep(warmUp)
-	r.add("Idle CPU, % of a core: Director", "%.2f", load(func() time.Duration { return c.ownCPU() + c.tmuxCPU() }))
+	r.add("Idle CPU, % of a core: Director", "%.2f", load(func() time.Duration { return c.ownCPU() + c.tmuxCPU() + c.gitCPU() }))
 	r.add("Idle CPU: bare tmux / the poller", "%.2f", load(baseline.cpu), baseline.pollerLoad())
 
 	parts, memory := c.measureBusy(lastTenth(sessions))
-	busy, bare := parts[0]+parts[1]+parts[2], baseline.busyLoad(b)
+	busy, bare := parts[0]+parts[1]+parts[2]+parts[3], baseline.busyLoad(b)
 	r.add("CPU with a tenth at work: Director / bare tmux", "%.1f", busy, bare)
 	r.add("Director as a share of bare tmux", "%.2f", busy/bare)
-	r.add("Of which daemon, keeper and dashboard / tmux / viewers", "%.1f", parts...)
+	r.add("Of which daemon, keeper and dashboard / tmux / viewers / git", "%.1f", parts...)
 	r.add("Proportional MB meanwhile, tmux included / allowed", "%.0f", memory, float64(45+2*size))
 
 	toRed := c.timeToRed(200)
@@ -141,24 +152,38 @@ func measure(b *testing.B, r *report, size int) {
 }
 
 // measureBusy has the sessions work while viewers come and go. It gives the loads of Director's own
-// processes, of tmux and of the viewers, and the memory of the first two.
+// processes, of tmux, of the viewers and of git, and the memory of the first two.
 func (c *cockpit) measureBusy(sessions []api.Session) (loads []float64, megabytes float64) {
 	defer work(lastTenth(c.ttys))()
+	defer c.spend(sessions)()
 	viewing, stop := viewers(c.Fleet, func(i int) *exec.Cmd {
 		return c.Command("session", "attach", sessions[i%len(sessions)].Name)
 	}, "\x1d")
 	defer stop()
 	time.Sleep(warmUp)
-	loads = make([]float64, 3)
+	loads = make([]float64, 4)
 	var watching sync.WaitGroup
-	for i, clock := range []func() time.Duration{c.ownCPU, c.tmuxCPU, viewing} {
+	for i, clock := range []func() time.Duration{c.ownCPU, c.tmuxCPU, viewing, c.gitCPU} {
 		watching.Go(func() { loads[i] = load(clock) })
 	}
 	watching.Wait()
-	if s := c.Session(sessions[0].Name); s.State != fleet.Working {
-		c.b.Fatalf("a stand-in at work is %s", s.State)
+	if s := c.Session(sessions[0].Name); s.State != fleet.Working || !s.Usage.CostUSD.Known || s.FilesChanged == 0 {
+		c.b.Fatalf("a stand-in at work is %+v", s)
 	}
 	return loads, c.megabytes("Pss")
+}
+
+// spend has each session log an answer and change a file of its own every five seconds.
+func (c *cockpit) spend(sessions []api.Session) (stop func()) {
+	var logs []*standin.Log
+	for _, s := range sessions {
+		logs = append(logs, standin.LogOf(c.Fleet, sandbox.JSON[api.Explanation](c.Fleet, "session", "explain", s.Name).Conversation))
+	}
+	return repeat(5*time.Second/time.Duration(len(sessions)), func(i int) {
+		s := sessions[i%len(sessions)]
+		logs[i%len(logs)].Add(standin.UsageLine(fmt.Sprint("msg_", i), time.Now(), "", fleet.Tokens{Input: 40, Output: 900}))
+		c.Write(filepath.Join(s.Dir, s.Name), strings.Repeat("a line\n", i+1))
+	})
 }
 
 var growthTime = flag.Duration("growth", 5*time.Minute, "how long the memory of ten working agents is watched")
@@ -171,6 +196,7 @@ func BenchmarkGrowth(b *testing.B) {
 	c.dashboard.Type("j")
 	c.findProcesses()
 	defer work(openTerminals(b, programsOf(agents)))()
+	defer c.spend(agents)()
 	_, stop := viewers(c.Fleet, func(i int) *exec.Cmd { return c.Command("session", "attach", agents[i%len(agents)].Name) }, "\x1d")
 	defer stop()
 	var r report

@@ -51,7 +51,14 @@ state = "waiting"
 `
 
 // Install gives the fleet the profile, and returns the program. That begins with the given output.
-func Install(f *sandbox.Fleet, first string) (program string) {
+func Install(f *sandbox.Fleet, first string) (program string) { return install(f, first, profile) }
+
+// InstallMetered is Install for an agent whose usage is counted, from a log in Claude Code's form that the test writes.
+func InstallMetered(f *sandbox.Fleet, first string) {
+	install(f, first, "adapter = \"claude\"\nlaunch.choosers = []\n"+profile)
+}
+
+func install(f *sandbox.Fleet, first, profile string) (program string) {
 	const modes = "\x1b[?1049h\x1b[?1004h\x1b[?2004h\x1b[?25l"
 	output := f.Write("standin.out", modes+first)
 	program = f.Write("standin", fmt.Sprintf("#!/bin/sh\nstty raw -echo\ncat '%s'\nexec cat >/dev/null\n", output))
