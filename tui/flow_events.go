@@ -27,6 +27,9 @@ func (f *flows) showInbox(s *session) tea.Cmd {
 		events := make([]event, len(mail))
 		for i, item := range mail {
 			events[i] = event{item.At, item.FromName, string(item.Kind), item.Text, !item.Read}
+			if item.FromDirector() {
+				events[i].who = "Director"
+			}
 		}
 		return f.showEvents("Inbox of "+s.Name, events)
 	})

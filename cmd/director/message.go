@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -104,7 +103,7 @@ func inboxWords(mail []api.Mail, n names) string {
 			who = label(sender)
 		case m.From == api.Stranger:
 			who = "A session from outside this fleet"
-		case slices.Contains([]fleet.MailKind{fleet.NoticeBudget, fleet.NoticeSuccession, fleet.NoticeLanding, fleet.NoticeUpdate}, m.Kind):
+		case m.FromDirector():
 			who = "Director"
 		}
 		item := fmt.Sprintf("%s %s, %s ago", who, cmp.Or(events[m.Kind], string(m.Kind)), age(m.At))

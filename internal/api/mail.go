@@ -1,6 +1,7 @@
 package api
 
 import (
+	"slices"
 	"time"
 
 	"director/fleet"
@@ -29,4 +30,9 @@ type MailRequest struct {
 type InboxRequest struct {
 	Session string `json:"session"`
 	All     bool   `json:"all,omitempty"`
+}
+
+// FromDirector tells Director's own notices from the person's mail, as neither has a sender.
+func (m Mail) FromDirector() bool {
+	return m.From == "" && slices.Contains([]fleet.MailKind{fleet.NoticeBudget, fleet.NoticeSuccession, fleet.NoticeLanding, fleet.NoticeUpdate}, m.Kind)
 }
