@@ -35,12 +35,15 @@ const (
 	goToSession    ui.ActionName = "continue"
 )
 
-// footerOrder is the actions that the footer offers, as far as it has room. The last is always shown.
+// footerOrder is the actions that the footer offers, the most pressing first. It shows the first few that fit the selected row.
 var footerOrder = []ui.ActionName{
-	goBack, restore, setBudget, succeed, openRow, restart, workflows, sendFeedback, showQueue, nextRed, newSession, "reply", "prompt", "read", "diff", land, "tasks", "role", "mission", switchView, "filter", "explain", "stop", "search", "fork", showUsage, ui.Quit, ui.Help,
+	goBack, restore, setBudget, succeed, openRow, restart, workflows, sendFeedback, showQueue, nextRed, "reply", "prompt", land, "diff", "tasks", switchView, newSession, "stop", "read", ui.Quit,
 }
 
-// actionTable is every action, in the order of the help.
+// firstDay is the actions that a newcomer needs. The help and the palette begin with them.
+var firstDay = []ui.ActionName{newSession, openRow, config.ComeBack, nextRed, "reply", "diff", land, "stop", ui.Palette, ui.Quit}
+
+// actionTable is every action. One that has no key is reached through the palette.
 func actionTable() []section {
 	return []section{
 		{"Sessions", sessionActions()},
@@ -213,7 +216,7 @@ func viewActions() []*action {
 				if m.mapOpen() {
 					return "rail"
 				}
-				return "map"
+				return ""
 			},
 		},
 		{
@@ -282,7 +285,7 @@ func readerActions() []*action {
 func missionActions() []*action {
 	return []*action{
 		{
-			name: missionMenu, keys: []string{"M"}, help: "Create, edit, finish or reopen", label: "missions",
+			name: missionMenu, keys: []string{"M"}, help: "Open the mission's menu", label: "missions",
 			run: flow((*flows).openMissionMenu),
 		},
 		{
@@ -309,6 +312,11 @@ func missionActions() []*action {
 			name: "decide", keys: []string{"!"}, help: "Record a decision", label: "decide", leadsToTyping: true,
 			whyNot: needsMission, run: onMission((*flows).recordDecision),
 		},
+		{name: "new_mission", help: "Create a mission", run: flow((*flows).newMission)},
+		{name: "timeline", help: "Show the mission's timeline", whyNot: needsMission, run: onMission((*flows).showTimeline)},
+		{name: "complete_mission", help: "Complete the mission; sessions go on", whyNot: needsActiveMission, run: onMission((*flows).completeMission)},
+		{name: "finish_mission", help: "Finish the mission: stop and tidy", whyNot: needsMission, run: onMission((*flows).offerFinish)},
+		{name: "reopen_mission", help: "Reopen a mission", whyNot: needsClosedMission, run: flow((*flows).pickReopen)},
 	}
 }
 
@@ -373,6 +381,16 @@ func moveActions() []*action {
 
 func dashboardActions() []*action {
 	return []*action{
+		{
+			name: ui.Palette, keys: []string{":"}, help: "Find any action, session or mission",
+			run: (*model).openPalette,
+			inReader: func(r *reader) tea.Cmd {
+				return r.openPaletteFor(inReader, func(a *action) tea.Cmd { return a.inReader(r) })
+			},
+			inDiff: func(d *diffPage) tea.Cmd {
+				return d.openPaletteFor(inDiff, func(a *action) tea.Cmd { return a.inDiff(d) })
+			},
+		},
 		{
 			name: ui.Help, keys: []string{"?"}, help: "List the keys", label: "help",
 			run:      flow((*flows).showHelp),

@@ -47,7 +47,7 @@ func (m *model) header() header {
 func (m *model) footer() footer {
 	var hints []ui.Hint
 	for _, name := range footerOrder {
-		if label := m.keymap.byName[name].footerLabel(m); label != "" {
+		if label := m.keymap.byName[name].footerLabel(m); label != "" && len(m.Keys[name]) > 0 {
 			hints = append(hints, m.Keys.Hint(name, label))
 		}
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -10,30 +11,64 @@ import (
 	"director/tui/internal/ui"
 )
 
-func (f *flows) openMissionMenu() tea.Cmd {
-	p, h := f.NewMenu("Missions"), f.hosts.primary()
-	if s := f.outline.selectedSession(); s != nil {
-		h = s.host
-	}
-	if selected := f.outline.selectedMission(); selected != nil {
+func (f *flows) openMissionMenu() tea.Cmd { return f.openMenuOf(f.outline.selectedMission()) }
+
+// openMenuOf takes nil for no mission.
+func (f *flows) openMenuOf(selected *mission) tea.Cmd {
+	p := f.NewMenu("Missions")
+	if selected != nil {
 		on := func(key, label string, run func(*mission) tea.Cmd) ui.Choice {
 			return ui.Choice{Key: key, Label: label, Pick: func() tea.Cmd { return run(selected) }}
 		}
-		settle := on("c", "Complete it", f.settingState(fleet.Complete))
+		settle := on("c", "Complete it", f.completeMission)
 		if selected.State != fleet.Active {
 			settle = on("r", "Reopen it", f.settingState(fleet.Active))
 		}
-		p.Title, h = selected.Name, selected.host
+		p.Title = selected.Name
 		p.Choices = []ui.Choice{
 			on("t", "Tasks", f.openTasks), on("w", "Edit the why", f.editWhy), on("l", "Timeline", f.showTimeline),
 			on("b", "Budget", f.editBudget), on("d", "Record a decision", f.recordDecision), on("s", "Show the decisions", f.showDecisions),
 			on("e", "Rename it", f.renameMission), on("f", "Finish it: stop, tidy and complete", f.offerFinish), settle, on("x", "Remove it", f.removeMission),
 		}
 	}
-	p.Add(ui.Choice{Key: "n", Label: "New mission", Pick: func() tea.Cmd { return f.newMission(h) }})
-	if closed := slices.DeleteFunc(slices.Clone(f.hosts.board.missions), func(other *mission) bool { return other.State == fleet.Active }); len(closed) > 0 {
-		p.Add(ui.Choice{Key: "o", Label: "Reopen an old mission", Pick: func() tea.Cmd { return f.pickReopen(closed) }})
+	p.Add(ui.Choice{Key: "n", Label: "New mission", Pick: f.newMission})
+	if len(f.closedMissions()) > 0 {
+		p.Add(ui.Choice{Key: "o", Label: "Reopen an old mission", Pick: f.pickReopen})
 	}
+	return f.open(p)
+}
+
+func (f *flows) closedMissions() []*mission {
+	return slices.DeleteFunc(slices.Clone(f.hosts.board.missions), func(m *mission) bool { return m.State == fleet.Active })
+}
+
+func needsClosedMission(m *model) string {
+	if len(m.flows.closedMissions()) == 0 {
+		return "No mission is complete or removed."
+	}
+	return ""
+}
+
+func needsActiveMission(m *model) string {
+	if selected := m.outline.selectedMission(); selected != nil && selected.State != fleet.Active {
+		return selected.Name + " is " + string(selected.State) + " already."
+	}
+	return needsMission(m)
+}
+
+// completeMission asks first if there is work left.
+func (f *flows) completeMission(m *mission) tea.Cmd {
+	complete := func() tea.Cmd { return f.settingState(fleet.Complete)(m) }
+	var sessions []api.Session
+	for _, s := range f.hosts.board.sessions {
+		sessions = append(sessions, *s.Session)
+	}
+	left := cmp.Or(f.hosts.board.mission(m.ID), m).WorkLeft(sessions)
+	if left == "" {
+		return complete()
+	}
+	p := f.NewMenu("Complete "+m.Name+"?", ui.Choice{Key: "y", Label: "Complete it; its sessions go on", Pick: complete}, cancelChoice)
+	say(p, true, f.Warning, "It has %s.", left)
 	return f.open(p)
 }
 
@@ -59,9 +94,9 @@ func (f *flows) removeMission(mission *mission) tea.Cmd {
 	return f.open(p)
 }
 
-func (f *flows) pickReopen(closed []*mission) tea.Cmd {
+func (f *flows) pickReopen() tea.Cmd {
 	p := f.NewSearch("Reopen a mission", "type to filter")
-	for _, mission := range slices.Backward(closed) {
+	for _, mission := range slices.Backward(f.closedMissions()) {
 		p.Add(ui.Choice{Label: mission.Name, Remark: f.Faint.Span(string(mission.State)), Pick: func() tea.Cmd {
 			f.outline.selectLater(rowID{Group: groupID(mission.ID)})
 			return f.settingState(fleet.Active)(mission)
@@ -70,7 +105,14 @@ func (f *flows) pickReopen(closed []*mission) tea.Cmd {
 	return f.open(p)
 }
 
-func (f *flows) newMission(h *host) tea.Cmd {
+// newMission makes one on the host of the selected row.
+func (f *flows) newMission() tea.Cmd {
+	h := f.hosts.primary()
+	if s := f.outline.selectedSession(); s != nil {
+		h = s.host
+	} else if m := f.outline.selectedMission(); m != nil {
+		h = m.host
+	}
 	name, why := f.NewLineInput("", ""), f.NewTextInput("", "what it is for, which its agents are told")
 	fields := []ui.Field{{Label: "Name", Control: name}, {Label: "Why", Control: why}}
 	return f.open(f.NewForm("New mission", "create", func() []ui.Field { return fields }, func() tea.Cmd {

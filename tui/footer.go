@@ -6,6 +6,9 @@ import (
 	"director/tui/internal/ui"
 )
 
+// maxHints keeps a wide footer calm.
+const maxHints = 6
+
 // footer is the bottom line, which says what the keys do now.
 type footer struct {
 	ui.Widgets
@@ -27,10 +30,15 @@ func (f footer) draw(g grid.Grid) {
 		ui.Write(g, f.Muted.Bold().Span(f.Keys.Label(config.ComeBack)), f.Faint.Span(" comes back here"))
 	case f.filter != "":
 		end := ui.Write(g.Part(0, 0, g.Width()/3, 1), f.Accent.Span("/"+f.filter))
-		f.DrawHints(g.After(end+2), f.hints)
+		f.drawKeys(g.After(end + 2))
 	default:
-		f.DrawHints(g, f.hints)
+		f.drawKeys(g)
 	}
+}
+
+// drawKeys ends with the two keys that lead to all the others.
+func (f footer) drawKeys(g grid.Grid) {
+	f.DrawHintsBefore(g, f.hints[:min(len(f.hints), maxHints)], f.Keys.Hint(ui.Palette, "more"), f.Keys.Hint(ui.Help, "help"))
 }
 
 // footerDialog is a dialog that takes the footer's place, and dims nothing.

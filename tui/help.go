@@ -25,33 +25,59 @@ func newHelp(w ui.Widgets, sections []section, screenWidth int) ui.Dialog {
 	return w.NewPager("Keys", width, func(width int) ui.Document { return helpDocument(w, sections, width) })
 }
 
-// helpDocument lays the action table out, in two columns where they fit.
-func helpDocument(w ui.Widgets, sections []section, width int) ui.Document {
-	columns := 1
-	if width > helpColumn {
-		columns, width = 2, (width-2)/2
+// firstDayFirst moves the actions of a first day to a section of their own.
+func firstDayFirst(table []section) []section {
+	sections := []section{{"First", make([]*action, len(firstDay))}}
+	for _, s := range table {
+		rest := section{title: s.title}
+		for _, a := range s.actions {
+			if i := slices.Index(firstDay, a.name); i >= 0 {
+				sections[0].actions[i] = a
+			} else {
+				rest.actions = append(rest.actions, a)
+			}
+		}
+		sections = append(sections, rest)
 	}
+	return sections
+}
+
+// helpDocument lays the sections out, in two columns where they fit. The first section then spans both.
+func helpDocument(w ui.Widgets, sections []section, width int) ui.Document {
+	if width <= helpColumn {
+		var lines []ui.Line
+		for _, s := range sections {
+			lines = append(lines, helpSection(w, s, width)...)
+		}
+		return ui.Document{Lines: append(lines, attentionLegend(w.Theme, width)...)}
+	}
+	column, first, half := (width-2)/2, sections[0], len(sections[0].actions)/2
+	top := sideBySide(helpSection(w, section{first.title, first.actions[:half]}, column), helpSection(w, section{"", first.actions[half:]}, column), column)
 	var blocks [][]ui.Line
 	total := 0
-	for _, s := range sections {
-		blocks = append(blocks, helpSection(w, s, width))
+	for _, s := range sections[1:] {
+		blocks = append(blocks, helpSection(w, s, column))
 		total += len(blocks[len(blocks)-1])
 	}
 	var left, right []ui.Line
 	for _, block := range blocks {
-		if columns == 1 || len(right) == 0 && len(left)+len(block)/2 <= total/2 {
+		if len(right) == 0 && len(left)+len(block)/2 <= total/2 {
 			left = append(left, block...)
 		} else {
 			right = append(right, block...)
 		}
 	}
+	return ui.Document{Lines: slices.Concat(top, sideBySide(left, right, column), attentionLegend(w.Theme, column*2))}
+}
+
+func sideBySide(left, right []ui.Line, column int) []ui.Line {
 	for i, l := range right {
 		if i == len(left) {
 			left = append(left, nil)
 		}
-		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(width + 2 - left[i].Width())}, l)
+		left[i] = slices.Concat(left[i], ui.Line{ui.Gap(column + 2 - left[i].Width())}, l)
 	}
-	return ui.Document{Lines: append(left, attentionLegend(w.Theme, width*columns)...)}
+	return left
 }
 
 func helpSection(w ui.Widgets, s section, width int) []ui.Line {
@@ -62,6 +88,9 @@ func helpSection(w ui.Widgets, s section, width int) []ui.Line {
 			labels, indent = labels[:min(len(labels), 1)], narrowKeysColumn
 		}
 		prefix := ui.Line{w.Accent.Span(strings.Join(labels, " "))}
+		if len(labels) == 0 && a.scope()&onRail != 0 {
+			prefix = ui.Line{w.Faint.Span(append(w.Keys.Labels(ui.Palette), "")[0])}
+		}
 		if prefix.Width() >= indent {
 			lines = append(lines, prefix)
 			prefix = nil
@@ -75,7 +104,7 @@ func helpSection(w ui.Widgets, s section, width int) []ui.Line {
 }
 
 func (f *flows) showHelp() tea.Cmd {
-	return f.open(newHelp(f.Widgets, f.keymap.sections, f.screenWidth()))
+	return f.open(newHelp(f.Widgets, firstDayFirst(f.keymap.sections), f.screenWidth()))
 }
 
 // showHelpFor lists only the keys that work on a page.

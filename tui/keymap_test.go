@@ -28,9 +28,9 @@ func TestNoKeyHasTwoMeanings(t *testing.T) {
 
 func TestTheFooterAndTheHelpFollowARebinding(t *testing.T) {
 	r := billing(t, func(o *Options, _ *environment) {
-		o.Config.Keys = config.Keys{"role": {"n", "f2"}, "cancel": {"ctrl+g"}, "stop": {}}
+		o.Config.Keys = config.Keys{"role": {"n", "f2"}, "reply": {"f3"}, "cancel": {"ctrl+g"}, "stop": {}}
 	}).resize(140, 50)
-	r.sees("n role").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")
+	r.sees("f3 reply").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")
 	r.hit("f2").sees("Role of design", "ctrl+g cancel").hit("esc").sees("Role of").hit("ctrl+g", "?").sees("n f2 Declare a role")
 }
 
@@ -50,7 +50,8 @@ const keysPreface = `# Keys
 
 <!-- Made from tui/actions.go by: go test ./tui -run KeyReference -update -->
 
-'?' lists the keys in the dashboard. To rebind an action, give its name a list of keys in 'config.toml':
+'?' lists the keys in the dashboard, and ':' opens the palette, which finds any action by name, with or without a key.
+To rebind an action, give its name a list of keys in 'config.toml':
 
 '''toml
 [keys]
@@ -61,7 +62,7 @@ stop = []
 
 A key is a character, or a name such as 'enter', 'space', 'up', 'pgdown', 'f2', 'ctrl+n' or 'alt+j'.
 The list replaces the keys of the action, and takes each key from any action that had it. The footer and the help follow.
-The reader and the diff have keys of their own, and take 'up', 'down', 'top', 'bottom', 'page_up', 'page_down' and 'help' from the rail. There 'quit' only closes them.
+The reader and the diff have keys of their own, and take 'up', 'down', 'top', 'bottom', 'page_up', 'page_down', 'palette' and 'help' from the rail. There 'quit' only closes them.
 The diff also takes 'land', 'update', 'review', 'pull_request', 'feedback' and 'landings'.
 
 Two kinds of key are fixed: those that edit a field, and the letters that a menu shows beside its choices.
@@ -74,10 +75,14 @@ In a field, 'alt+b' and 'alt+f' move by words, as do the arrows with alt or ctrl
 func TestKeyReference(t *testing.T) {
 	var page strings.Builder
 	page.WriteString(strings.ReplaceAll(keysPreface, "'", "`"))
-	for _, s := range actionTable() {
+	for _, s := range firstDayFirst(actionTable()) {
 		fmt.Fprintf(&page, "\n## %s\n\n| Keys | Does | Action |\n|---|---|---|\n", s.title)
 		for _, a := range s.actions {
-			fmt.Fprintf(&page, "| `%s` | %s | `%s` |\n", strings.Join(a.keys, "` `"), a.help, a.name)
+			keys := "`" + strings.Join(a.keys, "` `") + "`"
+			if len(a.keys) == 0 {
+				keys = "in the palette"
+			}
+			fmt.Fprintf(&page, "| %s | %s | `%s` |\n", keys, a.help, a.name)
 		}
 	}
 	const path = "../docs/keys.md"

@@ -25,19 +25,26 @@ func FixedHint(name, label string) Hint {
 
 // DrawHints draws the last hint, and as many of the others as fit before it.
 func (t *Theme) DrawHints(g grid.Grid, hints []Hint) {
+	t.DrawHintsBefore(g, hints[:len(hints)-1], hints[len(hints)-1])
+}
+
+// DrawHintsBefore draws as many hints as fit before the last ones.
+func (t *Theme) DrawHintsBefore(g grid.Grid, hints []Hint, last ...Hint) {
 	const separator = "  "
 	width := func(hint Hint) int { return ansi.StringWidth(hint.Help().Key + " " + hint.Help().Desc + separator) }
-	last, room := hints[len(hints)-1], g.Width()+len(separator)
-	if width(last) <= room {
-		room -= width(last)
+	room := g.Width() + len(separator)
+	for _, hint := range last {
+		if hint.Enabled() && width(hint) <= room {
+			room -= width(hint)
+		}
 	}
 	var shown []Hint
-	for _, hint := range hints[:len(hints)-1] {
+	for _, hint := range hints {
 		if hint.Enabled() && width(hint) <= room {
 			shown = append(shown, hint)
 			room -= width(hint)
 		}
 	}
 	footer := help.Model{ShortSeparator: separator, Styles: help.Styles{ShortKey: t.Muted.Bold().lipgloss(), ShortDesc: t.Faint.lipgloss()}}
-	g.Put(0, 0, grid.Style{}, footer.ShortHelpView(append(shown, last)))
+	g.Put(0, 0, grid.Style{}, footer.ShortHelpView(append(shown, last...)))
 }

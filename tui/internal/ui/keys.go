@@ -36,6 +36,9 @@ const (
 	Quit       ActionName = "quit"
 )
 
+// Palette finds the other actions by name, so an action needs no key of its own.
+const Palette ActionName = "palette"
+
 // Keys holds the keys of each action.
 type Keys map[ActionName][]string
 
@@ -60,7 +63,15 @@ func (k Keys) Labels(name ActionName) []string {
 	return labels
 }
 
-// Label returns an action's first key, for use in a sentence. If it has none, it returns the name of its setting.
+// Label returns an action's first key, for use in a sentence. If it has none, it returns what to type to find it
+// in the palette, or else the name of its setting.
 func (k Keys) Label(name ActionName) string {
-	return append(k.Labels(name), "keys."+string(name))[0]
+	switch {
+	case len(k[name]) > 0:
+		return k.Labels(name)[0]
+	case len(k[Palette]) > 0:
+		return k.Label(Palette) + string(name)
+	default:
+		return "keys." + string(name)
+	}
 }

@@ -15,8 +15,10 @@ type Choice struct {
 	Mark   Span
 	Label  string
 	Remark Span
-	// Keywords are searched too, and not shown.
-	Keywords string
+	// Name and Keywords are searched too, and not shown. Typing the whole name puts the choice first.
+	Name, Keywords string
+	// WhyNot, if set, says why it cannot be picked now.
+	WhyNot string
 	// Pick is nil for a choice that only closes the picker.
 	Pick func() tea.Cmd
 }
@@ -68,7 +70,7 @@ func (p *Picker) Add(choices ...Choice) { p.Choices = append(p.Choices, choices.
 
 func (p *Picker) isMenu() bool { return p.query == nil }
 
-// matches returns the choices that fit what was typed, an exact one first.
+// matches returns the choices that fit what was typed, the best first.
 func (p *Picker) matches() []Choice {
 	choices := p.Choices
 	if p.isMenu() {
@@ -78,19 +80,12 @@ func (p *Picker) matches() []Choice {
 		choices = p.LiveChoices()
 	}
 	typed := strings.TrimSpace(p.query.Value())
-	words := strings.Fields(strings.ToLower(typed))
-	var exact, others []Choice
-	for _, c := range choices {
-		if strings.EqualFold(c.Label, typed) {
-			exact = append(exact, c)
-		} else if ContainsAll(c.Label+" "+c.Keywords, words) {
-			others = append(others, c)
-		}
+	near, loose := rankChoices(choices, typed)
+	// A new name must not be taken for a loose match of an old one.
+	if p.Create != nil && typed != "" && (len(near) == 0 || !strings.EqualFold(near[0].Label, typed)) {
+		near = append(near, p.Create(typed))
 	}
-	if p.Create != nil && typed != "" && len(exact) == 0 {
-		others = append(others, p.Create(typed))
-	}
-	return append(exact, others...)
+	return append(near, loose...)
 }
 
 // TakesText implements TextTaker.
@@ -126,6 +121,9 @@ func (p *Picker) move(by int) { p.Cursor = Clamp(p.Cursor+by, 0, len(p.matches()
 func (p *Picker) pick(i int) (cmd tea.Cmd, done bool) {
 	switch matches := p.matches(); {
 	case i < 0 || i >= len(matches):
+		return nil, false
+	case matches[i].WhyNot != "":
+		p.Cursor = i
 		return nil, false
 	case matches[i].Pick == nil:
 		return nil, true

@@ -27,7 +27,9 @@ type pickerLayout struct {
 type placedChoice struct {
 	label  []Line
 	remark Span
-	area   grid.Grid
+	// remarkRoom is the width that the label leaves to the remark. Without any, the remark gets what is left over.
+	remarkRoom int
+	area       grid.Grid
 }
 
 // Layout implements Dialog. It scrolls to the selected choice.
@@ -37,7 +39,7 @@ func (p *Picker) Layout(area grid.Grid) {
 	l.choices = make([]placedChoice, len(matches))
 	tops := make([]int, len(matches)+1)
 	for i, c := range matches {
-		l.choices[i] = placedChoice{label: p.labelLines(c, width), remark: c.Remark}
+		l.choices[i] = p.place(c, width, i == p.Cursor)
 		tops[i+1] = tops[i] + len(l.choices[i].label)
 	}
 	l.totalRows = tops[len(matches)]
@@ -95,24 +97,34 @@ func (p *Picker) checkboxNote() Span {
 	}
 }
 
-// labelLines wraps a long label in a menu, so that nobody agrees to half a sentence.
-func (p *Picker) labelLines(c Choice, width int) []Line {
+// place wraps a long label in a menu, so that nobody agrees to half a sentence. A search wraps only the selected one.
+func (p *Picker) place(c Choice, width int, selected bool) placedChoice {
+	placed := placedChoice{remark: c.Remark}
+	if w := c.Remark.Width(); !p.isMenu() && w > 0 && w <= width/3 {
+		placed.remarkRoom = w + 2
+	}
 	prefix := Line{}.Add(Gap(0), p.theme.Accent.Bold().Span(c.Key)).Add(Gap(1), c.Mark)
 	if len(prefix) > 0 {
 		prefix = append(prefix, Gap(1))
 	}
-	label := p.theme.Text.Span(c.Label)
-	lines := []Line{{label}}
-	if room := width - prefix.Width(); p.isMenu() && label.Width() > room {
+	label, room := p.theme.Text.Span(c.Label), width-prefix.Width()-placed.remarkRoom
+	if c.WhyNot != "" {
+		label.Ink = p.theme.Faint
+	}
+	placed.label = []Line{{label}}
+	if (p.isMenu() || selected) && label.Width() > room {
 		if wrapped := Wrap(label, room); len(wrapped) > 0 {
-			lines = wrapped
+			placed.label = wrapped
 		}
 	}
-	for i := range lines {
-		lines[i] = slices.Concat(prefix, lines[i])
+	if selected && c.WhyNot != "" {
+		placed.label = append(placed.label, Wrap(p.theme.Warning.Span(c.WhyNot), room)...)
+	}
+	for i, l := range placed.label {
+		placed.label[i] = slices.Concat(prefix, l)
 		prefix = Line{Gap(prefix.Width())}
 	}
-	return lines
+	return placed
 }
 
 // Draw implements Dialog.
@@ -137,8 +149,11 @@ func (p *Picker) Draw() {
 
 func (c placedChoice) draw(t *Theme, selected bool) {
 	g, last := c.area.Inset(1, 0), len(c.label)-1
-	WriteLines(g, c.label)
+	WriteLines(g.Part(0, 0, g.Width()-c.remarkRoom, g.Height()), c.label)
 	rest := g.Row(last).After(c.label[last].Width() + 2)
+	if c.remarkRoom > 0 {
+		rest = g.Row(0)
+	}
 	if width := c.remark.Width(); rest.Width() >= min(width, minRemarkWidth) {
 		Write(rest.After(max(rest.Width()-width, 0)), c.remark)
 	}
