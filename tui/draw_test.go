@@ -79,7 +79,7 @@ func TestDrawingTwiceOrNeverChangesNothing(t *testing.T) {
 	keys := []string{"漢", "y", "backspace", "enter", "esc", strings.Repeat("y ", 50)}
 	for _, s := range actionTable() {
 		for _, a := range s.actions {
-			keys = append(keys, a.keys[0])
+			keys = append(keys, a.keys[:min(len(a.keys), 1)]...)
 		}
 	}
 	buttons := []tea.MouseButton{tea.MouseButtonNone, tea.MouseButtonLeft, tea.MouseButtonWheelUp, tea.MouseButtonWheelDown}

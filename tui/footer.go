@@ -6,8 +6,12 @@ import (
 	"director/tui/internal/ui"
 )
 
-// maxHints keeps a wide footer calm.
-const maxHints = 6
+const (
+	// maxHints keeps a wide footer calm.
+	maxHints = 6
+	// narrowFooter is the width below which the last two keys share a label, to leave room for the row's own.
+	narrowFooter = 36
+)
 
 // footer is the bottom line, which says what the keys do now.
 type footer struct {
@@ -38,7 +42,11 @@ func (f footer) draw(g grid.Grid) {
 
 // drawKeys ends with the two keys that lead to all the others.
 func (f footer) drawKeys(g grid.Grid) {
-	f.DrawHintsBefore(g, f.hints[:min(len(f.hints), maxHints)], f.Keys.Hint(ui.Palette, "more"), f.Keys.Hint(ui.Help, "help"))
+	last := []ui.Hint{f.Keys.Hint(ui.Palette, "more"), f.Keys.Hint(ui.Help, "help")}
+	if g.Width() < narrowFooter && last[0].Enabled() && last[1].Enabled() {
+		last = []ui.Hint{ui.FixedHint(f.Keys.Label(ui.Palette)+" "+f.Keys.Label(ui.Help), "help")}
+	}
+	f.DrawHintsBefore(g, f.hints[:min(len(f.hints), maxHints)], last...)
 }
 
 // footerDialog is a dialog that takes the footer's place, and dims nothing.

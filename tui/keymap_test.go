@@ -30,7 +30,7 @@ func TestTheFooterAndTheHelpFollowARebinding(t *testing.T) {
 	r := billing(t, func(o *Options, _ *environment) {
 		o.Config.Keys = config.Keys{"role": {"n", "f2"}, "reply": {"f3"}, "cancel": {"ctrl+g"}, "stop": {}}
 	}).resize(140, 50)
-	r.sees("f3 reply").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")
+	r.sees("f3 answer").lacks("n new", "x stop").hit("r", "x").lacks("Role of", "Stop design")
 	r.hit("f2").sees("Role of design", "ctrl+g cancel").hit("esc").sees("Role of").hit("ctrl+g", "?").sees("n f2 Declare a role")
 }
 

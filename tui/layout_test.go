@@ -80,7 +80,7 @@ func TestNoOrderOfEventsPanics(t *testing.T) {
 	keys := []string{"漢", "y", "1", "backspace", "enter", "enter", "esc"}
 	for _, s := range actionTable() {
 		for _, a := range s.actions {
-			keys = append(keys, a.keys[0])
+			keys = append(keys, a.keys[:min(len(a.keys), 1)]...)
 		}
 	}
 	rapid.Check(t, func(rt *rapid.T) {

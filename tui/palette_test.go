@@ -33,7 +33,7 @@ func TestThePaletteSaysWhyNotAndStaysOpen(t *testing.T) {
 }
 
 func TestThePaletteShowsKeysInANarrowPane(t *testing.T) {
-	billing(t).resize(30, 20).sees(": more ? help").hit(":").sees("… enter")
+	billing(t).resize(30, 20).sees(": ? help").hit(":").sees("… enter")
 }
 
 func TestAnActionWithNoKeyCanBeGivenOne(t *testing.T) {

@@ -71,7 +71,7 @@ func places() map[string]func(*rig) {
 	}
 	maps.Copy(all, reviewPlaces())
 	for name, keys := range map[string]string{
-		"rail": "", "map": "v", "by attention": "o", "tooltip": "i", "help": "?", "filter": "/", "prompt": "j p", "answer": "p",
+		"rail": "", "map": "v", "by attention": "o", "tooltip": "i", "help": "?", "palette": ":", "filter": "/", "prompt": "j p", "answer": "p",
 		"rename": "e", "role": "r", "mission": "m", "supervisor": "s", "stop": "x", "heir": "x h", "restart": "R", "snooze": "Z",
 		"missions": "M", "why": "M w", "mission's name": "M e", "new mission": "M n", "its why": "M n tab", "tasks": "t", "task": "t enter",
 		"assignee": "t enter a", "workflows": "w", "run": "w n", "name": "n", "folder": "n tab", "agent": "n tab tab", "search": "n tab tab a",

@@ -66,7 +66,7 @@ func TestMissionsAndTasks(t *testing.T) {
 	term.Type("g").Await("· Second task needs an assignee")
 	term.Type("e\x15Invoices\r").Await("▾ Invoices").Type("Mw Badly.\r").Await("Rounding is wrong. Badly.")
 	term.Type("Ml").Await("Timeline of Invoices", "helper joined").Type("q")
-	term.Type("Mc").Await("▾ Invoices complete").Type("xy").AwaitGone("Invoices").Await("1 lead")
+	term.Type("Mc").Await("It has 1 open task").Type("y").Await("▾ Invoices complete").Type("xy").AwaitGone("Invoices").Await("1 lead")
 	term.Type("Mo\r").Await("▾ Invoices 1/2 ✓")
 }
 
