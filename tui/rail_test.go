@@ -31,7 +31,7 @@ func TestTheRailGroupsByMissionAndNestsBySupervisor(t *testing.T) {
  ●    3 fix readme             waiting 12m
  ◇    8 scratch                      ready
 ───────────────────────────────────────────
- enter open  tab next red  n new  ? help`
+ enter open  tab next red  : more  ? help`
 	if got := "\n" + billing(t, railAlone).resize(43, 17).text(); got != want {
 		t.Errorf("got%s\nwant%s", got, want)
 	}
