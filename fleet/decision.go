@@ -40,7 +40,7 @@ func (f *Fleet) Decide(id MissionID, text string, by SessionID, now time.Time) e
 	}
 	decision := Decision{At: now, Text: text}
 	if s := f.Sessions[by]; s != nil {
-		decision.Session, decision.Name = s.ID, s.Name
+		decision.Session, decision.Name = s.ID, s.Title()
 	}
 	edit(f.Missions, id).Decisions = append(slices.Clip(was.Decisions), decision)
 	return nil

@@ -29,7 +29,7 @@ type News struct {
 func (f *Fleet) Digest(since time.Time) (d Digest) {
 	standings, roster := f.Resolve(), f.Roster()
 	for _, s := range roster {
-		st, news := standings[s.ID], News{Session: s.ID, Name: s.Name, At: s.Since}
+		st, news := standings[s.ID], News{Session: s.ID, Name: s.Title(), At: s.Since}
 		add := func(list *[]News, text string) {
 			news.Text = text
 			*list = append(*list, news)
@@ -80,7 +80,7 @@ func (f *Fleet) Digest(since time.Time) (d Digest) {
 // needWords says what a row with a need wants, as a clause to follow its name.
 func (f *Fleet) needWords(s *Session, st Standing) string {
 	if workers := st.OnBehalfOf.All(); len(workers) > 0 && s.State != Blocked && s.Raise.Text == "" {
-		return f.Sessions[workers[0]].Name + " " + f.needWords(f.Sessions[workers[0]], Standing{})
+		return f.Sessions[workers[0]].Title() + " " + f.needWords(f.Sessions[workers[0]], Standing{})
 	}
 	switch {
 	case s.State == Blocked:

@@ -12,9 +12,9 @@ func explainRole(s *Session, st Standing, supervisor *Session, liveReports int) 
 	}
 	switch {
 	case st.Orphaned:
-		reasons = append(reasons, "lost its Supervisor "+supervisor.Name+", which "+string(supervisor.State))
+		reasons = append(reasons, "lost its Supervisor "+supervisor.Title()+", which "+string(supervisor.State))
 	case supervisor != nil && supervisor.Live():
-		reasons = append(reasons, "supervised by "+supervisor.Name)
+		reasons = append(reasons, "supervised by "+supervisor.Title())
 	}
 	switch {
 	case st.Role == Worker || liveReports == 0:
@@ -67,9 +67,9 @@ func explainAttention(s *Session, st Standing, want Need, supervisor *Session) s
 	case st.Unattended:
 		return need + " and has no live Supervisor, so it falls to you."
 	case s.BlockedOn == Permission:
-		return need + ", which " + supervisor.Name + " must ask you for."
+		return need + ", which " + supervisor.Title() + " must ask you for."
 	default:
-		return need + ", which is for " + supervisor.Name + " to deal with."
+		return need + ", which is for " + supervisor.Title() + " to deal with."
 	}
 }
 
@@ -78,7 +78,7 @@ func explainWorking(s *Session, want Need, supervisor *Session) string {
 	case s.Continuing:
 		return "It is being told to go on, and needs nobody."
 	case want != "" && supervisor != nil && supervisor.Live():
-		return "It " + s.need() + ", and " + supervisor.Name + " has been told."
+		return "It " + s.need() + ", and " + supervisor.Title() + " has been told."
 	case want != "":
 		return "It " + s.need() + "."
 	}
@@ -90,11 +90,11 @@ func (f *Fleet) explainPlea(worker *Session, others int) string {
 	var reason string
 	switch {
 	case worker.State != Blocked && f.speaksForRun(worker):
-		reason = "The run of its Worker " + worker.Name + " needs you: " + f.Outlook(f.Runs[worker.Run]) + "."
+		reason = "The run of its Worker " + worker.Title() + " needs you: " + f.Outlook(f.Runs[worker.Run]) + "."
 	case worker.Overdue || worker.BlockedOn == Auth || worker.BlockedOn == Permission && !f.Policy.MayApprove:
-		reason = "Its Worker " + worker.Name + " " + worker.need() + ", which only you can deal with."
+		reason = "Its Worker " + worker.Title() + " " + worker.need() + ", which only you can deal with."
 	default:
-		reason = "Its Worker " + worker.Name + " " + worker.need() + ", and " + f.Sessions[worker.Supervisor].Name + " is past its wake limit."
+		reason = "Its Worker " + worker.Title() + " " + worker.need() + ", and " + f.Sessions[worker.Supervisor].Title() + " is past its wake limit."
 	}
 	if others > 0 {
 		reason += " In all, " + strconv.Itoa(others+1) + " of its team need you."

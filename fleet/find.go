@@ -10,7 +10,7 @@ import (
 
 const maxCandidates = 8
 
-// FindSession reads a reference: "self", a number, an id, an exact name or a unique id prefix,
+// FindSession reads a reference: "self", a number, an id, an exact name or gist, or a unique id prefix,
 // in that order and in any letter case.
 func (f *Fleet) FindSession(ref string, caller SessionID) (*Session, error) {
 	if s := f.Sessions[SessionID(ref)]; s != nil {
@@ -27,6 +27,7 @@ func (f *Fleet) FindSession(ref string, caller SessionID) (*Session, error) {
 		func(s *Session) bool { return strconv.Itoa(s.Number) == ref },
 		func(s *Session) bool { return string(s.ID) == lower },
 		func(s *Session) bool { return strings.EqualFold(s.Name, ref) },
+		func(s *Session) bool { return strings.EqualFold(s.Title(), ref) },
 		func(s *Session) bool { return ref != "" && strings.HasPrefix(string(s.ID), lower) },
 	)
 	return only(found, "session", ref, "director session list")
@@ -94,7 +95,7 @@ func firstMatches[T any](all []T, tests ...func(T) bool) []T {
 type candidate interface{ candidate() string }
 
 func (s *Session) candidate() string {
-	return fmt.Sprintf("%q (number %d, id %s)", s.Name, s.Number, s.ID)
+	return fmt.Sprintf("%q (number %d, id %s)", s.Title(), s.Number, s.ID)
 }
 func (m *Mission) candidate() string { return fmt.Sprintf("%q (id %s)", m.Name, m.ID) }
 

@@ -49,6 +49,8 @@ func (f *Fleet) explainSeat(s *Session, attention Attention) string {
 	case r == nil || s.State == Blocked || s.Raise.Text != "" || s.Trouble != "":
 	case attention == AttentionSnoozed && f.Spent(s):
 		return "Its review is over."
+	case attention == AttentionSnoozed && r.Author == s.ID && r.Reached == Landed && s.SnoozedUntil.IsZero():
+		return "Its work is done: " + f.Outlook(r) + "."
 	case attention == AttentionSnoozed && f.hushed(s):
 		return "Its run has snoozed it: " + f.Outlook(r) + "."
 	case attention == NeedsYou && f.Stage(r).NeedsYou():

@@ -13,7 +13,7 @@ type Place struct {
 
 // Place is the session's name, edges and conversation.
 func (s *Session) Place() Place {
-	return Place{s.Name, s.Supervisor, s.Mission, s.Declared, s.Program.Conversation}
+	return Place{s.Title(), s.Supervisor, s.Mission, s.Declared, s.Program.Conversation}
 }
 
 // Recover puts running sessions into a fleet that has lost them, or has older records of them.

@@ -29,7 +29,7 @@ func (f *Fleet) RequestReview(wish Run, chosen bool, caller SessionID, commit Co
 	if r := f.OpenReview(s); r != nil {
 		return f.reviewAgain(r, *wish.Review, chosen, caller, commit, now)
 	}
-	wish.Name, wish.Worktree, wish.Branch, wish.Target, wish.Unwoken = s.Name, w.ID, w.Branch, w.BaseName(), !s.IsAgent()
+	wish.Name, wish.Worktree, wish.Branch, wish.Target, wish.Unwoken = s.Title(), w.ID, w.Branch, w.BaseName(), !s.IsAgent()
 	wish.Created, wish.Since, wish.Reached, wish.Rounds = now, now, Reviewing, []Round{{Commit: commit}}
 	f.addRun(&wish, Author)
 	return nil

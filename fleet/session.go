@@ -17,6 +17,9 @@ type Session struct {
 	Number  int       `json:"number"`
 	Name    string    `json:"name"`
 	Created time.Time `json:"created"`
+	// Unnamed means that Name is a default. Gist is then that of its first prompt, once it has had one.
+	Unnamed bool   `json:"unnamed,omitempty"`
+	Gist    string `json:"gist,omitempty"`
 
 	Supervisor SessionID `json:"supervisor,omitempty"`
 	Parent     SessionID `json:"parent,omitempty"`
@@ -112,7 +115,7 @@ func (s *Session) IsAgent() bool { return s.Process.Agent || s.Process.Guest != 
 func (s *Session) Live() bool { return !s.State.Ended() }
 
 // String names the session in a message.
-func (s *Session) String() string { return fmt.Sprintf("%q (%d)", s.Name, s.Number) }
+func (s *Session) String() string { return fmt.Sprintf("%q (%d)", s.Title(), s.Number) }
 
 // Rename gives a session a new name. Names need not be unique.
 func (f *Fleet) Rename(id SessionID, name string) error {
@@ -120,7 +123,8 @@ func (f *Fleet) Rename(id SessionID, name string) error {
 	if err != nil {
 		return err
 	}
-	edit(f.Sessions, id).Name = name
+	s := edit(f.Sessions, id)
+	s.Name, s.Unnamed, s.Gist = name, false, ""
 	return nil
 }
 

@@ -14,7 +14,9 @@ type Spawn struct {
 	// Name may be empty: the session is then named after DefaultName.
 	Name        string
 	DefaultName string
-	Declared    Role
+	// Unnamed is a session that is to show the gist of its first prompt.
+	Unnamed  bool
+	Declared Role
 	// Caller is the session that asks, or empty for a person.
 	Caller SessionID
 	// Supervisor is a session reference or "none". Empty means the caller.
@@ -43,6 +45,7 @@ func (f *Fleet) Spawn(req Spawn, now time.Time) (*Session, error) {
 		f.Sessions[s.ID], f.LastNumber = s, s.Number
 		return s, nil
 	}
+	s.Unnamed = req.Unnamed
 	var err error
 	if s.Name, err = checkName("session name", cmp.Or(req.Name, f.unusedName(req.DefaultName))); err != nil {
 		return nil, err
@@ -111,13 +114,18 @@ func (f *Fleet) checkRoom() error {
 
 // unusedName keeps default names apart, so that each can be used as a reference.
 func (f *Fleet) unusedName(base string) string {
-	taken := make(map[string]bool, len(f.Sessions))
-	for _, s := range f.Sessions {
-		taken[strings.ToLower(s.Name)] = true
-	}
-	name := base
+	name, taken := base, f.takenNames()
 	for n := 2; taken[strings.ToLower(name)]; n++ {
 		name = base + "-" + strconv.Itoa(n)
 	}
 	return name
+}
+
+// takenNames has every name and gist, in lower case.
+func (f *Fleet) takenNames() map[string]bool {
+	taken := make(map[string]bool, len(f.Sessions))
+	for _, s := range f.Sessions {
+		taken[strings.ToLower(s.Name)], taken[strings.ToLower(s.Title())] = true, true
+	}
+	return taken
 }

@@ -55,7 +55,7 @@ func (f *Fleet) recordSpending(s *Session, c Charge, now time.Time) {
 	if c.At.IsZero() || c.At.After(now) {
 		c.At = now
 	}
-	share := Share{Spender{s.ID, f.payingMission(s), cmp.Or(c.Agent, s.Program.Agent), c.Model}, s.Name, Point{c.At.UTC(), c.Usage}}
+	share := Share{Spender{s.ID, f.payingMission(s), cmp.Or(c.Agent, s.Program.Agent), c.Model}, s.Title(), Point{c.At.UTC(), c.Usage}}
 	records := len(f.Spending)
 	f.addSpending(&Spending{From: c.At, Total: c.Usage, Shares: []Share{share}}, now)
 	if len(f.Spending) > records {

@@ -102,7 +102,7 @@ func (f *Fleet) putOnTrial(s *Session, of SessionID) error {
 var ErrCalledOff = errors.New("it has been stopped or removed meanwhile")
 
 func (f *Fleet) markedName(s *Session, mark string) string {
-	name := []rune(s.Name)
+	name := []rune(s.Title())
 	return f.unusedName(string(name[:min(len(name), MaxNameChars-20)]) + " (" + mark + ")")
 }
 

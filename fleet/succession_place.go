@@ -42,6 +42,7 @@ func (f *Fleet) Succeed(id SessionID, now time.Time) error {
 func (s *Session) takePlace(old *Session, hadTurn bool) {
 	s.Succession = Succession{}
 	s.Name, s.Declared, s.Supervisor, s.Parent, s.Depth, s.Mission = old.Name, old.Declared, old.Supervisor, old.Parent, old.Depth, old.Mission
+	s.Unnamed, s.Gist = old.Unnamed, old.Gist
 	s.Run, s.Seat, s.Worktree, s.Changes = old.Run, old.Seat, old.Worktree, old.Changes
 	s.Raise, s.Snoozed, s.SnoozedUntil, s.Update = old.Raise, old.Snoozed, old.SnoozedUntil, old.Update
 	switch {

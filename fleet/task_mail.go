@@ -76,6 +76,8 @@ func (f *Fleet) StartOnTask(id SessionID, number int, now time.Time) error {
 	} else if err := f.AssignTask(s.Mission, number, id); err != nil {
 		return err
 	}
+	task, _ := was.Task(number)
+	f.NotePrompt(id, task.Title)
 	f.TellOfTasks(was, s.Parent, now)
 	f.MarkRead(id)
 	return nil

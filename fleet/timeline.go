@@ -41,7 +41,7 @@ func (f *Fleet) log(id MissionID, by *Session, deed Deed, text string, now time.
 	}
 	entry := Entry{At: now, Deed: deed, Text: oneShortLine(text)}
 	if by != nil {
-		entry.Session, entry.Name = by.ID, by.Name
+		entry.Session, entry.Name = by.ID, by.Title()
 	}
 	m := edit(f.Missions, id)
 	m.Timeline = append(slices.Clip(m.Timeline[max(0, len(m.Timeline)+1-maxTimeline):]), entry)

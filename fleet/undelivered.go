@@ -69,6 +69,9 @@ func (f *Fleet) DropPrompts(id, by SessionID, prompts []Prompt, reason string, n
 		}
 		f.Dequeue(id, p.ID)
 	}
+	if len(prompts) > 0 {
+		f.forgetUnsentGist(id)
+	}
 }
 
 // owedNotice reports whether a prompt's sender has yet to hear that it is held up. A Supervisor

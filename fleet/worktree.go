@@ -86,10 +86,12 @@ type Trust struct {
 
 // Changes is how a session's folder differed from its base when last measured. The tags are the stored format.
 type Changes struct {
-	Branch  string `json:"branch,omitempty"`
-	Files   int    `json:"files,omitempty"`
-	Added   int    `json:"added,omitempty"`
-	Removed int    `json:"removed,omitempty"`
+	// Repository is the folder that names the repository, which all of its worktrees share.
+	Repository string `json:"repository,omitempty"`
+	Branch     string `json:"branch,omitempty"`
+	Files      int    `json:"files,omitempty"`
+	Added      int    `json:"added,omitempty"`
+	Removed    int    `json:"removed,omitempty"`
 }
 
 // Measure records a session's changes, if it still exists.
@@ -131,7 +133,13 @@ func (f *Fleet) WorktreeAt(dir string) *Worktree {
 func (f *Fleet) Occupy(id SessionID, w Worktree) {
 	s := edit(f.Sessions, id)
 	s.Worktree, s.Changes.Branch, w.Session = w.ID, w.Branch, id
+	s.Changes.Repository = RepositoryOf(w.GitDir)
 	f.Worktrees[w.ID] = &w
+}
+
+// RepositoryOf is a repository's main checkout, or the repository itself if it is kept apart from that.
+func RepositoryOf(gitDir string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(gitDir, "/.git"), "/.bare")
 }
 
 // KeepWorktree leaves a reviewer's copy for the person to remove.

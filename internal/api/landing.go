@@ -73,7 +73,7 @@ func LandingOf(f *fleet.Fleet, j *fleet.LandingJob) Landing {
 		Dir: j.Origin, Branch: j.Branch, Base: j.Target, Reason: j.Reason, Output: j.Output, Removed: j.Removed,
 	}
 	if author := f.AuthorOf(j); author != nil {
-		view.Session, view.Name = author.ID, author.Name
+		view.Session, view.Name = author.ID, author.Title()
 	}
 	if j.State == fleet.LandingDone {
 		view.Commit = cmp.Or(j.To, j.From)

@@ -4,6 +4,7 @@
 package api
 
 import (
+	"cmp"
 	"time"
 
 	"director/fleet"
@@ -14,7 +15,9 @@ type Session struct {
 	ID     fleet.SessionID `json:"id"`
 	Number int             `json:"number"`
 	Name   string          `json:"name"`
-	Agent  fleet.AgentName `json:"agent"`
+	// Gist is that of its first prompt, if it was given no name. It is shown in place of the name, and either finds the session.
+	Gist  string          `json:"gist"`
+	Agent fleet.AgentName `json:"agent"`
 	// Model is the one that was chosen for it, or null for the agent's own choice.
 	Model fleet.Model `json:"model"`
 	Dir   string      `json:"dir"`
@@ -84,6 +87,15 @@ type Session struct {
 	Successor fleet.SessionID `json:"successor"`
 
 	Work
+}
+
+// Title is what a person sees the session as.
+func (s *Session) Title() string { return cmp.Or(s.Gist, s.Name) }
+
+// Landed reports whether the session's work has landed, and it has been at rest since.
+func (s *Session) Landed() bool {
+	rests := s.Attention == fleet.AttentionSnoozed && s.SnoozedUntil.IsZero() && s.State != fleet.Working && s.State != fleet.Blocked
+	return rests && (s.Landing == fleet.LandingDone || s.RunState == fleet.Landed && s.Seat == fleet.Author && s.FilesChanged == 0)
 }
 
 // SessionRef names a session in any way that a person can.

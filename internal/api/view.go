@@ -28,7 +28,7 @@ func SnapshotOf(f *fleet.Fleet, warnings ...string) Snapshot {
 func sessionOf(f *fleet.Fleet, s *fleet.Session, st fleet.Standing) Session {
 	inbox := f.Inbox(s.ID)
 	view := Session{
-		ID: s.ID, Number: s.Number, Name: s.Name, Agent: s.Program.Agent, Model: s.Program.Model, Dir: s.Program.Dir, PID: s.Process.PID,
+		ID: s.ID, Number: s.Number, Name: s.Name, Gist: s.Gist, Agent: s.Program.Agent, Model: s.Program.Model, Dir: s.Program.Dir, PID: s.Process.PID,
 		State: s.State, BlockedOn: s.BlockedOn, Detail: s.Detail, Since: wholeSeconds(s.Since), ExitCode: s.ExitCode, Lost: s.Lost,
 		Role: st.Role, DeclaredRole: s.Declared, DerivedRole: st.Derived, Badge: st.Role.Badge(),
 		Attention: st.Attention, Unattended: st.Unattended, Orphaned: st.Orphaned,

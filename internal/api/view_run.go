@@ -49,7 +49,7 @@ func clipStart(s string) string { return text.Clip(s[:min(len(s), 4*maxSummary+4
 
 // workOf is a session's part in git and in workflows.
 func workOf(f *fleet.Fleet, s *fleet.Session) Work {
-	view := Work{Branch: s.Changes.Branch, FilesChanged: s.Changes.Files, Added: s.Changes.Added, Removed: s.Changes.Removed}
+	view := Work{Repository: s.Changes.Repository, Branch: s.Changes.Branch, FilesChanged: s.Changes.Files, Added: s.Changes.Added, Removed: s.Changes.Removed}
 	if w := f.Worktrees[s.Worktree]; w != nil {
 		view.Worktree, view.Base, view.Untrusted = w.Path, w.BaseName(), w.Untrusted
 		view.CollidesWith = f.CollidesWith(s)

@@ -59,7 +59,7 @@ func (g Grouping) of(share fleet.Share, f *fleet.Fleet) (id, name string) {
 	switch g {
 	case BySession:
 		if s := f.Sessions[share.Session]; s != nil {
-			return string(s.ID), s.Name
+			return string(s.ID), s.Title()
 		}
 		return string(share.Session), share.Name
 	case ByMission:

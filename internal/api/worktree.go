@@ -4,6 +4,8 @@ import "director/fleet"
 
 // Work is a session's part in git and in workflows.
 type Work struct {
+	// Repository is the main checkout of the one that its folder is in, or empty.
+	Repository string `json:"repository"`
 	// Branch and the counts are as last measured. Branch is empty outside a repository, and a
 	// commit where there is none.
 	Branch       string `json:"branch"`
@@ -109,6 +111,8 @@ type Changes struct {
 	Patch string `json:"patch"`
 	// Truncated means that the patch or the list of files was cut short.
 	Truncated bool `json:"truncated"`
+	// SharedWith is the other sessions that have worked in the checkout, and whose changes these may be.
+	SharedWith fleet.SessionIDs `json:"shared_with"`
 	// Mark names the files as they were shown, if it was asked for. The same files on the same
 	// commit have the same mark. Since is the mark that they were compared with.
 	Mark  fleet.Commit `json:"mark,omitempty"`

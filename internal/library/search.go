@@ -82,7 +82,7 @@ func (c searched) search(ctx context.Context, query *conversation.Query, since t
 	defer close(items)
 	whose := api.Match{Agent: c.Profile.Name, Conversation: c.ID()}
 	if s := c.session; s != nil {
-		whose.Session, whose.Name, whose.Agent = s.ID, s.Name, s.Program.ConversationAgent()
+		whose.Session, whose.Name, whose.Agent = s.ID, s.Title(), s.Program.ConversationAgent()
 	}
 	var batch []api.Match
 	var sent time.Time

@@ -48,10 +48,17 @@ func About(alert api.Alert) Message {
 
 // AboutPush words a push, with a line for each call. Without quoting, it has only names and kinds of need.
 func AboutPush(calls []Call, quoting bool) (heading, body string) {
+	if !quoting {
+		// A gist quotes a prompt.
+		calls = slices.Clone(calls)
+		for i := range calls {
+			calls[i].Row.Gist, calls[i].Cause.Gist = "", ""
+		}
+	}
 	for i, c := range calls {
-		line := c.Cause.Name + " " + need(c.Cause)
+		line := c.Cause.Title() + " " + need(c.Cause)
 		if c.forWorker() {
-			line = c.Row.Name + "'s Worker " + line
+			line = c.Row.Title() + "'s Worker " + line
 		}
 		if words := text.Line(c.words()); quoting && words != "" {
 			line += ": " + text.Clip(words, maxBody)
@@ -82,7 +89,7 @@ func title(calls []Call) string {
 func rowNames(calls []Call) (names []string) {
 	for i, c := range calls {
 		if i == 0 || c.Row.ID != calls[i-1].Row.ID {
-			names = append(names, c.Row.Name)
+			names = append(names, c.Row.Title())
 		}
 	}
 	return names
@@ -97,7 +104,7 @@ func summary(calls []Call) string {
 	for _, c := range calls {
 		sentence := "It " + need(c.Cause)
 		if c.forWorker() {
-			sentence = "Its Worker " + c.Cause.Name + " " + need(c.Cause)
+			sentence = "Its Worker " + c.Cause.Title() + " " + need(c.Cause)
 		}
 		sentences = append(sentences, sentence)
 	}
@@ -200,7 +207,7 @@ func aboutBudget(m api.Mission, held []api.Session) Message {
 	body := fmt.Sprintf("It has spent %s of %s.", m.Usage.CostUSD.Value, m.BudgetUSD.Value)
 	var names []string
 	for _, s := range held {
-		names = append(names, s.Name)
+		names = append(names, s.Title())
 	}
 	if len(names) > 0 {
 		body += " Paused until you raise it: " + strings.Join(names, ", ") + "."

@@ -89,6 +89,9 @@ func withHostName(sessions []api.Session, host string) []api.Session {
 	sessions = slices.Clone(sessions)
 	for i := range sessions {
 		sessions[i].Name += " @" + host
+		if sessions[i].Gist != "" {
+			sessions[i].Gist += " @" + host
+		}
 	}
 	return sessions
 }

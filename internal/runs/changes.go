@@ -29,7 +29,23 @@ func (r *Runs) Changes(ctx context.Context, s *fleet.Session, req api.ChangesReq
 	if err == nil && req.Base == "" && req.Commit == "" && req.Since == "" {
 		r.recordChanges(ctx, s.Program.Dir, measurement{[]fleet.SessionID{s.ID}, isAtRest(s)}, changes)
 	}
+	if req.Commit == "" {
+		changes.SharedWith = sharers(r.ledger.Now().Fleet, s)
+	}
 	return changes, err
+}
+
+// sharers is the other sessions that have been in a session's checkout during its life. Its predecessors did its own work.
+func sharers(f *fleet.Fleet, s *fleet.Session) fleet.SessionIDs {
+	var ids []fleet.SessionID
+	own := worktree.TopOf(s.Program.Dir)
+	for _, other := range f.Roster() {
+		overlaps := other.Live() || other.Since.After(s.Created)
+		if other.ID != s.ID && overlaps && other.Successor == "" && !other.Service && worktree.TopOf(other.Program.Dir) == own {
+			ids = append(ids, other.ID)
+		}
+	}
+	return fleet.ListOf(ids...)
 }
 
 func (r *Runs) changesIn(ctx context.Context, dir string, req api.ChangesRequest, withPatch bool) (api.Changes, error) {
@@ -61,12 +77,13 @@ func (r *Runs) recordChanges(ctx context.Context, dir string, m measurement, c a
 		footprint = worktree.Git{}.Footprint(ctx, w, c, state.IsBase(w))
 		r.noteNewWork(ctx, w)
 	}
+	repository := worktree.RepositoryAt(dir)
 	r.ledger.Record(func(f *fleet.Fleet) {
 		if w != nil {
 			f.SetFootprint(w.ID, footprint, m.atRest)
 		}
 		for _, id := range m.sessions {
-			f.Measure(id, fleet.Changes{Branch: c.Branch, Files: c.FilesChanged, Added: c.Added, Removed: c.Removed})
+			f.Measure(id, fleet.Changes{Repository: repository, Branch: c.Branch, Files: c.FilesChanged, Added: c.Added, Removed: c.Removed})
 		}
 	})
 }
@@ -78,13 +95,15 @@ func (r *Runs) measureChanges(ctx context.Context) {
 	// due has the sessions that wait for each folder, and busy the folders that are being measured.
 	due, busy := map[string]measurement{}, map[string]<-chan struct{}{}
 	var finished async.Event
-	for ctx.Err() == nil {
+	for first := true; ctx.Err() == nil; first = false {
 		state, remeasure, anyFinished := r.ledger.Now(), time.Since(remeasured) >= remeasureInterval, finished.Next()
 		var next <-chan time.Time
 		for id, s := range state.Sessions {
 			works := s.State == fleet.Working && s.Changes.Branch != ""
 			old := was.Sessions[id]
-			wanted := old == nil || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && remeasure
+			// An earlier release kept no repository.
+			outdated := first && s.Changes.Branch != "" && s.Changes.Repository == ""
+			wanted := old == nil || outdated || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && remeasure
 			if m := due[s.Program.Dir]; wanted {
 				if !slices.Contains(m.sessions, id) {
 					m.sessions = append(m.sessions, id)

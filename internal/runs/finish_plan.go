@@ -25,7 +25,7 @@ func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.Missio
 	reasons := map[string]string{}
 	for _, s := range after.Roster() {
 		was := cmp.Or(before.Sessions[s.ID], s)
-		step := api.FinishStep{Session: s.ID, Name: s.Name, Number: s.Number}
+		step := api.FinishStep{Session: s.ID, Name: s.Title(), Number: s.Number}
 		if w := after.Worktrees[s.Worktree]; w != nil {
 			step.Branch = w.Branch
 		}

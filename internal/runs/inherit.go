@@ -29,7 +29,7 @@ func (r *Runs) Fork(ctx context.Context, caller fleet.SessionID, req api.ForkReq
 	if err != nil {
 		return api.Session{}, err
 	}
-	from := Inheritance{Program: s.Program, Fork: true, DefaultName: s.Name + "-fork", Worktree: f.Worktrees[s.Worktree]}
+	from := Inheritance{Program: s.Program, Fork: true, DefaultName: s.Title() + "-fork", Worktree: f.Worktrees[s.Worktree]}
 	if from.Program.Guest != "" {
 		from.Program.Args = nil
 	}

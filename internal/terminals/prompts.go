@@ -50,6 +50,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 		}
 		receipt = api.Receipt{Session: s.ID}
 		f.Reply(s.ID, sender)
+		f.NotePrompt(s.ID, req.Text)
 		return f.EnqueueFrom(sender, s.ID, prompt, m.withOwedGuide(f, s, typing.Typeable(req.Text)))
 	})
 	if err != nil {

@@ -38,7 +38,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 		return nil, "", err
 	}
 	spawn.DefaultName = cmp.Or(text.Clip(hooks.DefaultName, maxDefaultName), spawn.DefaultName)
-	spawn.Succeeds = hooks.Succeeds
+	spawn.Succeeds, spawn.Unnamed = hooks.Succeeds, req.Name == "" && hooks.DefaultName == "" && !req.Service
 	var folder startFolder
 	launch := launchRequest{
 		session: spawn.ID, agent: spawn.Program.Agent, prompt: typing.Typeable(req.Prompt), env: req.Env, size: req.Size,
@@ -51,6 +51,7 @@ func (m *Manager) Spawn(ctx context.Context, caller fleet.SessionID, req api.Spa
 			if err == nil && hooks.Enter != nil {
 				err = hooks.Enter(f, spawn.ID)
 			}
+			f.NotePrompt(spawn.ID, req.Prompt)
 			return err
 		},
 		undo: func(f *fleet.Fleet, _ error) {

@@ -35,7 +35,7 @@ func (t *tracker) tag(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return t.terminal.Mark(ctx, encoded, text.Line(s.Name), t.profile().IsAgent())
+	return t.terminal.Mark(ctx, encoded, text.Line(s.Title()), t.profile().IsAgent())
 }
 
 func (t *tracker) retag(ctx context.Context) {

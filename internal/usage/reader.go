@@ -66,6 +66,7 @@ func (r *reader) read(ctx context.Context, search bool) {
 		r.failure = err.Error()
 		slog.Warn("cannot count usage", "session", r.id, "error", err)
 	}
+	r.noteGist(s)
 	t.Closed = err == nil && !s.Live()
 	meter := t.Meter
 	r.meter = &meter

@@ -27,7 +27,7 @@ func (g Git) Find(ctx context.Context, dir string) (Checkout, error) {
 	if !isFolder(dir) || !filepath.IsAbs(dir) {
 		return Checkout{}, fmt.Errorf("there is no folder %q", dir)
 	}
-	top := topOf(dir)
+	top := TopOf(dir)
 	if top == "" {
 		return Checkout{}, fmt.Errorf("%s is not in a git repository", dir)
 	}
@@ -45,10 +45,21 @@ func (g Git) Find(ctx context.Context, dir string) (Checkout, error) {
 }
 
 // InRepository tells, without starting git, whether it is worth asking about a folder.
-func InRepository(dir string) bool { return topOf(dir) != "" }
+func InRepository(dir string) bool { return TopOf(dir) != "" }
 
-// topOf is the nearest folder that has a .git or is a bare repository, or nothing.
-func topOf(dir string) string {
+// RepositoryAt names, without starting git, the repository that a folder is in. All of its worktrees have the same.
+func RepositoryAt(dir string) string {
+	top := TopOf(dir)
+	if gitDir := gitDirOf(top); top != "" && gitDir != "" {
+		if common := readSmall(filepath.Join(gitDir, "commondir")); common != "" {
+			return fleet.RepositoryOf(Resolve(absoluteFrom(gitDir, common)))
+		}
+	}
+	return top
+}
+
+// TopOf is the nearest folder that has a .git or is a bare repository, or nothing.
+func TopOf(dir string) string {
 	for dir = Resolve(dir); ; dir = filepath.Dir(dir) {
 		if exists(filepath.Join(dir, ".git")) || filepath.Base(dir) != ".git" && isRepository(dir) {
 			return dir
