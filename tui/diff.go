@@ -34,8 +34,6 @@ type diffPage struct {
 	refreshes int
 	// rangeStart is the line at which a selection of several began, or noRange.
 	rangeStart int
-	// draft is a comment whose editor was cancelled.
-	draft reviews.Comment
 
 	// Layout sets these.
 	titleArea, summaryArea, filesArea, textArea grid.Grid

@@ -15,14 +15,6 @@ import (
 	"director/tui/internal/ui"
 )
 
-// commentEditor keeps its text for the next comment on the same lines, if it is cancelled.
-type commentEditor struct {
-	*ui.Editor
-	keep func(text string)
-}
-
-func (e *commentEditor) Cancel() { e.keep(e.Value()) }
-
 func (d *diffPage) toggleRange() {
 	if d.rangeStart == noRange {
 		d.rangeStart = d.view.current().line
@@ -46,12 +38,8 @@ func (d *diffPage) comment() tea.Cmd {
 	if at := d.view.current().comment; at != nil && d.rangeStart == noRange {
 		c = at.Comment
 	}
-	if d.draft.ID == c.ID && d.draft.String() == c.String() && d.draft.Removed == c.Removed && d.draft.Text != "" {
-		c.Text = d.draft.Text
-	}
 	d.rangeStart = noRange
 	e := d.NewTextEditor("Comment on "+ui.ShortenPath(text.Line(c.String()), ui.Clamp(d.screenWidth()-17, 12, 46)), c.Text, func(words string) tea.Cmd {
-		d.draft = reviews.Comment{}
 		if c.Text = strings.TrimSpace(text.Plain(words)); c.Text == "" {
 			return d.changeComments(func(n *reviews.Notes) { n.Remove(c.ID) })
 		}
@@ -61,10 +49,13 @@ func (d *diffPage) comment() tea.Cmd {
 		return d.changeComments(func(n *reviews.Notes) { n.Put(c) })
 	})
 	e.Note = d.Muted.Span(strings.Join(c.Quote, "\n"))
-	return d.open(&commentEditor{e, func(words string) {
-		d.draft = c
-		d.draft.Text = words
-	}})
+	e.Topic = d.commentTopic(c)
+	return d.open(e)
+}
+
+// commentTopic names the draft of a comment, or of a new one on the same lines.
+func (d *diffPage) commentTopic(c reviews.Comment) string {
+	return fmt.Sprintf("comment %s %s %t %s", d.owner().ID, c.String(), c.Removed, c.ID)
 }
 
 func (d *diffPage) changeComments(change func(*reviews.Notes)) tea.Cmd {
@@ -87,7 +78,7 @@ func (d *diffPage) dropComment() tea.Cmd {
 		d.status.inform("Move to a comment first: " + d.Keys.Label(nextComment) + " finds the next.")
 		return nil
 	}
-	d.draft = reviews.Comment{Place: at.Place, Text: at.Text}
+	d.Memory.SetDraft(d.commentTopic(reviews.Comment{Place: at.Place}), at.Text)
 	d.status.inform("Dropped the comment.")
 	return d.changeComments(func(n *reviews.Notes) { n.Remove(at.ID) })
 }
@@ -144,6 +135,7 @@ func (d *diffPage) offerToSend() tea.Cmd {
 			places = append(places, text.Line(c.String()))
 		}
 		e := d.NewReplyEditor(fmt.Sprintf("Send %s to %s", ui.Plural(len(places), "comment"), s.Name), "anything to add", d.send)
+		e.Topic = "comments " + string(s.ID)
 		e.Note = d.Muted.Span("They go as one prompt, with the code that each is on: " + strings.Join(places, ", "))
 		return d.open(e)
 	}

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/api"
 )
 
@@ -23,7 +24,7 @@ func (f *flows) answer(s *session) tea.Cmd {
 	f.open(e)
 	return ask(f.requests, s.host, api.ShowDialog, s.ref(), func(dialog api.Dialog) tea.Cmd {
 		if len(dialog.Options) == 0 {
-			asked, e.Note = dialog, f.Text.Span(dialog.Question)
+			asked, e.Note, e.Topic = dialog, f.Text.Span(dialog.Question), answerTopic(s, dialog)
 		} else {
 			f.dialogs.Replace(e, f.newAnswerMenu(s, dialog, e.Value()))
 		}
@@ -45,9 +46,17 @@ func answerUnread(ctx context.Context, s *session, text string) error {
 }
 
 func (f *flows) answerEditor(s *session, question string, send func(string) tea.Cmd) replyEditor {
-	e := f.NewLineEditor("Answer "+nameInTeam(s), "", send)
-	e.Note, e.Verb = f.Text.Span(question), "answer"
+	e := f.NewReplyEditor("Answer "+nameInTeam(s), "", func(words string) tea.Cmd { return send(strings.ReplaceAll(words, "\n", " ")) })
+	e.Note, e.Verb, e.Topic = f.Text.Span(question), "answer", ""
 	return replyEditor{e, addressee(s.ID)}
+}
+
+// answerTopic keeps only the answer to a question. Any other may be a password.
+func answerTopic(s *session, dialog api.Dialog) string {
+	if dialog.Kind != fleet.Question {
+		return ""
+	}
+	return "answer " + string(s.ID) + " " + dialog.ID
 }
 
 func (f *flows) sendAnswer(s *session, answer api.AnswerRequest) tea.Cmd {
@@ -57,10 +66,12 @@ func (f *flows) sendAnswer(s *session, answer api.AnswerRequest) tea.Cmd {
 
 // writeAnswer asks for an answer in the person's own words.
 func (f *flows) writeAnswer(s *session, dialog api.Dialog) tea.Cmd {
-	return f.open(f.answerEditor(s, dialog.Question, func(text string) tea.Cmd {
+	e := f.answerEditor(s, dialog.Question, func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
 			return nil
 		}
 		return f.sendAnswer(s, api.AnswerRequest{Dialog: dialog.ID, Choice: text, OwnWords: true})
-	}))
+	})
+	e.Topic = answerTopic(s, dialog)
+	return f.open(e)
 }

@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/text"
 	"director/tui/internal/ui"
 )
 
@@ -45,6 +46,11 @@ func nameInTeam(s *session) string {
 }
 
 func (f *flows) prompt(s *session) tea.Cmd {
+	_, cmd := f.openPrompt(s)
+	return cmd
+}
+
+func (f *flows) openPrompt(s *session) (*ui.Editor, tea.Cmd) {
 	send := func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
 			return f.offerToLower(s)
@@ -56,16 +62,32 @@ func (f *flows) prompt(s *session) tea.Cmd {
 			return nil
 		})
 	}
-	title, placeholder, note := "Prompt for ", "", f.Muted.Span(s.Detail)
-	switch {
-	case s.Raised != "":
-		title, placeholder, note = "Reply to ", "leave empty to dismiss it", f.Text.Span("It asks: "+s.Raised)
-	case s.QueueStuck:
-		note = f.Warning.Span("A prompt is held, as " + s.QueueReason + ".")
+	title, placeholder := "Prompt for ", ""
+	if s.Raised != "" {
+		title, placeholder = "Reply to ", "leave empty to dismiss it"
 	}
 	e := f.NewReplyEditor(title+nameInTeam(s), placeholder, send)
-	e.Note = note
-	return f.open(replyEditor{e, addressee(s.ID)})
+	e.Topic = "prompt " + string(s.ID)
+	f.open(replyEditor{e, addressee(s.ID)})
+	switch {
+	case s.Raised != "":
+		e.Note = f.Text.Span("It asks: " + s.Raised)
+	case s.QueueStuck:
+		e.Note = f.Warning.Span("A prompt is held, as " + s.QueueReason + ".")
+	case s.Detail != "":
+		return e, f.quoteAnswer(e, s)
+	}
+	return e, nil
+}
+
+// quoteAnswer quotes the session's detail at once, and then the whole answer if the detail is the start of that.
+func (f *flows) quoteAnswer(e *ui.Editor, s *session) tea.Cmd {
+	e.Quote(f.Muted.Span(s.Detail))
+	return askQuietly(f.requests, s.host, api.ShowOutput, s.ref(), func(answer api.Output, _ error) {
+		if strings.HasPrefix(text.Line(answer.Text), strings.TrimSuffix(s.Detail, "…")) {
+			e.Quote(f.Muted.Span(answer.Text))
+		}
+	})
 }
 
 // offerToLower does nothing for a session that has raised nothing.

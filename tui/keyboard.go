@@ -8,7 +8,7 @@ import (
 
 // handleKeys separates the keys that arrived in one read. A paste stays whole, and is never a command.
 func (m *model) handleKeys(msg tea.KeyMsg) tea.Cmd {
-	if m.stage.ignoresKeys() {
+	if m.stage.ignoresKeys() || m.typing.editing {
 		return nil
 	}
 	m.noteInput()

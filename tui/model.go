@@ -9,6 +9,7 @@ import (
 	"director/internal/api"
 	"director/internal/stage"
 	"director/internal/text/grid"
+	"director/tui/internal/drafts"
 	"director/tui/internal/reviews"
 	"director/tui/internal/tty"
 	"director/tui/internal/ui"
@@ -36,6 +37,7 @@ type model struct {
 	status  *status
 	notes   *notes
 	guard   *keyGuard
+	typing  *typing
 
 	requests *requests
 	flows    *flows
@@ -69,8 +71,10 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 		return nil, err
 	}
 	m := &model{options: options, env: env, runner: runner, appearance: appearance, keymap: keymap}
-	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys}
-	m.dialogs, m.status, m.outline = m.NewStack(), &status{}, newOutline()
+	m.status, m.outline = &status{}, newOutline()
+	m.typing = &typing{store: drafts.New(options.Home.DraftsDir()), dir: options.Home.DraftsDir(), runner: runner, status: m.status, env: env}
+	m.Widgets = ui.Widgets{Theme: &appearance.theme, Keys: keymap.keys, Memory: m.typing.store, Edit: m.typing.edit}
+	m.dialogs = m.NewStack()
 	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
 	m.guard = &keyGuard{runner: runner, status: m.status, now: env.now}
 	m.preview = &preview{runner: runner, requests: m.requests, height: m.previewHeight}
@@ -106,7 +110,7 @@ func (m *model) init() tea.Cmd {
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
-	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage(), m.syncQueue())
+	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage(), m.syncQueue(), m.typing.sync(msg))
 	m.layout()
 	if page := m.dialogs.Page(); page != nil {
 		return tea.Batch(cmd, page.Sync())

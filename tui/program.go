@@ -24,7 +24,7 @@ func runProgram(m *model, t *tty.TTY) error {
 	program := tea.NewProgram(teaModel{m, t}, tea.WithContext(ctx), tea.WithInput(keyboard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	keyboard.Send, m.runner.send = program.Send, program.Send
-	m.stage.terminal, m.alerts.terminal = t, t
+	m.stage.terminal, m.alerts.terminal, m.typing.terminal = t, t, t
 	if m.appearance.followsBackground && !m.stage.framed {
 		t.AskBackground()
 	}

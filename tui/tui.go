@@ -73,7 +73,10 @@ func Run(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := runProgram(m, terminal); err != nil {
+	_ = m.typing.store.Sync() // With nothing to write, it cannot fail.
+	err = runProgram(m, terminal)
+	_ = m.typing.store.Sync() // The person was told when a save first failed.
+	if err != nil {
 		return err
 	}
 	m.absence.leave()

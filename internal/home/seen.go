@@ -22,3 +22,6 @@ func (h Home) MarkSeen() { _ = os.WriteFile(h.seenFile(), nil, 0o600) }
 
 // ReviewsDir is where dashboards keep what the person has read of each diff, and their unsent comments.
 func (h Home) ReviewsDir() string { return filepath.Join(h.State, "reviews") }
+
+// DraftsDir is where dashboards keep the texts that the person has not sent, and the latest that they have.
+func (h Home) DraftsDir() string { return filepath.Join(h.State, "drafts") }

@@ -64,12 +64,19 @@ func runOnce(ctx context.Context, cmd *exec.Cmd) error {
 		err = context.Cause(ctx)
 		end(cmd.Process, exited)
 	}
-	if err != nil && !InBackground() {
+	if err != nil {
+		restore(modes)
+	}
+	return err
+}
+
+// restore clears up after a program that did not end in good order.
+func restore(modes *term.State) {
+	if !InBackground() {
 		// These fail only if the terminal is gone.
 		_ = term.Restore(os.Stdin.Fd(), modes)
 		_, _ = os.Stdout.WriteString(reset)
 	}
-	return err
 }
 
 func end(process *os.Process, exited <-chan error) {

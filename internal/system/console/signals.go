@@ -33,10 +33,14 @@ func UntilSignal(parent context.Context) (ctx context.Context, stop func()) {
 	caught := make(chan os.Signal, 1)
 	signal.Notify(caught, endingSignals()...)
 	go func() {
-		select {
-		case s := <-caught:
-			cancel(Ended{s.(syscall.Signal)})
-		case <-ctx.Done():
+		for ctx.Err() == nil {
+			select {
+			case s := <-caught:
+				if forEditor := editors.Load() > 0 && (s == syscall.SIGINT || s == syscall.SIGQUIT); !forEditor {
+					cancel(Ended{s.(syscall.Signal)})
+				}
+			case <-ctx.Done():
+			}
 		}
 	}()
 	return ctx, func() {

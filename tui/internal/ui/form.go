@@ -65,12 +65,30 @@ func (w Widgets) NewForm(title, verb string, fields func() []Field, submit func(
 // current returns the fields, and the index of the one with the focus.
 func (f *Form) current() (fields []Field, focus int) {
 	fields = f.fields()
+	for _, field := range fields {
+		if in, ok := field.Control.(*TextInput); ok {
+			in.keepAs(f.title + ": " + field.Label)
+		}
+	}
 	focus = max(slices.IndexFunc(fields, func(field Field) bool { return field.Control == f.focused }), 0)
 	f.focused = fields[focus].Control
 	return fields, focus
 }
 
-func (f *Form) restoreText() bool { return true }
+// eachText calls a function for each field for long text.
+func (f *Form) eachText(do func(*TextInput)) {
+	fields, _ := f.current()
+	for _, field := range fields {
+		if in, ok := field.Control.(*TextInput); ok {
+			do(in)
+		}
+	}
+}
+
+func (f *Form) restoreText() bool {
+	f.eachText((*TextInput).saveDraft)
+	return true
+}
 
 // TakesText implements TextTaker.
 func (f *Form) TakesText() bool { return true }
@@ -78,6 +96,7 @@ func (f *Form) TakesText() bool { return true }
 // Press implements Dialog.
 func (f *Form) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	if f.keys.Is(msg, Confirm) {
+		f.eachText((*TextInput).noteSent)
 		return f.submit(), true
 	}
 	fields, focus := f.current()
@@ -147,13 +166,13 @@ func (f *Form) Draw() {
 // Hints implements Dialog.
 func (f *Form) Hints() []Hint {
 	hints := []Hint{f.keys.Hint(Confirm, f.verb), f.keys.Hint(NextField, "next")}
-	switch f.focused.(type) {
+	switch control := f.focused.(type) {
 	case *Selector:
 		hints = append(hints, key.NewBinding(key.WithKeys("left", "right"), key.WithHelp("← →", "change, or type to search")))
 	case *FolderInput:
 		hints = []Hint{hints[0], f.keys.Hint(NextField, "complete, or next"), f.keys.Hint(NextChoice, "choose")}
 	case *TextInput:
-		hints = append(hints, f.keys.Hint(NewLine, "new line"))
+		return append(append(hints, control.hints()...), control.cancelHint())
 	}
 	return append(hints, f.keys.Hint(Cancel, "cancel"))
 }

@@ -12,11 +12,19 @@ import (
 	"director/internal/text/grid"
 )
 
-// TextInput is any number of lines of text.
+// TextInput is any number of lines of text. In an Editor or a Form it keeps a draft (draft.go).
 type TextInput struct {
 	model  textarea.Model
 	keys   Keys
 	pastes pastes
+
+	memory Memory
+	edit   func(text string, done func(edited string)) tea.Cmd
+	// topic names the draft, and initial is the text that needs none.
+	topic, initial string
+	// restored means that the text is an earlier draft, and has had no key yet.
+	restored bool
+	recall   recall
 
 	// Layout sets these.
 	area grid.Grid
@@ -32,8 +40,10 @@ func (w Widgets) NewTextInput(value, placeholder string) *TextInput {
 	m.KeyMap.Paste.SetEnabled(false)
 	m.KeyMap.WordForward, m.KeyMap.WordBackward = textinput.DefaultKeyMap.WordForward, textinput.DefaultKeyMap.WordBackward
 	m.Cursor.SetMode(cursor.CursorStatic)
-	m.SetValue(lineEnds.Replace(value))
-	return &TextInput{model: m, keys: w.Keys}
+	in := &TextInput{model: m, keys: w.Keys, memory: w.Memory, edit: w.Edit}
+	in.setValue(value)
+	in.initial = in.Value()
+	return in
 }
 
 // Value returns the text, with each paste in place of its token.
@@ -90,11 +100,20 @@ func (in *TextInput) Draw() {
 
 func (in *TextInput) height(bool) int { return 4 }
 
+func (in *TextInput) atTop() bool { return in.model.Line() == 0 && in.model.LineInfo().RowOffset == 0 }
+
+func (in *TextInput) atBottom() bool {
+	place := in.model.LineInfo()
+	return in.model.Line() == in.model.LineCount()-1 && place.RowOffset >= place.Height-1
+}
+
+// pressInForm lets the arrows leave a text at its ends. Only an empty field begins to recall.
 func (in *TextInput) pressInForm(msg tea.KeyMsg) (tea.Cmd, bool) {
-	atTop := in.model.Line() == 0 && in.model.LineInfo().RowOffset == 0
-	if in.keys.Is(msg, NextField, PreviousField) || atTop && in.keys.Is(msg, PreviousChoice) {
+	switch recalling := in.recall.at > 0; {
+	case in.keys.Is(msg, NextField, PreviousField), !recalling && in.atBottom() && in.keys.Is(msg, NextChoice):
 		return nil, false
+	case !recalling && in.atTop() && in.keys.Is(msg, PreviousChoice):
+		return nil, in.Value() == "" && in.recallOlder()
 	}
-	in.Press(msg)
-	return nil, true
+	return in.pressKept(msg), true
 }

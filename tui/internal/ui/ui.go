@@ -11,6 +11,9 @@ import tea "github.com/charmbracelet/bubbletea"
 type Widgets struct {
 	*Theme
 	Keys Keys
+	// Memory and Edit serve the fields for long text. Edit runs the person's own editor.
+	Memory Memory
+	Edit   func(text string, done func(edited string)) tea.Cmd
 }
 
 // Callback is a message that Update handles by calling it. A command returns one to change state
