@@ -165,7 +165,7 @@ func talkActions() []*action {
 			whyNot: needsLive, run: onSession((*flows).interrupt),
 		},
 		{
-			name: "unqueue", keys: []string{"U"}, help: "Take back the queued prompts", label: "unqueue",
+			name: "unqueue", keys: []string{"U"}, help: "Edit or take back queued prompts", label: "queued",
 			whyNot: needsQueued, run: onSession((*flows).unqueue),
 		},
 		{
@@ -411,9 +411,10 @@ func dialogActions() []*action {
 		{name: ui.Confirm, keys: []string{"enter"}, help: "Confirm"},
 		{name: ui.Cancel, keys: []string{"esc", "ctrl+c"}, help: "Cancel"},
 		{name: ui.NextChoice, keys: []string{"down", "ctrl+n"}, help: "The next choice"},
-		{name: ui.PreviousChoice, keys: []string{"up", "ctrl+p"}, help: "The previous choice"},
+		{name: ui.PreviousChoice, keys: []string{"up", "ctrl+p"}, help: "The previous choice, or an earlier text"},
 		{name: ui.NextField, keys: []string{"tab"}, help: "Complete the folder, or next field"},
 		{name: ui.PreviousField, keys: []string{"shift+tab"}, help: "The previous field"},
 		{name: ui.NewLine, keys: []string{"ctrl+j", "alt+enter"}, help: "A new line in a prompt"},
+		{name: ui.EditText, keys: []string{"ctrl+g"}, help: "Write the text in your own editor"},
 	}
 }
