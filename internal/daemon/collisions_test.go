@@ -55,8 +55,8 @@ func TestACollisionIsListedAndToldOnceUntilItIsResolved(t *testing.T) {
 	awaitCollisions(f, a)
 	awaitCollisions(f, b)
 	mail := f.Run("message", "inbox", "boss")
-	mentions(t, mail, "has a collision", `"a" (2) and "b" (3)`, "\n  README\n")
-	equal(t, strings.Count(mail, "has a collision"), 1)
+	mentions(t, mail, "is in a collision", `"a" (2) and "b" (3)`, "\n  README\n")
+	equal(t, strings.Count(mail, "is in a collision"), 1)
 
 	turnOf(f, b, "echo seven >>README", 2)
 	awaitCollisions(f, a, b.ID)
