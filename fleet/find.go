@@ -30,7 +30,7 @@ func (f *Fleet) FindSession(ref string, caller SessionID) (*Session, error) {
 		func(s *Session) bool { return strings.EqualFold(s.Title(), ref) },
 		func(s *Session) bool { return ref != "" && strings.HasPrefix(string(s.ID), lower) },
 	)
-	return only(found, "session", ref, "director session list")
+	return only(found, f.Roster(), "session", ref, "director session list")
 }
 
 // FindSessionOrNone reads a session reference, or "none", which gives the empty id.
@@ -77,7 +77,7 @@ func (f *Fleet) FindMission(ref string, caller SessionID) (*Mission, error) {
 	if kept := firstMatches(found, func(m *Mission) bool { return m.State != Removed }); kept != nil {
 		found = kept
 	}
-	return only(found, "mission", ref, "director mission list --all")
+	return only(found, f.Agenda(), "mission", ref, "director mission list --all")
 }
 
 func isNone(ref string) bool { return strings.EqualFold(ref, "none") }
@@ -92,22 +92,35 @@ func firstMatches[T any](all []T, tests ...func(T) bool) []T {
 	return nil
 }
 
-type candidate interface{ candidate() string }
+// candidate is what a reference can mean.
+type candidate interface {
+	// candidate tells it from others of its name.
+	candidate() string
+	name() string
+}
+
+func (s *Session) name() string  { return s.Name }
+func (m *Mission) name() string  { return m.Name }
+func (r *Run) name() string      { return r.Name }
+func (w *Worktree) name() string { return w.Branch }
 
 func (s *Session) candidate() string {
 	return fmt.Sprintf("%q (number %d, id %s)", s.Title(), s.Number, s.ID)
 }
 func (m *Mission) candidate() string { return fmt.Sprintf("%q (id %s)", m.Name, m.ID) }
 
-func only[T candidate](found []T, noun, ref, listCommand string) (T, error) {
+func only[T candidate](found, all []T, noun, ref, listCommand string) (T, error) {
 	var none T
+	var names []string
 	switch len(found) {
 	case 0:
-		return none, fmt.Errorf("no %s matches %q: see `%s`", noun, ref, listCommand)
+		for _, c := range all {
+			names = append(names, c.name())
+		}
+		return none, fmt.Errorf("no %s matches %q%s: see `%s`", noun, ref, DidYouMean(ref, names), listCommand)
 	case 1:
 		return found[0], nil
 	}
-	var names []string
 	for _, c := range found[:min(len(found), maxCandidates)] {
 		names = append(names, c.candidate())
 	}

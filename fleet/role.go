@@ -41,7 +41,7 @@ func ParseRole(word string) (Role, error) {
 	case "reviewer":
 		return "", errors.New("a Reviewer cannot be declared: the standalone-with-review workflow staffs one")
 	default:
-		return "", fmt.Errorf("%q is not a role: use standalone, architect, manager, worker or none", word)
+		return "", fmt.Errorf("%q is not a role%s: use standalone, architect, manager, worker or none", word, DidYouMean(role, []Role{Standalone, Architect, Manager, Worker}))
 	}
 }
 

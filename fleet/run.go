@@ -148,7 +148,7 @@ func (f *Fleet) FindRun(ref string, caller SessionID) (*Run, error) {
 		func(r *Run) bool { return strings.EqualFold(r.Name, ref) },
 		func(r *Run) bool { return ref != "" && strings.HasPrefix(string(r.ID), lower) },
 	)
-	return only(found, "run", ref, "director workflow runs")
+	return only(found, f.History(), "run", ref, "director workflow runs")
 }
 
 // Stage is how far a run has come.

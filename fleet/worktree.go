@@ -116,7 +116,7 @@ func (f *Fleet) FindWorktree(ref string, caller SessionID) (*Worktree, error) {
 		func(w *Worktree) bool { return ref != "" && w.Branch == ref },
 		func(w *Worktree) bool { return s != nil && s.Worktree == w.ID },
 	)
-	return only(found, "worktree that Director made", ref, "director worktree list")
+	return only(found, f.Grove(), "worktree that Director made", ref, "director worktree list")
 }
 
 // WorktreeAt is the worktree that a folder, named without links, is in, or nil.

@@ -2,10 +2,16 @@ package tui
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/charmbracelet/colorprofile"
 
+	"director/fleet"
 	"director/internal/config"
 	"director/internal/text/grid"
 	"director/tui/internal/ui"
@@ -45,10 +51,23 @@ func newAppearance(settings config.Dashboard, configFolder string, env environme
 	}
 	folder := filepath.Join(configFolder, "themes")
 	var darkErr, lightErr error
-	a.onDark, darkErr = ui.LoadTheme(folder, dark)
-	a.onLight, lightErr = ui.LoadTheme(folder, light)
+	a.onDark, darkErr = loadTheme(folder, dark)
+	a.onLight, lightErr = loadTheme(folder, light)
 	a.setBackground(env.lightBackground())
 	return a, cmp.Or(darkErr, lightErr)
+}
+
+func loadTheme(folder, name string) (ui.Theme, error) {
+	theme, err := ui.LoadTheme(folder, name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return theme, err
+	}
+	names := []string{config.Auto, "dark", "light", "ansi"}
+	files, _ := fs.Glob(os.DirFS(folder), "*.toml")
+	for _, file := range files {
+		names = append(names, strings.TrimSuffix(file, ".toml"))
+	}
+	return theme, fmt.Errorf("there is no theme %q%s: use auto, dark, light or ansi, or write %s", name, fleet.DidYouMean(name, names), filepath.Join(folder, name+".toml"))
 }
 
 // setBackground changes the theme in place, so that every part that points to it follows.

@@ -9,6 +9,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"director/fleet"
 	"director/internal/config"
 	"director/tui/internal/ui"
 )
@@ -45,7 +46,7 @@ func newKeymap(custom config.Keys, file string) (keymap, error) {
 func (k keymap) rebind(name string, custom config.Keys) error {
 	a := k.byName[ui.ActionName(name)]
 	if a == nil {
-		return fmt.Errorf("there is no such action: use one of %s", strings.Trim(fmt.Sprint(slices.Sorted(maps.Keys(k.byName))), "[]"))
+		return fmt.Errorf("there is no such action%s: docs/keys.md names them all", fleet.DidYouMean(ui.ActionName(name), slices.Sorted(maps.Keys(k.byName))))
 	}
 	k.keys[a.name] = custom[name]
 	for _, name := range custom[name] {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"director/fleet"
+
 	"github.com/spf13/cobra"
 )
 
@@ -21,7 +23,7 @@ func (c *choice[S]) list() string { return strings.Join(oneOf(c.of...)(nil), ", 
 func (c *choice[S]) Set(words string) error {
 	for word := range strings.SplitSeq(strings.ToLower(words), ",") {
 		if !slices.Contains(c.of, S(word)) {
-			return fmt.Errorf("use one of %s", c.list())
+			return fmt.Errorf("use one of %s%s", c.list(), fleet.DidYouMean(S(word), c.of))
 		}
 		c.chosen = append(c.chosen, S(word))
 	}

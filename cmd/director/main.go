@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/spf13/cobra"
+
 	"director/internal/api"
 	"director/internal/text"
 )
@@ -36,6 +38,11 @@ func main() {
 	}
 	a := &app{ctx: context.Background()}
 	root := rootCommand(a, name)
+	badFlag := false
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		badFlag = true
+		return noSuchFlag(cmd, err)
+	})
 	root.SetArgs(shielded(root, os.Args[1:]))
 	if cmd, err := root.ExecuteC(); err != nil {
 		status, advice := exitFailed, ""
@@ -45,7 +52,14 @@ func main() {
 		} else if !a.running {
 			status, advice = exitUsage, fmt.Sprintf(": see `%s --help`", cmd.CommandPath())
 		}
-		fmt.Fprintf(os.Stderr, "%s: %s%s\n", name, text.Line(err.Error()), advice)
+		complaint := ""
+		if a.running {
+			complaint = err.Error()
+		}
+		if line := withQuotes(cmd, os.Args[1:], complaint); line != "" && !badFlag {
+			advice = "; to give the words as one text, run `" + line + "`"
+		}
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, text.Line(err.Error()+advice))
 		os.Exit(status)
 	}
 }

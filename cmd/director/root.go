@@ -28,33 +28,19 @@ With no command it opens the dashboard. Sessions keep running when you leave it.
 	root.PersistentFlags().BoolVarP(&a.json, "json", "j", false, "print JSON")
 	root.PersistentFlags().StringVar(&a.host, "host", "", "act on the fleet of the host with this `name`")
 	a.completeFlag(root, "host", hostChoices)
-	root.AddCommand(
-		railCommand(a),
-		mapCommand(a),
-		demoCommand(a),
-		statusLineCommand(a),
-		digestCommand(a),
-		usageCommand(a),
-		sessionCommand(a),
-		searchCommand(a),
-		conversationCommand(a),
-		teamCommand(a),
-		missionCommand(a),
-		workflowCommand(a),
-		worktreeCommand(a),
-		landingCommand(a),
-		agentCommand(a),
-		messageCommand(a),
-		eventsCommand(a),
-		restoreCommand(a),
-		doctorCommand(a),
-		hostCommand(a),
-		daemonCommand(a),
-		versionCommand(a),
-		referenceCommand(),
-	)
+	section(root, "To begin with", demoCommand(a), sessionCommand(a), missionCommand(a), workflowCommand(a), statusLineCommand(a),
+		digestCommand(a), usageCommand(a), searchCommand(a), restoreCommand(a), doctorCommand(a))
+	section(root, "Other views", railCommand(a), mapCommand(a))
+	section(root, "Work and its history", worktreeCommand(a), landingCommand(a), conversationCommand(a))
+	section(root, "For agents and scripts", teamCommand(a), messageCommand(a), eventsCommand(a))
+	setUp := section(root, "Setting up", agentCommand(a), hostCommand(a), daemonCommand(a), versionCommand(a))
+	root.AddCommand(referenceCommand())
+	root.SetHelpCommandGroupID(setUp)
+	root.SetCompletionCommandGroupID(setUp)
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
+	completion.Short = "Print the script that completes commands and names in a shell"
+	completion.Long = "Print the script that completes commands and names in a shell. The help of each shell's command says where it goes."
 	asGroup(completion).Example = "  source <(director completion bash)"
 	return root
 }
@@ -72,22 +58,21 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	return asGroup(cmd)
 }
 
+// section adds commands under a heading of the help, and returns the heading's id.
+func section(parent *cobra.Command, heading string, commands ...*cobra.Command) string {
+	parent.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = heading
+	}
+	parent.AddCommand(commands...)
+	return heading
+}
+
 // asGroup makes a mistyped command an error. Left alone, cobra would print help and succeed.
 func asGroup(cmd *cobra.Command) *cobra.Command {
 	cmd.Args = noSuchCommand
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	return cmd
-}
-
-func noSuchCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("there is no command %q (did you mean %q?)", args[0], near[0])
-	}
-	return fmt.Errorf("there is no command %q", args[0])
 }
 
 // takes checks the count of arguments, and on a miss shows what the command takes.

@@ -169,7 +169,7 @@ func (c Catalog) Find(name fleet.AgentName) (*Profile, error) {
 		}
 		names = append(names, string(p.Name))
 	}
-	return nil, fmt.Errorf("there is no agent %q: use one of %s", name, strings.Join(names, ", "))
+	return nil, fmt.Errorf("there is no agent %q%s: use one of %s", name, fleet.DidYouMean(string(name), names), strings.Join(names, ", "))
 }
 
 // Of is the profile to read a running session by. One whose file has gone is any command.

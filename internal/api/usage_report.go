@@ -26,7 +26,7 @@ var Groupings = []Grouping{BySession, ByMission, ByAgent, ByModel, ByDay}
 // Check refuses a word that is no grouping.
 func (g Grouping) Check() error {
 	if !slices.Contains(Groupings, g) {
-		return Usage(fmt.Errorf("usage cannot be grouped by %.40q: use session, mission, agent, model or day", g))
+		return Usage(fmt.Errorf("usage cannot be grouped by %.40q%s: use session, mission, agent, model or day", g, fleet.DidYouMean(g, Groupings)))
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"director/fleet"
 )
 
 // Dashboard is how the dashboard looks and behaves.
@@ -28,7 +30,7 @@ type choice struct{ Word string }
 func (c *choice) set(text []byte, words ...string) error {
 	c.Word = string(text)
 	if !slices.Contains(words, c.Word) {
-		return fmt.Errorf("%q is not one of %s", text, strings.Join(words, ", "))
+		return fmt.Errorf("%q is not one of %s%s", text, strings.Join(words, ", "), fleet.DidYouMean(c.Word, words))
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"director/fleet"
 	"director/internal/config/tomlfile"
 	"director/internal/home"
 )
@@ -53,8 +54,12 @@ func indexOf(entries []entry, name string) int {
 	return slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.Name, name) })
 }
 
-func unknownHost(name string) error {
-	return fmt.Errorf("there is no host %.40q: see `director host list`, or add it with `director host add`", name)
+func unknownHost(entries []entry, name string) error {
+	var names []string
+	for _, e := range entries {
+		names = append(names, e.Name)
+	}
+	return fmt.Errorf("there is no host %.40q%s: see `director host list`, or add it with `director host add`", name, fleet.DidYouMean(name, names))
 }
 
 // Name returns a host's name in the letter case that it was added in. No name is this machine's.
@@ -71,7 +76,7 @@ func findEntry(h home.Home, name string) (entry, error) {
 	if i := indexOf(entries, name); i >= 0 {
 		return entries[i], nil
 	}
-	return entry{}, cmp.Or(err, unknownHost(name))
+	return entry{}, cmp.Or(err, unknownHost(entries, name))
 }
 
 func entriesPath(h home.Home) string { return filepath.Join(h.State, "hosts.toml") }

@@ -72,7 +72,7 @@ func (hs *Hosts) remove(name string) error {
 	return hs.edit(func(entries []entry) ([]entry, error) {
 		i := indexOf(entries, name)
 		if i < 0 {
-			return nil, unknownHost(name)
+			return nil, unknownHost(entries, name)
 		}
 		return slices.Delete(entries, i, i+1), nil
 	})
@@ -126,12 +126,14 @@ func (hs *Hosts) all() []*peer {
 }
 
 func (hs *Hosts) find(name string) (*peer, error) {
+	var others []entry
 	for _, p := range hs.all() {
 		if strings.EqualFold(p.Name, name) {
 			return p, nil
 		}
+		others = append(others, p.entry)
 	}
-	return nil, unknownHost(name)
+	return nil, unknownHost(others, name)
 }
 
 // ServeHTTP passes a request to the host that it is for.

@@ -34,7 +34,8 @@ func Decode[T any](name string, data []byte, into *T) error {
 		return nil
 	case errors.As(err, &unknown):
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%s, line %d: unknown key %.80q", name, line, strings.Join(unknown.Errors[0].Key(), "."))
+		key := unknown.Errors[0].Key()
+		return fmt.Errorf("%s, line %d: unknown key %.80q%s", name, line, strings.Join(key, "."), suggestKey(reflect.TypeFor[T](), key))
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
 		return fmt.Errorf("%s, line %d: %.300s", name, line, explain(malformed, reflect.TypeFor[T]()))

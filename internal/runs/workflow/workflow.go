@@ -131,5 +131,5 @@ func (c Catalog) Find(name fleet.WorkflowName) (*Workflow, error) {
 	if w := c[fleet.WorkflowName(strings.ToLower(string(name)))]; w != nil {
 		return w, w.Err
 	}
-	return nil, fmt.Errorf("there is no workflow %q: see `director workflow list`", name)
+	return nil, fmt.Errorf("there is no workflow %q%s: see `director workflow list`", name, fleet.DidYouMean(name, c.Names()))
 }

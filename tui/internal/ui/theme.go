@@ -44,15 +44,13 @@ type Theme struct {
 	Literal     Ink `toml:"literal"`
 }
 
-// LoadTheme reads the user's theme of that name, or else the built-in one.
+// LoadTheme reads the user's theme of that name, or else the built-in one. With neither, the error is fs.ErrNotExist.
 func LoadTheme(folder, name string) (Theme, error) {
 	path := filepath.Join(folder, name+".toml")
 	builtIn, missing := builtInTheme(name)
 	data, err := tomlfile.Read(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && missing != nil:
-		return Theme{}, fmt.Errorf("there is no theme %q: use auto, dark, light or ansi, or write %s", name, path)
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) && missing == nil:
 		return builtIn, nil
 	case err != nil:
 		return Theme{}, err

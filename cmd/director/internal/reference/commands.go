@@ -60,8 +60,27 @@ func Commands(root *cobra.Command) string {
 		if block := details(cmd); block != "" {
 			fmt.Fprintf(&page, "\n```text\n%s\n```\n", block)
 		}
+		page.WriteString(contents(cmd))
 	}
 	return page.String()
+}
+
+// contents is a table of the commands under each heading of a command's help.
+func contents(cmd *cobra.Command) string {
+	if len(cmd.Groups()) == 0 {
+		return ""
+	}
+	table := "\n| | Commands |\n|---|---|\n"
+	for _, group := range cmd.Groups() {
+		table += "| " + group.ID + " |"
+		for _, sub := range cmd.Commands() {
+			if sub.GroupID == group.ID && sub.IsAvailableCommand() {
+				table += " `" + sub.Name() + "`"
+			}
+		}
+		table += " |\n"
+	}
+	return table
 }
 
 // Manual is the reference as a man page.
