@@ -206,8 +206,8 @@ func viewActions() []*action {
 			run: flow((*flows).openFilter),
 		},
 		{
-			name: "order", keys: []string{"o"}, help: "Order by attention, or by mission", label: "order",
-			whyNot: needsRail, run: do(func(m *model) { m.outline.setByAttention(!m.outline.ByAttention) }),
+			name: "order", keys: []string{"o"}, help: "Group by mission, attention or repository", label: "order",
+			whyNot: needsRail, run: do(func(m *model) { m.outline.nextGrouping() }),
 		},
 		{
 			name: switchView, keys: []string{"v"}, help: "Switch between rail and map",

@@ -54,7 +54,7 @@ func reviewActions() []*action {
 		},
 		{
 			name: workflows, keys: []string{"w"}, help: "Run a workflow, or judge its run",
-			run: flow((*flows).openWorkflows), labelNow: labelIf("workflow", func(s *session) bool { return s.run != nil }),
+			run: flow((*flows).openWorkflows), labelNow: labelIf("workflow", func(s *session) bool { return s.run != nil || s.RunState == fleet.Landed }),
 		},
 	}
 }

@@ -51,6 +51,9 @@ func (s attentionStyle) count(n int, words string) ui.Span {
 // sessionStyle is faint for a session whose host cannot be reached, because its state may be out of date.
 func sessionStyle(t *ui.Theme, s *session) attentionStyle {
 	style := attentionStyleOf(t, s.Attention)
+	if s.Landed() {
+		style.glyph = "✓"
+	}
 	if s.host.linkErr != nil {
 		style.Ink = t.Faint
 	}

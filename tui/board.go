@@ -2,14 +2,21 @@ package tui
 
 import (
 	"slices"
+	"sync"
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/text"
 )
 
 // session is an api.Session with pointers in place of its ids.
 type session struct {
 	*api.Session
+	// Name is its title. It hides the name in Session, which may be only a default.
+	Name           string
+	repositoryName string
+	// names is the board's.
+	names      lazyNames
 	host       *host
 	supervisor *session
 	mission    *mission
@@ -21,6 +28,19 @@ type session struct {
 }
 
 func (s *session) live() bool { return !s.State.Ended() }
+
+// shortName fits the name in a width, so that it still differs from the others.
+func (s *session) shortName(width int) string { return s.names.shorten(s.Name, width) }
+
+// lazyNames sorts the names only once one has to be shortened. It may be nil.
+type lazyNames func() text.Names
+
+func (names lazyNames) shorten(name string, width int) string {
+	if names == nil || len(name) <= width {
+		return name
+	}
+	return names().Shorten(name, width)
+}
 
 func (s *session) ref() api.SessionRef { return api.SessionRef{Session: string(s.ID)} }
 
@@ -64,6 +84,8 @@ type board struct {
 	byID     map[fleet.SessionID]*session
 	tally    api.Tally
 	figures  figureColumns
+	// names has those of the sessions and the missions.
+	names lazyNames
 	// lost is the sessions that a reboot ended.
 	lost []*session
 	// cutOff is those whose turn was cut off, and that nobody meant to stop.
@@ -74,6 +96,7 @@ type board struct {
 
 func newBoard(hosts []*host) board {
 	b := board{byID: map[fleet.SessionID]*session{}}
+	b.names = sync.OnceValue(func() text.Names { return b.allNames() })
 	for _, h := range hosts {
 		missions := map[fleet.MissionID]*mission{}
 		for i := range h.snapshot.Missions {
@@ -89,12 +112,14 @@ func newBoard(hosts []*host) board {
 		for i := range sessions {
 			s := &sessions[i]
 			s.Session, s.host = &h.snapshot.Sessions[i], h
+			s.Name, s.names = s.Title(), b.names
 			s.mission, s.run = missions[s.Mission], runs[s.Run]
 			b.sessions, b.byID[s.ID] = append(b.sessions, s), s
 		}
 		for i := range sessions {
 			b.link(&sessions[i])
 		}
+		nameRepositories(sessions)
 	}
 	b.lost = b.where(func(s *session) bool { return s.Lost })
 	b.cutOff = b.where(func(s *session) bool { return s.CutOff && s.State != fleet.Exited })
@@ -102,6 +127,25 @@ func newBoard(hosts []*host) board {
 	b.tally = count(b.sessions, func(s *session) *session { return s })
 	b.figures = measureFigures(b.sessions)
 	return b
+}
+
+func (b board) allNames() text.Names {
+	names := make([]string, 0, len(b.sessions)+len(b.missions))
+	for _, s := range b.sessions {
+		names = append(names, s.Name)
+	}
+	for _, m := range b.missions {
+		names = append(names, m.Name)
+	}
+	return text.NewNames(names)
+}
+
+// nameOf is a session's name now, or else the one that it had.
+func (b board) nameOf(id fleet.SessionID, then string) string {
+	if s := b.byID[id]; s != nil {
+		return s.Name
+	}
+	return then
 }
 
 // link points a session to the others of its host that it names.

@@ -78,11 +78,8 @@ func (d detailPane) nameLine(s *session) ui.Line {
 	if s.DeclaredRole != "" {
 		role += " (declared)"
 	}
-	line, kind := ui.Line{d.Text.Bold().Span(s.Name)}, string(s.Agent)
-	if s.Service {
-		kind = "service"
-	}
-	for _, part := range []string{role, string(s.Seat), kind, s.model(), s.host.suffix()} {
+	line := ui.Line{d.Text.Bold().Span(s.Name)}
+	for _, part := range []string{role, string(s.Seat), s.kind(), s.model(), s.host.suffix()} {
 		line = line.Add(d.Faint.Span(" · "), d.Muted.Span(part))
 	}
 	return line
@@ -127,7 +124,7 @@ func (d detailPane) remarks(s *session) string {
 func stateDetail(s *session, now time.Time) string {
 	detail, words := text.Line(s.Detail), rowWords(s, now)
 	switch {
-	case s.blocker() != s, words.detail != "", s.Attention == fleet.AttentionPaused:
+	case s.blocker() != s, words.detail != "", s.Attention == fleet.AttentionPaused, s.Landed():
 		return words.String()
 	case detail != "" && (s.State == fleet.Blocked || s.State == fleet.Starting || s.live() && s.Trouble != ""):
 		return words.String() + ": " + detail

@@ -99,7 +99,12 @@ func (d *diffPage) drawSummary() {
 		news = news.Add(gap, d.Faint.Span("nothing is newer than your last look"))
 	}
 	totals := ui.Join(gap, ui.Line{d.Text.Span(ui.Plural(c.FilesChanged, "file"))}, changedLines(d.Theme, c.Added, c.Removed))
-	used := ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(gap, totals, news), news)...)
+	var sharers, shared ui.Line
+	if others := d.hosts.board.listed(c.SharedWith); len(others) > 0 {
+		sharers, shared = ui.Line{d.Warning.Span("checkout shared with " + namesOf(others))}, ui.Line{d.Warning.Span("shared checkout")}
+	}
+	totals = ui.Join(gap, totals, news)
+	used := ui.Write(g, ui.FirstThatFits(g.Width(), ui.Join(gap, totals, sharers), ui.Join(gap, totals, shared), ui.Join(gap, news, shared))...)
 	if g = g.After(used + 2); d.filesArea.Width() == 0 && len(v.files) > 1 {
 		count := fmt.Sprintf("%d/%d", v.currentFile()+1, len(v.files))
 		if room := g.Width() - len(count) - 1; room >= minFolderWidth {

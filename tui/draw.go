@@ -40,7 +40,7 @@ func (m *model) draw() grid.Grid {
 func (m *model) header() header {
 	return header{
 		Theme: m.Theme, area: m.areas.header, tally: m.hosts.board.tally, mapOpen: m.mapOpen(), anyWaits: len(m.hosts.board.waiting) > 0,
-		today: costText(m.hosts.spentToday()), fullest: m.hosts.fullestAllowance(),
+		today: roughCostText(m.hosts.spentToday()), fullest: m.hosts.fullestAllowance(),
 	}
 }
 

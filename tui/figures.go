@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -18,22 +19,49 @@ const (
 	figureGap = 2
 	// A model's column is cut to the room that is left, within these.
 	minModelWidth, maxModelWidth = 6, 14
+	// maxLabelWidth is for the repository and the agent.
+	maxLabelWidth = 12
 )
 
 // figureColumns is the widths of the columns at the right of a session's row. One that is not shown has none.
-type figureColumns struct{ model, context, cost int }
+type figureColumns struct {
+	repository, agent, model, context, cost int
+	// longestName is no column. The columns leave it room.
+	longestName int
+}
 
 // measureFigures looks at every session, so that the columns stay where they are as the list scrolls.
 func measureFigures(sessions []*session) (c figureColumns) {
+	c.repository = columnWidth(sessions, maxLabelWidth, func(s *session) string { return s.repositoryName })
+	c.agent = columnWidth(sessions, maxLabelWidth, (*session).kind)
+	c.model = columnWidth(sessions, maxModelWidth, (*session).shortModel)
 	for _, s := range sessions {
-		c.model = max(c.model, min(ansi.StringWidth(s.shortModel()), maxModelWidth))
+		c.longestName = max(c.longestName, utf8.RuneCountInString(s.Name))
 		c.context = max(c.context, ansi.StringWidth(s.contextText()))
-		c.cost = max(c.cost, len(costText(s.Usage.Usage())))
+		c.cost = max(c.cost, len(roughCostText(s.Usage.Usage())))
 	}
 	return c
 }
 
-// within keeps the columns that fit in the room: the cost first, then the context, and then the model.
+// columnWidth is zero for a word that several rows have, and no row differs in.
+func columnWidth(sessions []*session, most int, wordOf func(*session) string) (width int) {
+	last, rows, differ := "", 0, false
+	for _, s := range sessions {
+		word := wordOf(s)
+		if word == "" {
+			continue
+		} else if word != last {
+			width, differ, last = max(width, ansi.StringWidth(word)), last != "", word
+		}
+		rows++
+	}
+	if !differ && rows > 1 {
+		return 0
+	}
+	return min(width, most)
+}
+
+// within keeps the columns that fit in the room, in this order: repository, cost, agent, context, model.
 func (c figureColumns) within(room int) (kept figureColumns) {
 	take := func(width, least int) int {
 		if width == 0 {
@@ -45,7 +73,8 @@ func (c figureColumns) within(room int) (kept figureColumns) {
 		}
 		return width
 	}
-	kept.cost, kept.context = take(c.cost, c.cost), take(c.context, c.context)
+	kept.repository, kept.cost = take(c.repository, min(c.repository, minModelWidth)), take(c.cost, c.cost)
+	kept.agent, kept.context = take(c.agent, min(c.agent, minModelWidth)), take(c.context, c.context)
 	kept.model = take(c.model, minModelWidth)
 	return kept
 }
@@ -60,7 +89,7 @@ func (c figureColumns) unlessAsking(s *session, now time.Time, room int) figureC
 
 // width counts the gap before each column.
 func (c figureColumns) width() (width int) {
-	for _, column := range []int{c.model, c.context, c.cost} {
+	for _, column := range []int{c.repository, c.agent, c.model, c.context, c.cost} {
 		if column > 0 {
 			width += column + figureGap
 		}
@@ -82,9 +111,11 @@ func (c figureColumns) draw(t *ui.Theme, g grid.Grid, s *session) grid.Grid {
 	if !s.live() || s.host.linkErr != nil || !s.Usage.CostUSD.Known {
 		costInk = t.Faint
 	}
-	ui.WriteRight(column(c.cost), costInk.Span(costText(s.Usage.Usage())))
+	ui.WriteRight(column(c.cost), costInk.Span(roughCostText(s.Usage.Usage())))
 	ui.WriteRight(column(c.context), s.contextSpan(t))
 	ui.Write(column(c.model), t.Faint.Span(s.shortModel()))
+	ui.Write(column(c.agent), t.Faint.Span(s.kind()))
+	ui.Write(column(c.repository), t.Muted.Span(s.repositoryName))
 	return g
 }
 
@@ -95,6 +126,14 @@ func (c figureColumns) stateLine(rd renderer, r row, width int, narrow bool) ui.
 	}
 	warning := r.session.contextSpan(rd.Theme)
 	return ui.Join(ui.Gap(1), ui.Line{warning}, rd.stateLine(r, width-warning.Width()-1, narrow))
+}
+
+// kind is the agent, or "service".
+func (s *session) kind() string {
+	if s.Service {
+		return "service"
+	}
+	return string(s.Agent)
 }
 
 // model is the one that answered last, or else the one that was asked for.

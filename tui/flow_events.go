@@ -26,7 +26,7 @@ func (f *flows) showInbox(s *session) tea.Cmd {
 	return ask(f.requests, s.host, api.ReadInbox, api.InboxRequest{Session: string(s.ID), All: true}, func(mail []api.Mail) tea.Cmd {
 		events := make([]event, len(mail))
 		for i, item := range mail {
-			events[i] = event{item.At, item.FromName, string(item.Kind), item.Text, !item.Read}
+			events[i] = event{item.At, f.hosts.board.nameOf(item.From, item.FromName), string(item.Kind), item.Text, !item.Read}
 			if item.FromDirector() {
 				events[i].who = "Director"
 			}
@@ -39,7 +39,7 @@ func (f *flows) showTimeline(mission *mission) tea.Cmd {
 	return ask(f.requests, mission.host, api.ShowMission, api.MissionRef{Mission: string(mission.ID)}, func(whole api.Mission) tea.Cmd {
 		events := make([]event, len(whole.Timeline))
 		for i, entry := range whole.Timeline {
-			events[i] = event{at: entry.At, who: entry.Name, what: string(entry.Deed), text: entry.Text}
+			events[i] = event{at: entry.At, who: f.hosts.board.nameOf(entry.Session, entry.Name), what: string(entry.Deed), text: entry.Text}
 		}
 		return f.showEvents("Timeline of "+mission.Name, events)
 	})

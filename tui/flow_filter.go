@@ -18,7 +18,7 @@ type filterBar struct {
 
 func (f *flows) openFilter() tea.Cmd {
 	f.outline.clearFilter()
-	return f.open(&filterBar{footerInput{Widgets: f.Widgets, input: f.NewLineInput("", "name, mission, role or state")}, f.outline})
+	return f.open(&filterBar{footerInput{Widgets: f.Widgets, input: f.NewLineInput("", "name, mission, folder, branch or state")}, f.outline})
 }
 
 func (b *filterBar) Press(msg tea.KeyMsg) (tea.Cmd, bool) {

@@ -15,6 +15,9 @@ import (
 func (f *flows) openWorkflows() tea.Cmd {
 	if s := f.outline.selectedSession(); s != nil && s.run != nil {
 		return f.openRun(s.run)
+	} else if s != nil && s.RunState == fleet.Landed {
+		// The board has only the runs that are under way.
+		return ask(f.requests, s.host, api.ShowRun, api.RunRef{Run: string(s.Run)}, func(r api.Run) tea.Cmd { return f.openRun(&run{&r, s.host}) })
 	}
 	return f.listRuns()
 }
@@ -54,7 +57,7 @@ func (f *flows) openRun(r *run) tea.Cmd {
 	in := func(states ...fleet.Stage) bool { return slices.Contains(states, r.State) }
 	author := f.hosts.board.byID[r.Author]
 	submitted := in(fleet.Reviewing, fleet.Stalled, fleet.Undecided, fleet.Approved)
-	offer(author != nil && !submitted, "d", "See the diff", func() tea.Cmd { return f.showDiff(author) })
+	offer(author != nil && !submitted && (r.State.Open() || author.FilesChanged > 0), "d", "See the diff", func() tea.Cmd { return f.showDiff(author) })
 	offer(author != nil && submitted, "d", "See the diff of "+r.Commit.Short(), func() tea.Cmd {
 		f.openRun(r) // The menu waits under the diff, so that a verdict is on the commit that was read.
 		return f.showDiffOf(author, r.Commit)
@@ -78,7 +81,7 @@ func (f *flows) openRun(r *run) tea.Cmd {
 		e.Verb = "reject"
 		return f.open(e)
 	})
-	offer(true, "x", "Cancel the run", func() tea.Cmd {
+	offer(r.State.Open(), "x", "Cancel the run", func() tea.Cmd {
 		return f.open(f.NewMenu("Cancel the run "+r.Name+"?", ui.Choice{Key: "y", Label: "Cancel it", Pick: func() tea.Cmd {
 			return call(f.requests, h, "Cancelling "+r.Name, api.CancelRun, api.RunRef{Run: id}, f.showOutlook)
 		}}, ui.Choice{Key: "n", Label: "Keep it"}))

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,7 @@ import (
 	"director/tui/internal/ui"
 )
 
-// groupID is a mission's id, an attention, or noMission.
+// groupID is a mission's id, an attention, a repository, or noMission.
 type groupID string
 
 const noMission groupID = "none"
@@ -54,18 +55,26 @@ func (r row) id() rowID {
 
 // arrangement is how the person has asked to see the fleet. Its fields are part of the handover's JSON.
 type arrangement struct {
-	Filter      string
-	ByAttention bool
-	Folded      map[groupID]bool
+	Filter string
+	// With neither of these, the groups are the missions.
+	ByAttention  bool
+	ByRepository bool `json:",omitzero"`
+	Folded       map[groupID]bool
 }
 
 // groups sorts every session that passes the filter into one group.
 func (a arrangement) groups(b board) []*group {
 	words := strings.Fields(strings.ToLower(a.Filter))
-	sessions := b.where(func(s *session) bool { return len(words) == 0 || ui.ContainsAll(s.searchText(), words) })
+	wholePaths := strings.Contains(a.Filter, "/")
+	for i, word := range words {
+		words[i] = strings.Replace(word, "~/", "/", 1)
+	}
+	sessions := b.where(func(s *session) bool { return len(words) == 0 || ui.ContainsAll(s.searchText(wholePaths), words) })
 	arrange := groupByMission
 	if a.ByAttention {
 		arrange = groupByAttention
+	} else if a.ByRepository {
+		arrange = groupByRepository
 	}
 	groups := slices.DeleteFunc(arrange(b, sessions), func(g *group) bool {
 		// An active mission is shown even if it has no session.
@@ -78,11 +87,21 @@ func (a arrangement) groups(b board) []*group {
 	return groups
 }
 
-func (s *session) searchText() string {
+// searchText has only the ends of paths, unless it is asked for the whole, since all paths begin alike.
+func (s *session) searchText(wholePaths bool) string {
 	words := ownWords(s, s.Since)
 	parts := []string{
 		s.Name, strconv.Itoa(s.Number), string(s.Agent), string(s.Model), string(s.LastModel), string(s.Role),
 		string(s.State), string(s.Attention), words.word, words.phrase, string(s.Trouble), s.host.Name,
+		s.Session.Name, s.Branch, s.repositoryName,
+	}
+	switch {
+	case wholePaths:
+		parts = append(parts, s.Dir, s.Repository)
+	case s.Worktree != "":
+		parts = append(parts, path.Base(s.Dir))
+	default:
+		parts = append(parts, pathEnd(s.Dir))
 	}
 	if s.Service {
 		parts = append(parts, "service")
@@ -150,12 +169,15 @@ func groupByAttention(_ board, sessions []*session) []*group {
 	for i, attention := range attentions {
 		groups[i] = &group{id: groupID(attention), title: attentionStyleOf(&ui.Theme{}, attention).legend}
 	}
+	landed := &group{id: groupID(fleet.Landed), title: "Landed"}
 	for _, s := range mostUrgentFirst(sessions) {
 		g := groups[len(groups)-1]
-		if i := slices.Index(attentions, s.Attention); i >= 0 {
+		if s.Landed() {
+			g = landed
+		} else if i := slices.Index(attentions, s.Attention); i >= 0 {
 			g = groups[i]
 		}
 		g.members = append(g.members, row{group: g, session: s})
 	}
-	return groups
+	return slices.Insert(groups, len(groups)-1, landed)
 }

@@ -20,7 +20,7 @@ func TestRowsShowWhereTheWorkStands(t *testing.T) {
 	r.resize(30, 20).sees("#41 ✕", "⚡", "↓✕", "#42✓?")
 	r.resize(79, 30).hit("j", "i").sees("conflicts with that of")
 	r.hit("esc", "v").sees("#41 ✕", "⚡ schema")
-	crowd(t, 7).withWork().resize(30, 20).sees("long l… ↓✕", "… #?")
+	crowd(t, 7).withWork().resize(30, 20).sees("long l… ↓✕", "…5 #?")
 }
 
 func TestNothingLandsBeforeItHasBeenDescribed(t *testing.T) {

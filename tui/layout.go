@@ -23,8 +23,8 @@ type areas struct {
 }
 
 // railWidth is the rail's share of a screen that also has a detail pane or a stage.
-// Once a session has ample room, the rest goes to the rail's figures.
-func railWidth(screenWidth int) int { return ui.Clamp(max(screenWidth*2/5, screenWidth-90), 34, 80) }
+// Once a session has ample room, the rest goes to the rail's names and columns.
+func railWidth(screenWidth int) int { return ui.Clamp(max(screenWidth*2/5, screenWidth-90), 34, 120) }
 
 // layout gives every part its place. It runs at the end of each update, and is the only step
 // that scrolls to a selection or a cursor.

@@ -17,7 +17,7 @@ func (m *model) setMapOpen(open bool) {
 
 func (m *model) toggleMap() {
 	m.setMapOpen(!m.mapOpen())
-	m.outline.setByAttention(false)
+	m.outline.groupByMission()
 }
 
 // moveSideways goes left (-1) or right (1).

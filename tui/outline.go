@@ -164,7 +164,7 @@ func (o *outline) show(id fleet.SessionID) {
 func (o *outline) showMission(id fleet.MissionID) bool {
 	heading := rowID{Group: groupID(id)}
 	if o.indexOf(heading) < 0 {
-		o.Filter, o.ByAttention = "", false
+		o.Filter, o.ByAttention, o.ByRepository = "", false, false
 		o.arrange()
 	}
 	o.moveTo(heading)
@@ -194,8 +194,14 @@ func (o *outline) setFilter(text string) {
 
 func (o *outline) clearFilter() { o.setFilter("") }
 
-func (o *outline) setByAttention(on bool) {
-	o.ByAttention = on
+// nextGrouping goes round mission, attention and repository.
+func (o *outline) nextGrouping() {
+	o.ByAttention, o.ByRepository = !o.ByAttention && !o.ByRepository, o.ByAttention
+	o.arrange()
+}
+
+func (o *outline) groupByMission() {
+	o.ByAttention, o.ByRepository = false, false
 	o.arrange()
 }
 

@@ -20,6 +20,9 @@ const (
 // minWidthBesideFigures is what a row keeps for its name and its state.
 const minWidthBesideFigures = 42
 
+// widthBesideName is what the glyph, the badge, the number and a plain state take.
+const widthBesideName = 24
+
 // maxRowWidth keeps a state near enough to its name to be read with it.
 const maxRowWidth = 80
 
@@ -49,7 +52,13 @@ func (r *rail) layout(a areas) {
 	if a.divider.Width() == 0 {
 		r.scrollbar = a.list.After(a.list.Width() - 1)
 	}
-	r.figures = r.outline.board.figures.within(r.area.Width() - minWidthBesideFigures)
+	figures := r.outline.board.figures
+	if r.outline.ByRepository {
+		figures.repository = 0
+	}
+	// Long names may have two thirds of the row.
+	kept := max(min(figures.longestName+widthBesideName, r.area.Width()*2/3), minWidthBesideFigures)
+	r.figures = figures.within(r.area.Width() - kept)
 	height, selectedLine := r.area.Height(), 0
 	r.lines = r.lines[:0]
 	for i, next := range r.outline.rows {

@@ -39,12 +39,15 @@ func (rd renderer) groupTitle(g *group, width int) ui.Line {
 
 // nameWithHost cuts a long name to keep its host visible, or it would seem to be on this machine.
 func (rd renderer) nameWithHost(name ui.Span, h *host, width int) ui.Line {
+	shorten := func(width int) ui.Span {
+		name.Text = rd.board.names.shorten(name.Text, width)
+		return name
+	}
 	if h.isLocal() {
-		return ui.Line{name}
+		return ui.Line{shorten(width)}
 	}
 	suffix := rd.Faint.Span(ansi.Truncate(h.suffix(), max(width/2, width-name.Width()-1), "…"))
-	name.Text = ansi.Truncate(name.Text, width-suffix.Width()-1, "…")
-	return ui.Line{name, ui.Gap(1), suffix}
+	return ui.Line{shorten(width - suffix.Width() - 1), ui.Gap(1), suffix}
 }
 
 // shortenBranch drops a branch's outer levels until it fits.
@@ -75,9 +78,11 @@ func (rd renderer) drawName(g grid.Grid, r row) {
 	if len(short) > 0 {
 		room = min(max(room-short.Width()-1, minNameWidth), room)
 	}
-	title := ui.Line{name.Span(s.Name)}
+	var title ui.Line
 	if r.group.mission == nil {
-		title = rd.nameWithHost(title[0], s.host, room)
+		title = rd.nameWithHost(name.Span(s.Name), s.host, room)
+	} else {
+		title = ui.Line{name.Span(s.shortName(room))}
 	}
 	g = g.After(ui.Write(g.Part(0, 0, room, 1), title...) + 1)
 	if len(short) > 0 {
@@ -90,6 +95,9 @@ func (rd renderer) drawName(g grid.Grid, r row) {
 		}
 	}
 }
+
+// maxMentionWidth is for the name of one session in the row of another.
+const maxMentionWidth = 16
 
 // tags is what a row shows after the name, the most important first.
 func (rd renderer) tags(r row) []ui.Span {
@@ -119,11 +127,11 @@ func (rd renderer) tags(r row) []ui.Span {
 	switch {
 	case s.supervisor == nil:
 	case s.Orphaned:
-		tags = append(tags, rd.Faint.Span("lost "+s.supervisor.Name))
+		tags = append(tags, rd.Faint.Span("lost "+s.supervisor.shortName(maxMentionWidth)))
 	case r.branch == "":
-		tags = append(tags, rd.Faint.Span("↑ "+s.supervisor.Name))
+		tags = append(tags, rd.Faint.Span("↑ "+s.supervisor.shortName(maxMentionWidth)))
 	}
-	if s.mission != nil && r.group.mission == nil {
+	if s.mission != nil && r.group.mission == nil && (r.branch == "" || s.supervisor.mission != s.mission) {
 		tags = append(tags, rd.Faint.Span("· "+s.mission.Name))
 	}
 	return tags

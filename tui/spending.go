@@ -20,6 +20,14 @@ func costText(u fleet.Usage) string {
 	return u.CostWords()
 }
 
+// roughCostText is for a row or a heading, where the digits of less than a cent are noise.
+func roughCostText(u fleet.Usage) string {
+	if u.Cost > 0 && u.Cost < 0.01 && !u.Unpriced {
+		return "<$0.01"
+	}
+	return costText(u)
+}
+
 // costNotes explains the marks that costText gives a usage.
 func costNotes(u fleet.Usage) []string {
 	var notes []string
@@ -43,7 +51,7 @@ func (m *mission) spending(t *ui.Theme) ui.Span {
 	ink := t.Muted
 	switch {
 	case !m.BudgetUSD.Known:
-		return ink.Span(costText(m.Usage.Usage()))
+		return ink.Span(roughCostText(m.Usage.Usage()))
 	case m.BudgetSpent:
 		ink = t.Paused
 	case m.Usage.CostUSD.Value >= m.BudgetUSD.Value*warnShare:

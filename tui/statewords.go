@@ -35,7 +35,7 @@ func rowWords(s *session, now time.Time) stateWords {
 	if worker == s {
 		return w
 	}
-	name := worker.Name
+	name := worker.shortName(maxMentionWidth)
 	if others := len(s.redFor) - 1; others > 0 {
 		name += fmt.Sprintf(" +%d", others)
 	}
@@ -61,6 +61,8 @@ func ownWords(s *session, now time.Time) stateWords {
 		return stateWords{word: "in review"}
 	case s.runWaits():
 		return stateWords{word: string(s.RunState), sign: "run"}
+	case s.Landed():
+		return stateWords{word: "landed"}
 	case s.Attention == fleet.AttentionSnoozed:
 		return stateWords{word: "snoozed"}
 	case s.Lost:

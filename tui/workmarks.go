@@ -18,11 +18,11 @@ type workMark struct {
 
 // workMarks puts the most important first.
 func (rd renderer) workMarks(s *session) (marks []workMark) {
-	if s.Landing != "" && s.Landing != fleet.LandingCancelled {
+	if s.Landing != "" && s.Landing != fleet.LandingCancelled && !s.Landed() {
 		marks = append(marks, landingMark(rd.Theme, s.Landing))
 	}
 	if others := rd.board.colliders(s); len(others) > 0 {
-		words := "⚡ " + text.Clip(others[0].Name, 16)
+		words := "⚡ " + others[0].shortName(maxMentionWidth)
 		if len(others) > 1 {
 			words += fmt.Sprintf(" +%d", len(others)-1)
 		}
@@ -43,8 +43,11 @@ func (rd renderer) workLines(s *session) (long, short ui.Line) {
 }
 
 // colliders is the sessions whose work would conflict with that of s.
-func (b board) colliders(s *session) (others []*session) {
-	for _, id := range s.CollidesWith.All() {
+func (b board) colliders(s *session) []*session { return b.listed(s.CollidesWith) }
+
+// listed is those of some sessions that are on the board.
+func (b board) listed(ids fleet.SessionIDs) (others []*session) {
+	for _, id := range ids.All() {
 		if other := b.byID[id]; other != nil {
 			others = append(others, other)
 		}

@@ -50,7 +50,7 @@ func (a *app) offer(c choices) ([]cobra.Completion, cobra.ShellCompDirective) {
 func sessionChoices(a *app) (all []cobra.Completion) {
 	snapshot, _ := ask(a, api.Fleet, api.None{})
 	for _, s := range snapshot.Sessions {
-		all = append(all, cobra.CompletionWithDesc(strconv.Itoa(s.Number), text.Line(s.Name)))
+		all = append(all, cobra.CompletionWithDesc(strconv.Itoa(s.Number), text.Line(s.Title())))
 	}
 	return all
 }

@@ -58,7 +58,7 @@ func table(rows [][]string) string {
 }
 
 // label names a session in a sentence.
-func label(s api.Session) string { return fmt.Sprintf("%s (%d)", s.Name, s.Number) }
+func label(s api.Session) string { return fmt.Sprintf("%s (%d)", s.Title(), s.Number) }
 
 // stateWords is the state, with what it is blocked on, troubled by and has left running.
 func stateWords(s api.Session) string {

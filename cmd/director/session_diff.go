@@ -29,6 +29,9 @@ and elsewhere since the last commit. The patch is cut at 2 MiB, and files of ove
 			if err == nil && changes.Mark != "" && !a.json {
 				defer fmt.Fprintln(os.Stderr, "Mark:", changes.Mark)
 			}
+			if others := changes.SharedWith.All(); len(others) > 0 && changes.FilesChanged > 0 && !a.json {
+				defer warn([]string{"the checkout is shared with " + a.names().sessionList(changes.SharedWith) + ", so some of these changes may not be its own"})
+			}
 			switch {
 			case err != nil:
 				return err

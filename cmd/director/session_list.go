@@ -100,13 +100,26 @@ func listSessions(a *app, f sessionFilter) error {
 func sessionTable(sessions []api.Session, n names) string {
 	const nameWidth = 40
 	rows := [][]string{{"#", "ID", "NAME", "ROLE", "STATE", "FOR", "ATTENTION", "SUPERVISOR", "MISSION"}}
+	titles := make([]string, len(sessions))
+	for i := range sessions {
+		titles[i] = sessions[i].Title()
+	}
+	names := text.NewNames(titles)
 	for _, s := range sessions {
 		rows = append(rows, []string{
-			strconv.Itoa(s.Number), string(s.ID), text.Clip(s.Name, nameWidth), s.Role.Title(), stateWords(s) + heldWords(s), age(s.Since),
-			string(s.Attention), text.Clip(n.session(s.Supervisor), nameWidth), text.Clip(n.mission(s.Mission), nameWidth),
+			strconv.Itoa(s.Number), string(s.ID), names.Shorten(s.Title(), nameWidth), s.Role.Title(), stateWords(s) + heldWords(s), age(s.Since),
+			attentionWord(s), text.Clip(n.session(s.Supervisor), nameWidth), text.Clip(n.mission(s.Mission), nameWidth),
 		})
 	}
 	return table(rows)
+}
+
+// attentionWord is "landed" for an author that its landing has snoozed.
+func attentionWord(s api.Session) string {
+	if s.Landed() {
+		return string(fleet.Landed)
+	}
+	return string(s.Attention)
 }
 
 // heldWords says why a prompt is stuck, where the state does not.

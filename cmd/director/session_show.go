@@ -35,13 +35,18 @@ func showSession(a *app, ref api.SessionRef) error {
 		if s.ExitCode != nil {
 			process += fmt.Sprintf(", exit status %d", *s.ExitCode)
 		}
+		defaultName := ""
+		if s.Gist != "" {
+			defaultName = s.Name
+		}
 		rows := [][]string{
 			{"session", fmt.Sprintf("%s, id %s", label(s), s.ID)},
+			{"name", defaultName},
 			{"role", s.Explanation},
 			{"state", stateWords(s) + ", for " + age(s.Since)},
 			{"detail", s.Detail},
 			{"raised", s.Raised},
-			{"attention", fmt.Sprintf("%s. %s", s.Attention, s.AttentionReason)},
+			{"attention", fmt.Sprintf("%s. %s", attentionWord(s), s.AttentionReason)},
 			{"supervisor", n.session(s.Supervisor)},
 			{"parent", n.session(s.Parent)},
 			{"mission", n.mission(s.Mission)},
