@@ -20,16 +20,12 @@ func (f *Fleet) RequestStop(id, by SessionID, reason string) {
 	}
 }
 
-// RequestTeamStop is RequestStop for a session and all who answer to it, whom it returns.
-func (f *Fleet) RequestTeamStop(id, by SessionID, reason string) []*Session {
-	if f.Sessions[id] == nil {
-		return nil
-	}
-	team := append(f.Team(id), f.Sessions[id])
-	for _, s := range team {
+// RequestGroupStop is RequestStop for sessions that end together. Whichever of them ends first, no other turns red.
+func (f *Fleet) RequestGroupStop(group []*Session, by SessionID, reason string) {
+	for _, s := range group {
 		f.RequestStop(s.ID, by, reason)
+		_ = f.Snooze(s.ID, time.Time{}) // One that has ended needs no snooze.
 	}
-	return team
 }
 
 // Ending is how a process ended.

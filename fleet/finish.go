@@ -16,13 +16,9 @@ func (f *Fleet) Finish(id MissionID, caller SessionID, now time.Time) error {
 	if err := f.MoveMission(id, Complete, caller, now); err != nil {
 		return err
 	}
-	for _, s := range f.Crew(id) {
-		if s.ID == caller {
-			continue
-		}
-		f.RequestStop(s.ID, caller, "its mission is finished")
-		// Whichever of them ends first, no other turns red. One that has ended needs no snooze.
-		_ = f.Snooze(s.ID, time.Time{})
+	crew := slices.DeleteFunc(f.Crew(id), func(s *Session) bool { return s.ID == caller })
+	f.RequestGroupStop(crew, caller, "its mission is finished")
+	for _, s := range crew {
 		if s.Update.Due && !s.Updating() {
 			edit(f.Sessions, s.ID).Update = BaseUpdate{}
 		}

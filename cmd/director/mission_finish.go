@@ -27,10 +27,8 @@ with their worktrees, and complete the mission. It lands nothing. What is unmerg
 }
 
 func finishWords(f api.Finish) string {
-	stop, cancel, remove, keep := "stop", "cancel its run", "remove", "keep"
 	closing := fmt.Sprintf("Nothing has been done. --yes does this, and completes mission %s.", f.Name)
 	if f.Done {
-		stop, cancel, remove, keep = "stopped", "run cancelled", "removed", "kept"
 		closing = fmt.Sprintf("Mission %s is complete.", f.Name)
 	}
 	if f.OpenTasks > 0 {
@@ -39,8 +37,16 @@ func finishWords(f api.Finish) string {
 	if len(f.Steps) == 0 {
 		return "It has no sessions. " + closing
 	}
+	return stepsTable(f.Steps, f.Done) + closing
+}
+
+func stepsTable(steps []api.FinishStep, done bool) string {
+	stop, cancel, remove, keep := "stop", "cancel its run", "remove", "keep"
+	if done {
+		stop, cancel, remove, keep = "stopped", "run cancelled", "removed", "kept"
+	}
 	rows := [][]string{{"SESSION", "BRANCH", "ACTION"}}
-	for _, step := range f.Steps {
+	for _, step := range steps {
 		var deeds []string
 		if step.Stop {
 			deeds = append(deeds, stop)
@@ -55,5 +61,5 @@ func finishWords(f api.Finish) string {
 		}
 		rows = append(rows, []string{fmt.Sprintf("%s (%d)", step.Name, step.Number), step.Branch, strings.Join(deeds, ", ")})
 	}
-	return table(rows) + closing
+	return table(rows)
 }

@@ -38,6 +38,7 @@ func sessionCommand(a *app) *cobra.Command {
 		stopCommand(a),
 		restartCommand(a),
 		removeCommand(a),
+		pruneCommand(a),
 	)
 	cmd.Long = `A session is one agent, or any program, in its own terminal.
 

@@ -81,17 +81,20 @@ func holdCommand(a *app) *cobra.Command {
 	var minutes float64
 	var release bool
 	cmd := &cobra.Command{
-		Use: "hold [SESSION]", Aliases: []string{"snooze"}, Short: "Snooze a session until its next turn",
-		Example: `  director session hold 3 --minutes 30
+		Use: "hold [SESSION...]", Aliases: []string{"snooze"}, Short: "Snooze a session until its next turn",
+		Long: "Snooze a session until its next turn." + severalHelp,
+		Example: `  director session hold 3 4 --minutes 30
   director session hold 3 --release`,
-		Args: takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
+		Args: cobra.ArbitraryArgs, ValidArgsFunction: a.completingSessions,
 	}
-	cmd.RunE = a.onSession(func(ref api.SessionRef) error {
+	cmd.RunE = a.onSessions(func(refs []string) error {
 		if positive := minutes > 0 && !math.IsInf(minutes, 0); cmd.Flags().Changed("minutes") && !positive {
 			return api.Usage(errors.New("--minutes must be a number above 0"))
 		}
 		snoozed := !release
-		return relay(a, api.ChangeSession, api.SessionChange{Session: ref.Session, Snoozed: &snoozed, SnoozeMinutes: minutes}, snoozeWords)
+		return relayEach(a, api.ChangeSession, refs, func(ref string) api.SessionChange {
+			return api.SessionChange{Session: ref, Snoozed: &snoozed, SnoozeMinutes: minutes}
+		}, snoozeWords)
 	})
 	cmd.Flags().Float64Var(&minutes, "minutes", 0, "end the snooze after this `number` of minutes at the latest")
 	cmd.Flags().BoolVar(&release, "release", false, "end the snooze now")

@@ -14,14 +14,17 @@ import (
 func restartCommand(a *app) *cobra.Command {
 	var fresh, goOn bool
 	cmd := &cobra.Command{
-		Use: "restart [SESSION]", Short: "Launch a session again, and resume its conversation",
+		Use: "restart [SESSION...]", Short: "Launch a session again, and resume its conversation",
 		Long: `Launch a session again in your present environment, and resume its conversation.
 It keeps its id, edges, declaration, mission, mail and queued prompts. A live one is stopped first.
-If the conversation cannot be resumed, nothing happens unless --fresh is given.`,
+If the conversation cannot be resumed, nothing happens unless --fresh is given.` + severalHelp,
 		Example: "  director session restart 4",
-		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
-		RunE: a.onSession(func(ref api.SessionRef) error {
-			return relay(a, api.Restart, api.RestartRequest{Session: ref.Session, Fresh: fresh, Continue: goOn, Env: os.Environ()}, func(s api.Session) string {
+		Args:    cobra.ArbitraryArgs, ValidArgsFunction: a.completingSessions,
+		RunE: a.onSessions(func(refs []string) error {
+			request := func(ref string) api.RestartRequest {
+				return api.RestartRequest{Session: ref, Fresh: fresh, Continue: goOn, Env: os.Environ()}
+			}
+			return relayEach(a, api.Restart, refs, request, func(s api.Session) string {
 				return fmt.Sprintf("Restarted %s. %s.", label(s), s.Explanation) + cutOffWords(s)
 			})
 		}),

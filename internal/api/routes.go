@@ -48,6 +48,9 @@ var (
 	// Succeed answers with the successor, once that has started.
 	Succeed = route[SuccessionRequest, Session]("/v1/session/succeed", Rules{Callers: anySession})
 	Remove  = route[RemoveRequest, RemovedSession]("/v1/session/remove", Rules{Callers: anySession})
+	// End is Stop and Remove for several sessions.
+	End   = route[EndRequest, []Ended]("/v1/session/end", Rules{Callers: anySession})
+	Prune = route[PruneRequest, Pruning]("/v1/session/prune", Rules{Callers: anySession})
 )
 
 // Sessions' terminals.

@@ -1,11 +1,9 @@
 package daemon
 
 import (
-	"cmp"
+	"errors"
 	"slices"
-	"sync"
 
-	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
 )
@@ -26,23 +24,29 @@ func (d *daemon) stopSession(c call, req api.StopRequest) (api.Session, error) {
 			return api.Session{}, err
 		}
 	}
-	reason, state, stopping := text.Clip(text.Line(req.Reason), maxReason), d.ledger.Now(), []*fleet.Session{s}
 	if req.Team && req.Heir == "" {
-		// In one change, after which none of them can get another Worker, or be restarted.
-		state = d.ledger.Record(func(f *fleet.Fleet) { stopping = f.RequestTeamStop(s.ID, c.caller, reason) })
-	}
-	for _, rank := range slices.Backward(state.Ranks(stopping)) {
-		var ending sync.WaitGroup
-		failures := make([]error, len(rank))
-		for i, s := range rank {
-			ending.Go(func() { failures[i] = d.terminals.Stop(c, s, c.caller, reason) })
+		ended, err := d.endSessions(c, api.EndRequest{Sessions: []string{string(s.ID)}, Stop: true, Team: true, Reason: req.Reason})
+		if i := slices.IndexFunc(ended, func(e api.Ended) bool { return e.Error != "" }); i >= 0 {
+			err = errors.New(ended[i].Error)
 		}
-		ending.Wait()
-		if err := cmp.Or(failures...); err != nil {
+		if err != nil {
 			return api.Session{}, err
 		}
+	} else if err := d.terminals.Stop(c, s, c.caller, stopReason(req.Reason)); err != nil {
+		return api.Session{}, err
 	}
 	return d.ledger.Now().SessionView(s.ID), nil
+}
+
+func stopReason(typed string) string { return text.Clip(text.Line(typed), maxReason) }
+
+func (d *daemon) endSessions(c call, req api.EndRequest) ([]api.Ended, error) {
+	req.Reason = stopReason(req.Reason)
+	return d.runs.End(c, c.caller, req)
+}
+
+func (d *daemon) prune(c call, req api.PruneRequest) (api.Pruning, error) {
+	return d.runs.Prune(c, req), nil
 }
 
 func (d *daemon) restartSession(c call, req api.RestartRequest) (api.Session, error) {

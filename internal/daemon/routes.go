@@ -27,6 +27,8 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.Fallout, d.fallout)
 	answer(r, api.Stop, d.stopSession)
 	answer(r, api.Remove, d.removeSession)
+	answer(r, api.End, d.endSessions)
+	answer(r, api.Prune, d.prune)
 	answer(r, api.Buffer, d.buffer)
 	stream(r, api.Screens, d.screens)
 	answer(r, api.FindTerminal, d.findTerminal)

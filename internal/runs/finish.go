@@ -1,17 +1,13 @@
 package runs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"sync"
 	"time"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/text"
-	"director/internal/usage"
 )
 
 // Finish says what finishing a mission would do, or does it. The list is made from a copy of the fleet
@@ -32,66 +28,45 @@ func (r *Runs) Finish(ctx context.Context, caller fleet.SessionID, id fleet.Miss
 		return api.Finish{}, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	if err := r.stopCrew(ctx, state.Crew(id), caller); err != nil {
-		return api.Finish{}, err
-	}
-	// A chore would remove these beside the survey.
-	state = r.ledger.Now()
-	for _, s := range state.Crew(id) {
-		if w := state.Worktrees[s.Worktree]; w != nil && state.Leftover(w) {
-			r.removeReviewCopy(w)
+	crew := state.Crew(id)
+	failures := r.stopMarked(ctx, state.Fleet, crew)
+	for _, s := range crew {
+		if err := failures[s.ID]; err != nil {
+			return api.Finish{}, err
 		}
 	}
+	r.readyForRemoval(crew)
 	// Only now do the worktrees hold still.
 	after = r.ledger.Now().Fleet
 	plan := planFinish(ctx, before, after, id, caller)
 	plan.Done = true
-	for _, i := range removalOrder(after, plan.Steps) {
-		step := &plan.Steps[i]
-		if err := r.clearAway(step.Session); err != nil {
-			step.Remove, step.Reason = false, text.Line(err.Error())
-		}
-	}
+	removeSteps(after, plan.Steps, r.clearAway)
 	return plan, nil
 }
 
-// stopCrew returns once what the sessions have spent is counted too, as a removed one has no meter.
-func (r *Runs) stopCrew(ctx context.Context, crew []*fleet.Session, caller fleet.SessionID) error {
-	var ending sync.WaitGroup
-	failures, ids := make([]error, len(crew)), make([]fleet.SessionID, len(crew))
-	for i, s := range crew {
-		if ids[i] = s.ID; s.Stopping {
-			ending.Go(func() { failures[i] = r.terminals.Stop(ctx, s, caller, s.StopReason) })
-		}
-	}
-	ending.Wait()
-	r.terminals.Meters.CatchUp(usage.Timeout, ids...)
-	return cmp.Or(failures...)
-}
-
-// removalOrder is the steps that remove, each before the one whose branch is its base. A base would otherwise stay.
-func removalOrder(f *fleet.Fleet, steps []api.FinishStep) (order []int) {
-	depths := map[int]int{}
+// removeSteps carries out the steps that remove. One that fails becomes a step that keeps.
+func removeSteps(f *fleet.Fleet, steps []api.FinishStep, remove func(fleet.SessionID) error) {
+	var going []*fleet.Session
+	byID := map[fleet.SessionID]*api.FinishStep{}
 	for i, step := range steps {
 		if step.Remove {
-			order, depths[i] = append(order, i), len(basesOf(f, f.Worktrees[f.Sessions[step.Session].Worktree]))
+			going, byID[step.Session] = append(going, f.Sessions[step.Session]), &steps[i]
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return depths[b] - depths[a] })
-	return order
+	for _, s := range inRemovalOrder(f, going) {
+		if err := remove(s.ID); err != nil {
+			byID[s.ID].Remove, byID[s.ID].Reason = false, text.Line(fmt.Sprintf("it could not be removed (%v)", err))
+		}
+	}
 }
 
 // clearAway removes an ended session, and a run that has nothing left to land.
 func (r *Runs) clearAway(id fleet.SessionID) error {
-	s := r.ledger.Record(func(f *fleet.Fleet) {
+	r.ledger.Record(func(f *fleet.Fleet) {
 		if s := f.Sessions[id]; s != nil && f.OpenReview(s) != nil {
 			_ = f.CancelRun(s.Run, "", time.Now()) // If it stays, so does the worktree.
 		}
-	}).Sessions[id]
-	if s == nil {
-		return nil
-	} else if _, err := r.RemoveSession(s, api.RemoveRequest{}); err != nil && r.ledger.Now().Sessions[id] != nil {
-		return fmt.Errorf("it could not be removed (%w)", err)
-	}
-	return nil
+	})
+	_, err := r.removeIfThere(id, api.RemoveRequest{})
+	return err
 }
