@@ -27,7 +27,7 @@ func (f *Fleet) Outlook(r *Run) string {
 		if r.Trouble != "" {
 			return fmt.Sprintf("%s is approved, but did not land (%s)", last.Commit.Short(), r.Trouble)
 		} else if w := f.Worktrees[r.Worktree]; w != nil && w.Target() == "" {
-			return fmt.Sprintf("%s is approved, and as %s is no local branch, `director workflow cancel %s` closes the run", last.Commit.Short(), r.Target, r.ID)
+			return fmt.Sprintf("%s is approved, but %s is no local branch: `director workflow cancel %s` closes the run", last.Commit.Short(), r.Target, r.ID)
 		}
 		return fmt.Sprintf("%s is approved, and `director workflow land %s` merges it into %s", last.Commit.Short(), r.ID, r.Target)
 	case Landing:

@@ -58,9 +58,9 @@ func (f *Fleet) BeginSuccession(id, caller SessionID, agent AgentName, now time.
 	case was.Stopping:
 		return fmt.Errorf("session %s is being stopped: wait for that", was)
 	case was.Service:
-		return fmt.Errorf("session %s is a service, and has no work to hand over: restart it instead", was)
+		return fmt.Errorf("session %s is a service, and has no work for a successor: restart it instead", was)
 	case f.Spent(was):
-		return fmt.Errorf("the review of session %s is over, so it has no work to hand over", was)
+		return fmt.Errorf("the review of session %s is over, so it has no work for a successor", was)
 	}
 	s := edit(f.Sessions, id)
 	s.Succession = Succession{Leaving: true, Own: caller == id}

@@ -154,7 +154,7 @@ func (d *diffPage) send(closing string) tea.Cmd {
 	}, func() tea.Cmd {
 		d.notes.sending = false
 		if err != nil {
-			d.status.fail(fmt.Errorf("the comments are kept, as they could not be sent: %w", withoutAdvice(err)))
+			d.status.fail(fmt.Errorf("the comments are kept, as they could not be sent: %w", err))
 			if closing != "" && d.dialogs.Has(d) {
 				d.dialogs.Reopen(origin)
 			}

@@ -18,7 +18,7 @@ func (f *flows) offerFinish(m *mission) tea.Cmd {
 		say(p, len(cancelled) > 0, f.Warning, "It cancels the review of %s.", joinNames(cancelled))
 		say(p, len(removed) > 0, f.Muted, "It removes %s, with any worktree.", joinNames(removed))
 		for _, step := range plan.Steps {
-			say(p, !step.Remove, f.Warning, "It keeps %s: %s.", step.Name, step.Reason)
+			say(p, !step.Remove, f.Warning, "It keeps %s: %s.", step.Name, offering(step.Reason, nil))
 		}
 		p.Add(ui.Choice{Key: "y", Label: "Finish it", Pick: func() tea.Cmd { return f.finish(m) }})
 		p.Add(ui.Choice{Key: "l", Label: "Read the whole list", Pick: func() tea.Cmd { return f.readAbove(p, "Finishing "+m.Name, p.Notes...) }})

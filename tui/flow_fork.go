@@ -33,7 +33,7 @@ func (f *flows) fork(s *session) tea.Cmd {
 		var started api.Session
 		return f.requests.start("Forking "+s.Name, func(ctx context.Context) (err error) {
 			started, err = api.Fork.Call(ctx, s.host.Client, api.ForkRequest{Session: string(s.ID), SpawnRequest: spawn})
-			return withoutAdvice(err)
+			return err
 		}, func() tea.Cmd { return f.showStarted(started) })
 	})
 	f.open(form)
@@ -87,7 +87,7 @@ func (f *flows) importConversation(form *ui.Form, h *host, request api.ImportReq
 			p.Notes = []ui.Span{f.Warning.Span(refusalText(err)), f.Muted.Span("A fork remembers all of it, and leaves it untouched.")}
 			f.open(p)
 		default:
-			f.status.fail(withoutAdvice(err))
+			f.status.fail(err)
 		}
 		f.dialogs.Reopen(form)
 		return nil

@@ -3,12 +3,10 @@ package tui
 import (
 	"context"
 	"errors"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/internal/api"
-	"director/internal/text"
 	"director/tui/internal/ui"
 )
 
@@ -46,8 +44,7 @@ func (f *flows) relaunch(s *session, request api.RestartRequest) tea.Cmd {
 			return nil
 		}
 		p := f.NewMenu("Restart "+s.Name+" afresh?", cancelChoice, f.afreshChoice(s))
-		cause, _, _ := strings.Cut(refusal.Message, ": `")
-		p.Notes = []ui.Span{f.Warning.Span(capitalize(text.Line(cause)) + ".")}
+		p.Notes = []ui.Span{f.Warning.Span(refusalText(refusal))}
 		return f.open(p)
 	})
 }

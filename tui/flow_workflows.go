@@ -39,7 +39,7 @@ func (f *flows) listRuns() tea.Cmd {
 func (f *flows) openRun(r *run) tea.Cmd {
 	id, h, seen := string(r.ID), r.host, string(r.Commit)
 	p := f.NewMenu(r.Name + " · " + string(r.Workflow))
-	p.Notes = []ui.Span{f.Text.Span(r.Outlook), f.Muted.Span(text.Clip(r.Task, 200))}
+	p.Notes = []ui.Span{f.Text.Span(offering(r.Outlook, nil)), f.Muted.Span(text.Clip(r.Task, 200))}
 	if n := len(r.Rounds); n > 0 && r.Rounds[n-1].Notes != "" {
 		p.Notes = append(p.Notes, f.Muted.Span("Review: "+r.Rounds[n-1].Notes))
 	}

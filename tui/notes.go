@@ -29,7 +29,11 @@ type notes struct {
 func (n *notes) lines(width, maxLines int) []ui.Line {
 	var lines []ui.Line
 	add := func(s ui.Span) { lines = append(lines, ui.Excerpt(s, width, maxLines-len(lines))...) }
-	add(n.status.span(n.Theme))
+	keys := n.Keys
+	if n.dialogs.Top() != nil {
+		keys = nil
+	}
+	add(n.status.span(n.Theme, keys))
 	add(n.Muted.Span(n.requests.progress()))
 	add(n.Warning.Span(n.hosts.primary().linkWarning()))
 	for _, warning := range n.warnings() {
@@ -50,7 +54,7 @@ func (n *notes) warnings() []string {
 	}
 	for _, h := range n.hosts.all {
 		for _, warning := range h.snapshot.Warnings {
-			add(strings.TrimSpace(h.suffix() + " " + warning))
+			add(strings.TrimSpace(h.suffix() + " " + offering(warning, nil)))
 		}
 	}
 	// While a run's author is live, the author's row shows that the run needs the person.

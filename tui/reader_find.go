@@ -99,7 +99,7 @@ func (r *reader) startFinding() tea.Cmd {
 		f.reached = m.Position
 	}, func(err error) {
 		if f.done = true; err != nil {
-			r.status.fail(fmt.Errorf("not all of the conversation was searched: %w", withoutAdvice(err)))
+			r.status.fail(fmt.Errorf("not all of the conversation was searched: %w", err))
 		}
 	})
 }

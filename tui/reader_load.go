@@ -106,7 +106,7 @@ func (r *reader) ref() api.TranscriptRef {
 
 func (r *reader) fail(refusal error) tea.Cmd {
 	if r.problem, r.seek = refusal, nil; len(r.view.blocks) > 0 {
-		r.status.fail(withoutAdvice(refusal))
+		r.status.fail(refusal)
 	}
 	return nil
 }

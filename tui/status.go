@@ -14,9 +14,9 @@ func (s *status) fail(err error) { s.message, s.failed = err.Error(), true }
 
 func (s *status) clear() { s.message = "" }
 
-func (s *status) span(t *ui.Theme) ui.Span {
+func (s *status) span(t *ui.Theme, keys ui.Keys) ui.Span {
 	if s.failed {
-		return t.Warning.Span(s.message)
+		return t.Warning.Span(offering(s.message, keys))
 	}
-	return t.Text.Span(s.message)
+	return t.Text.Span(offering(s.message, keys))
 }

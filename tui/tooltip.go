@@ -84,7 +84,7 @@ func (t *tooltip) draw(rd renderer, keys ui.Keys, a areas, o *outline, view list
 	lines := slices.Concat(
 		ui.Wrap(theme.Text.Span(capitalize(strings.TrimPrefix(s.Explanation, s.Role.Title()+": "))+"."), width-4),
 		[]ui.Line{{style.mark(), style.Span(" " + style.legend)}},
-		ui.Wrap(theme.Muted.Span(s.AttentionReason), width-4),
+		ui.Wrap(theme.Muted.Span(offering(s.AttentionReason, keys)), width-4),
 	)
 	if s.Attention == fleet.AttentionPaused && !s.ResumesAt.IsZero() {
 		lines = append(lines, ui.Wrap(theme.Muted.Span("It is "+ownWords(s, rd.now).String()+"."), width-4)...)

@@ -1,15 +1,11 @@
 package tui
 
 import (
-	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
-
-	"director/internal/text"
 )
 
 // clockTime is a time in the zone of now, with its day if that is not today.
@@ -60,18 +56,3 @@ func joinNames(names []string) string {
 	}
 	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
-
-// advice is the clause in which a refusal turns to the command line, and all after it.
-var advice = regexp.MustCompile("(; to [^.:;]*|[.:,] [^.:,]*)(`director |--fork).*")
-
-// withoutAdvice leaves out the commands and flags that a refusal names, since the dashboard has keys for them.
-// It has none for trusting a repository's settings.
-func withoutAdvice(err error) error {
-	if err == nil || strings.Contains(err.Error(), "`director worktree trust") {
-		return err
-	}
-	return errors.New(advice.ReplaceAllString(text.Line(err.Error()), ""))
-}
-
-// refusalText is a refusal as a sentence.
-func refusalText(err error) string { return capitalize(withoutAdvice(err).Error()) + "." }

@@ -11,7 +11,7 @@ import (
 
 func landingCommand(a *app) *cobra.Command {
 	cmd := group("landing", "See the queue of work that is to land, and cancel a landing",
-		listLandingsCommand(a), planLandingCommand(a), cancelLandingCommand(a))
+		listLandingsCommand(a), cancelLandingCommand(a))
 	cmd.Long = "`director session land`, `team land` and `workflow land` put work in its repository's queue."
 	return cmd
 }
@@ -32,15 +32,6 @@ func listLandingsCommand(a *app) *cobra.Command {
 				return table(rows)
 			})
 		}),
-	}
-}
-
-func planLandingCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "plan [SESSION]", Short: "Say what landing a session's work would do, and change nothing",
-		Example: "  director landing plan 4",
-		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
-		RunE: a.onSession(func(ref api.SessionRef) error { return relay(a, api.PlanLanding, ref, planWords) }),
 	}
 }
 

@@ -20,7 +20,7 @@ func sendCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "send SESSION|all TEXT|-", Short: "Put a message in a session's inbox",
 		Long: `Put a message in a session's inbox. An agent is woken for it once it is at its prompt.
-"all" is the live direct reports of the session that runs the command.`,
+"all" is every live session that answers directly to the one that runs the command.`,
 		Example: `  director message send all "The schema has changed: pull first"`,
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.run(func(args []string) error {

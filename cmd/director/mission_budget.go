@@ -12,7 +12,7 @@ func missionBudgetCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "budget MISSION DOLLARS|none", Short: "Limit what a mission may spend",
 		Long: `Limit what a mission may spend, counting what it has spent already. Only the person may.
-At 80% its lead is told. Once it is spent, its Workers are paused and agents can spawn no more. Raising it lets all that was held go on.`,
+At 80% its lead is told. Once it is spent, its Workers are paused and agents can spawn no more. Raising it lets all that was paused go on.`,
 		Example: `  director mission budget billing 25
   director mission budget billing none`,
 		Args: takes(2, 2), ValidArgsFunction: a.completing(missionChoices),

@@ -15,7 +15,7 @@ func standing(s api.Session) string { return fmt.Sprintf("%s is now %s.", label(
 
 func roleCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "role [SESSION] ROLE|none", Short: "Declare a session's role, whatever its wiring",
+		Use: "role [SESSION] ROLE|none", Short: "Declare a session's role, whoever it answers to",
 		Long: `Declare a session an architect, manager, worker or standalone, until "none" is declared.
 With no declaration, the role follows from who supervises whom.`,
 		Example: `  director session role 1 architect
@@ -66,8 +66,8 @@ func supervisorCommand(a *app) *cobra.Command {
 
 func handoverCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "handover SESSION HEIR|none", Short: "Put all of a session's direct reports under another",
-		Long: `Put all of a session's direct reports under its heir, with the mail about them that it had not read.
+		Use: "handover SESSION HEIR|none", Short: "Hand a session's team over to another",
+		Long: `Put all who answer directly to a session under its heir, with the mail about them that it had not read.
 An heir from within the team takes the session's own place. SESSION may have ended.`,
 		Example: "  director session handover design triage",
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices, sessionChoices),

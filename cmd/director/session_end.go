@@ -37,7 +37,7 @@ With --remove, one whose worktree has unmerged work is stopped and kept, and an 
 	}
 	cmd.Flags().StringVar(&req.Reason, "reason", "", "`text` to show on the row")
 	cmd.Flags().BoolVar(&req.Team, "team", false, "stop all who answer to it too")
-	cmd.Flags().StringVar(&req.Heir, "hand-to", "", "first put its direct reports under this `session`")
+	cmd.Flags().StringVar(&req.Heir, "hand-to", "", "first hand its team over to this `session`")
 	cmd.Flags().BoolVar(&remove, "remove", false, "then remove it, with its worktree if that is clean and merged")
 	cmd.MarkFlagsMutuallyExclusive("team", "hand-to")
 	a.completeFlag(cmd, "hand-to", sessionChoices)

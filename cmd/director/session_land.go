@@ -15,6 +15,7 @@ import (
 
 func landWorkCommand(a *app) *cobra.Command {
 	var req api.LandWorkRequest
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use: "land SESSION...", Short: "Merge each session's commits into its base, once they pass the check",
 		Long: `Merge each session's commits into its base, in turn, once they pass worktrees.check. Nothing is pushed.
@@ -28,6 +29,11 @@ The landings go on if this command is interrupted: see ` + "`director landing`."
 		if cmd.Flags().Changed("commit") && req.Message == "" {
 			return api.Usage(errors.New("--commit needs a message"))
 		}
+		if dryRun && len(args) > 1 {
+			return api.Usage(errors.New("--dry-run takes one session, since each landing changes the base for the next"))
+		} else if dryRun {
+			return relay(a, api.PlanLanding, api.SessionRef{Session: args[0]}, planWords)
+		}
 		req.Sessions, req.Env = args, os.Environ()
 		landings, err := ask(a, api.LandWork, req)
 		if err != nil {
@@ -38,6 +44,7 @@ The landings go on if this command is interrupted: see ` + "`director landing`."
 	cmd.Flags().BoolVar(&req.Squash, "squash", false, "land each session's work as one commit")
 	cmd.Flags().BoolVar(&req.Remove, "remove", false, "stop and remove each session that has landed, with its worktree")
 	cmd.Flags().StringVar(&req.Message, "commit", "", "first commit any uncommitted work, with this `message`")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what landing one session's work would do, and change nothing")
 	return cmd
 }
 

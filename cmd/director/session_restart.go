@@ -14,9 +14,9 @@ import (
 func restartCommand(a *app) *cobra.Command {
 	var fresh, goOn bool
 	cmd := &cobra.Command{
-		Use: "restart [SESSION...]", Short: "Launch a session again, and resume its conversation",
-		Long: `Launch a session again in your present environment, and resume its conversation.
-It keeps its id, edges, declaration, mission, mail and queued prompts. A live one is stopped first.
+		Use: "restart [SESSION...]", Short: "Start a session again, and resume its conversation",
+		Long: `Start a session again in your present environment, and resume its conversation.
+It keeps its id, Supervisor, team, role, mission, mail and queued prompts. A live one is stopped first.
 If the conversation cannot be resumed, nothing happens unless --fresh is given.` + severalHelp,
 		Example: "  director session restart 4",
 		Args:    cobra.ArbitraryArgs, ValidArgsFunction: a.completingSessions,

@@ -12,7 +12,7 @@ import (
 func reviewCommand(a *app) *cobra.Command {
 	var req api.ReviewRequest
 	cmd := &cobra.Command{
-		Use: "review [SESSION]", Short: "Put the work in a session's worktree before a Reviewer",
+		Use: "review [SESSION]", Short: "Put the work in a session's worktree up for review",
 		Long: `Put the last commit in a session's worktree before a Reviewer. The session becomes the author of a reviewed run,
 and keeps its Supervisor, role and mission. Uncommitted work is refused. The workflow commands act on the run.`,
 		Example: "  director session review rounding --reviewer codex",

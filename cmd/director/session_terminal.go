@@ -20,7 +20,7 @@ import (
 
 func attachCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "attach [SESSION]", Short: "Work in a session, until ctrl+] or F12 (keys.come_back)",
+		Use: "attach [SESSION]", Short: "Open a session, and work in it until ctrl+] or F12 (keys.come_back)",
 		Example: "  director session attach 4",
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {

@@ -187,7 +187,7 @@ func TestACancelledCheckEndsAndOneThatIsOvertakenRunsAgain(t *testing.T) {
 	check := awaitProcess(f, "check.pid")
 	awaitLanding(f, 0, fleet.LandingChecking)
 	awaitLanding(f, 2, fleet.LandingQueued)
-	equal(t, sandbox.JSON[api.LandingPlan](f, "landing", "plan", "c").Queued, 2)
+	equal(t, sandbox.JSON[api.LandingPlan](f, "session", "land", "c", "--dry-run").Queued, 2)
 	f.Refused("neither ended nor been cancelled", "worktree", "remove", "a", "--force")
 	must(t, os.Remove(filepath.Join(f.Dir, "reached")))
 	f.Run("landing", "cancel", "b")

@@ -24,7 +24,7 @@ var errRemoved = errors.New("the worktree has been removed")
 func (f *Forge) Open(ctx context.Context, state *fleet.Fleet, s *fleet.Session, firstPrompt string, wish api.PullWish) (api.PullResult, error) {
 	w := state.Worktrees[s.Worktree]
 	if w == nil || w.Branch == "" {
-		return api.PullResult{}, fmt.Errorf("session %s has no branch in a worktree of Director's: start one with `session spawn --worktree`", s)
+		return api.PullResult{}, fmt.Errorf("session %s has no branch in a worktree of Director's: start one with `director session spawn --worktree`", s)
 	}
 	env := orOwn(wish.Env)
 	git := worktree.Git{Env: env}

@@ -29,7 +29,7 @@ func (l *Library) ToImport(req api.ImportRequest) (program fleet.Program, title 
 	about := c.Summary()
 	program = fleet.Program{Agent: c.Profile.Name, Dir: cmp.Or(req.Dir, about.Dir), Conversation: c.ID(), Folders: c.Folders}
 	if about.Title == "" {
-		return program, "", fmt.Errorf("the conversation %s has had no prompt, or is a sub-agent's", c.ID())
+		return program, "", fmt.Errorf("the conversation %s has had no prompt, or is that of an agent's own subagent", c.ID())
 	} else if _, err := os.Stat(about.Dir); err != nil && req.Dir == "" {
 		return program, "", fmt.Errorf("its folder %q is gone: --fork --dir DIR continues a copy in another", about.Dir)
 	}

@@ -37,7 +37,7 @@ func TestEachKindHasItsWords(t *testing.T) {
 		{"lead needs you", "Its Worker api wants a permission: SECRET"}:          {Sessions: []api.Session{lead}, Causes: []api.Session{worker, crash}},
 		{"lead needs you", "Its Worker ui has an approved run for you to land."}: {Sessions: []api.Session{lead}, Causes: []api.Session{author}},
 
-		{"A usage limit holds until " + reset.Format("15:04"), "It has paused docs. All that it holds will go on after the reset."}: alertOf(paused),
+		{"A usage limit lasts until " + reset.Format("15:04"), "It has paused docs. The work goes on after the reset."}: alertOf(paused),
 	} {
 		if got := About(alert); got != want {
 			t.Errorf("got %q, want %q", got, want)

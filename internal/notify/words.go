@@ -198,9 +198,9 @@ func aboutPauses(pauses []Call, now time.Time) Message {
 		until = end.Local().Format("Mon 2 Jan 15:04")
 	}
 	if !slices.ContainsFunc(pauses, func(c Call) bool { return c.Row.PausedBy != fleet.ByReserve }) {
-		return Message{"The reserve holds Workers until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". The rest of the allowance is kept for the others."}
+		return Message{"The reserve pauses Workers until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". The rest of the allowance is kept for the others."}
 	}
-	return Message{"A usage limit holds until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". All that it holds will go on after the reset."}
+	return Message{"A usage limit lasts until " + until, "It has paused " + strings.Join(rowNames(pauses), ", ") + ". The work goes on after the reset."}
 }
 
 func aboutBudget(m api.Mission, held []api.Session) Message {

@@ -26,7 +26,7 @@ func (m *Successions) plan(old *fleet.Session, req api.SuccessionRequest) (api.S
 	}
 	for _, p := range m.ledger.Now().Queued(old.ID) {
 		if err := profile.CheckTyped(p.Text); err != nil {
-			return spawn, fmt.Errorf("a queued prompt cannot be handed over: %w", err)
+			return spawn, fmt.Errorf("a queued prompt cannot go to the successor: %w", err)
 		}
 	}
 	return spawn, nil

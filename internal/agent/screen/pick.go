@@ -36,5 +36,5 @@ func (r Reading) Pick(choice string) (option Option, typed bool, err error) {
 	for _, o := range options {
 		labels = append(labels, fmt.Sprintf("%d (%s)", o.Number, o.Label))
 	}
-	return option, false, fmt.Errorf("%q is not just one of the options, which are: %s", choice, cmp.Or(strings.Join(labels, ", "), "none, so attach to the session"))
+	return option, false, fmt.Errorf("%q is not just one of the options, which are: %s", choice, cmp.Or(strings.Join(labels, ", "), "none, so open the session"))
 }

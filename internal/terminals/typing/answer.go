@@ -86,7 +86,7 @@ func (t *Typist) choose(ctx context.Context, s view, choice string, ownWords boo
 		return err
 	}
 	if len(option.Keys) == 0 {
-		return fmt.Errorf("the screen of session %s does not show how to choose that: attach to it", s.Session)
+		return fmt.Errorf("the screen of session %s does not show how to choose that: answer it there, with `director session attach %d`", s.Session, s.Number)
 	}
 	moves, last := option.Keys[:len(option.Keys)-1], option.Keys[len(option.Keys)-1]
 	for _, move := range moves {
@@ -148,7 +148,7 @@ func (t *Typist) typeAnswer(ctx context.Context, asked view, answer string) erro
 			return err
 		}
 		if asked.hasBox && !t.await(ctx, dialogTimeout, func(now view) bool { return now.gained(answer, asked) }) {
-			return fmt.Errorf("the dialog of session %s does not show the answer, so it was not submitted: attach to it", asked.Session)
+			return fmt.Errorf("the dialog of session %s does not show the answer, so it was not submitted: answer it there, with `director session attach %d`", asked.Session, asked.Number)
 		}
 		async.Sleep(ctx, pasteDelay)
 	}

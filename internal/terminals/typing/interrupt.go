@@ -44,7 +44,7 @@ func (t *Typist) Interrupt(ctx context.Context) error {
 		}
 	}
 	if !t.await(ctx, interruptTimeout, over) && t.Process.Alive() {
-		return fmt.Errorf("session %s was sent the interrupt, and its turn goes on: attach to it, or stop it", before.Session)
+		return fmt.Errorf("session %s was sent the interrupt, and its turn goes on: stop it, or open it with `director session attach %d`", before.Session, before.Number)
 	}
 	// An agent that had not begun to answer puts the prompt back in its box, where it would hold up
 	// the next. With a person at the terminal, what is there may be theirs.
