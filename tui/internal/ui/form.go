@@ -90,6 +90,9 @@ func (f *Form) restoreText() bool {
 	return true
 }
 
+// Focus goes to a field.
+func (f *Form) Focus(c Control) { f.focused = c }
+
 // TakesText implements TextTaker.
 func (f *Form) TakesText() bool { return true }
 
@@ -139,7 +142,7 @@ func (f *Form) Layout(area grid.Grid) {
 	f.panel = placePanel(area, formWidth, len(f.noteLines)+total)
 	g := f.panel.inside.Below(len(f.noteLines))
 	f.firstRow = ScrollTo(f.firstRow, tops[focus], min(tops[focus+1], tops[focus]+g.Height())-1, g.Height(), total)
-	labelWidth := min(maxLabelWidth, g.Width()*2/7)
+	labelWidth := min(maxLabelWidth, max(g.Width()*2/7, min(g.Width()/3, len("Worktree "))))
 	f.placed = make([]placedField, len(fields))
 	for i, field := range fields {
 		part := g.Part(0, tops[i]-f.firstRow, g.Width()-1, min(tops[i+1]-tops[i], g.Height()))

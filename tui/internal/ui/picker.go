@@ -21,6 +21,16 @@ type Choice struct {
 	WhyNot string
 	// Pick is nil for a choice that only closes the picker.
 	Pick func() tea.Cmd
+	// Shortcuts work while it is selected. ID then keeps it selected, wherever it moves among live choices.
+	Shortcuts []Shortcut
+	ID        string
+}
+
+// Shortcut is something else than picking that can be done to a choice.
+type Shortcut struct {
+	Action ActionName
+	Label  string
+	Run    func() tea.Cmd
 }
 
 // Checkbox is a switch above a picker's choices.
@@ -51,6 +61,8 @@ type Picker struct {
 	query *LineInput
 	// clearedQuery is the text that the last pick removed from the query.
 	clearedQuery string
+	// followed is the ID of the choice that the cursor stays on until the next key, or empty.
+	followed string
 
 	placed pickerLayout
 }
@@ -93,6 +105,13 @@ func (p *Picker) TakesText() bool { return !p.isMenu() }
 
 // Press implements Dialog.
 func (p *Picker) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
+	selected := p.selected()
+	if i := slices.IndexFunc(selected.Shortcuts, func(s Shortcut) bool { return p.keys.Is(msg, s.Action) }); i >= 0 {
+		p.followed, p.clearedQuery = selected.ID, ""
+		p.query.setValue("")
+		return selected.Shortcuts[i].Run(), false
+	}
+	p.followed = ""
 	switch i := p.IndexOfKey(msg); {
 	case i >= 0:
 		return p.pick(i)
@@ -109,6 +128,14 @@ func (p *Picker) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 		p.Cursor = 0
 	}
 	return nil, false
+}
+
+// selected is the zero choice if there is none.
+func (p *Picker) selected() Choice {
+	if matches := p.matches(); p.Cursor >= 0 && p.Cursor < len(matches) {
+		return matches[p.Cursor]
+	}
+	return Choice{}
 }
 
 // IndexOfKey returns the index of the choice that a key picks at once, or -1.
@@ -149,6 +176,7 @@ func (p *Picker) handleMouse(mouse Mouse) (tea.Cmd, bool) {
 		return p.pick(i)
 	}
 	if mouse.Wheel != 0 {
+		p.followed = ""
 		p.move(mouse.Wheel)
 	}
 	return nil, false
@@ -159,6 +187,9 @@ func (p *Picker) Hints() []Hint {
 	hints := []Hint{p.keys.Hint(Confirm, "choose")}
 	if p.Checkbox != nil {
 		hints = append(hints, p.keys.Hint(NextField, p.Checkbox.Label))
+	}
+	for _, s := range p.selected().Shortcuts {
+		hints = append(hints, p.keys.Hint(s.Action, s.Label))
 	}
 	if p.LiveChoices != nil {
 		return append(hints, p.keys.Hint(Cancel, "close"))

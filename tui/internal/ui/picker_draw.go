@@ -35,6 +35,9 @@ type placedChoice struct {
 // Layout implements Dialog. It scrolls to the selected choice.
 func (p *Picker) Layout(area grid.Grid) {
 	l, matches, width := &p.placed, p.matches(), panelTextWidth(area, dialogWidth)
+	if i := slices.IndexFunc(matches, func(c Choice) bool { return c.ID == p.followed }); i >= 0 && p.followed != "" {
+		p.Cursor = i
+	}
 	p.Cursor = min(p.Cursor, max(len(matches)-1, 0))
 	l.choices = make([]placedChoice, len(matches))
 	tops := make([]int, len(matches)+1)
