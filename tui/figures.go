@@ -33,7 +33,7 @@ type figureColumns struct {
 // measureFigures looks at every session, so that the columns stay where they are as the list scrolls.
 func measureFigures(sessions []*session) (c figureColumns) {
 	c.repository = columnWidth(sessions, maxLabelWidth, func(s *session) string { return s.repositoryName })
-	c.agent = columnWidth(sessions, maxLabelWidth, (*session).kind)
+	c.agent = columnWidth(sessions, maxLabelWidth, (*session).rowKind)
 	c.model = columnWidth(sessions, maxModelWidth, (*session).shortModel)
 	for _, s := range sessions {
 		c.longestName = max(c.longestName, utf8.RuneCountInString(s.Name))
@@ -114,8 +114,8 @@ func (c figureColumns) draw(t *ui.Theme, g grid.Grid, s *session) grid.Grid {
 	ui.WriteRight(column(c.cost), costInk.Span(roughCostText(s.Usage.Usage())))
 	ui.WriteRight(column(c.context), s.contextSpan(t))
 	ui.Write(column(c.model), t.Faint.Span(s.shortModel()))
-	ui.Write(column(c.agent), t.Faint.Span(s.kind()))
-	ui.Write(column(c.repository), t.Muted.Span(s.repositoryName))
+	ui.Write(column(c.agent), t.Faint.Span(s.rowKind()))
+	ui.Write(column(c.repository), t.Faint.Span(s.repositoryName))
 	return g
 }
 
@@ -134,6 +134,14 @@ func (s *session) kind() string {
 		return "service"
 	}
 	return string(s.Agent)
+}
+
+// rowKind is empty for a plain command, as that word tells no row from another.
+func (s *session) rowKind() string {
+	if s.Agent == "command" {
+		return ""
+	}
+	return s.kind()
 }
 
 // model is the one that answered last, or else the one that was asked for.

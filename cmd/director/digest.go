@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -38,11 +39,16 @@ or else in the last 24 hours.`,
 }
 
 func digestWords(d api.Digest) string {
-	const nameWidth = 30
+	const nameWidth = 40
+	var all []string
+	for _, news := range slices.Concat(d.NeedsYou, d.CutOff, d.Done, d.Paused) {
+		all = append(all, news.Name)
+	}
+	names := text.NewNames(all)
 	var rows [][]string
 	add := func(heading string, all []api.News, words func(api.News) string) {
 		for _, news := range all {
-			rows, heading = append(rows, []string{heading, text.Clip(news.Name, nameWidth), words(news)}), ""
+			rows, heading = append(rows, []string{heading, names.Shorten(news.Name, nameWidth), words(news)}), ""
 		}
 	}
 	plain := func(news api.News) string { return news.Text }

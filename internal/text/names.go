@@ -55,6 +55,11 @@ func (n Names) shortenFrom(name string, from, width int) string {
 	if from+len(head) == start {
 		return cut(rest, width)
 	}
+	// A part of a word is kept only where it tells the name from another.
+	if end := strings.LastIndexAny(name[from:from+len(head)+1], wordBreaks); end > 0 &&
+		len(n.beginning(name[:from+end])) == len(n.beginning(name[:from+len(head)])) {
+		head = name[from : from+end]
+	}
 	head = strings.TrimRight(head, wordBreaks+"…") + "…"
 	return head + alike.shortenFrom(name, start, width-ansi.StringWidth(head))
 }

@@ -26,7 +26,7 @@ func TestShortenedNamesStillDiffer(t *testing.T) {
 			seen[short] = name
 		}
 	}
-	for name, want := range map[string]string{all[0]: "migrate-l…frontend", all[1]: "migrate-le…backend", all[10]: "Write the release…"} {
+	for name, want := range map[string]string{all[0]: "migrate…frontend", all[1]: "migrate…backend", all[10]: "Write the release…"} {
 		if got := names.Shorten(name, 18); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
+	"director/internal/text"
 	"director/internal/text/grid"
 )
 
@@ -106,12 +106,14 @@ func (l *Links) startsHeading(i int) bool {
 
 func (l *Links) tableRows(width int) []linkRow {
 	headings, names := 0, 0
+	var all []string
 	for _, link := range l.Links {
+		all = append(all, link.Name)
 		headings, names = max(headings, link.Heading.Width()), max(names, min(Span{Text: link.Name}.Width(), width/4))
 	}
-	rows := make([]linkRow, len(l.Links))
+	rows, known := make([]linkRow, len(l.Links)), text.NewNames(all)
 	for i, link := range l.Links {
-		heading, name := link.Heading, l.theme.Text.Bold().Span(ansi.Truncate(link.Name, names, "…"))
+		heading, name := link.Heading, l.theme.Text.Bold().Span(known.Shorten(link.Name, names))
 		if !l.startsHeading(i) {
 			heading = Span{}
 		}
