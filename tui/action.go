@@ -22,6 +22,8 @@ type action struct {
 	whyNot func(*model) string
 	// leadsToTyping means that the person may type on without looking whether the action was taken.
 	leadsToTyping bool
+	// onMarks, if set, takes the place of whyNot, the label and run while any session is marked.
+	onMarks *batchAction
 	// run is what it does on the rail, and inReader and inDiff what it does there. All are nil for the keys that
 	// tmux or a dialog reads for itself.
 	run      handler
@@ -58,17 +60,25 @@ func (a *action) scope() (where scope) {
 
 // refusal says why the action cannot be taken now. It is empty if it can.
 func (a *action) refusal(m *model) string {
-	if a.whyNot == nil {
+	switch onMarks := a.actsOnMarks(m); {
+	case onMarks && len(a.onMarks.batch(m.outline).sessions) == 0:
+		return a.onMarks.whyNone
+	case onMarks, a.whyNot == nil:
 		return ""
+	default:
+		return a.whyNot(m)
 	}
-	return a.whyNot(m)
 }
+
+func (a *action) actsOnMarks(m *model) bool { return a.onMarks != nil && len(m.outline.marked()) > 0 }
 
 // footerLabel is empty if the footer should not offer the action now.
 func (a *action) footerLabel(m *model) string {
 	switch {
 	case a.refusal(m) != "":
 		return ""
+	case a.actsOnMarks(m):
+		return a.onMarks.footerLabel(m.outline)
 	case a.labelNow != nil:
 		return a.labelNow(m)
 	default:

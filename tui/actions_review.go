@@ -35,7 +35,7 @@ func reviewActions() []*action {
 			labelNow: labelIf("diff", func(s *session) bool { return s.FilesChanged != 0 }),
 		},
 		onWork(needsWorktree, (*flows).offerLanding, action{
-			name: land, keys: []string{"L"}, help: "Land the work on its base",
+			name: land, keys: []string{"L"}, onMarks: landMarked, help: "Land the work on its base",
 			labelNow: labelIf("land", func(s *session) bool {
 				if s.run != nil {
 					return s.run.State == fleet.Approved

@@ -117,7 +117,7 @@ func (c card) draw(rd renderer, g grid.Grid, selected row) {
 	}
 	for y, r := range c.group.members {
 		if area := members.Row(y); !area.Visible().Empty() {
-			c.drawMember(rd, area, r)
+			c.drawMember(rd, rd.drawMark(area, r.session), r)
 			if r == selected {
 				rd.Highlight(area)
 			}
@@ -137,7 +137,7 @@ func (c card) drawBox(rd renderer, g grid.Grid, selected row) grid.Grid {
 	summary := c.summary(rd.Theme, g.Width() >= minWidthForRoleNames)
 	title := rd.groupTitle(c.group, g.Width()-summary.Width()-cornersAndGaps)
 	if c.group.folded {
-		title = title.Add(ui.Gap(1), rd.Faint.Span(fmt.Sprintf("+%d", len(c.group.members))))
+		title = ui.Join(ui.Gap(1), title, rd.foldedCount(c.group))
 	}
 	switch {
 	case selected.group != c.group:

@@ -12,6 +12,7 @@ import (
 func (m *model) draw() grid.Grid {
 	a := m.areas
 	rd := renderer{Theme: m.Theme, board: m.hosts.board, now: m.env.now(), onStage: m.stage.showing, handingOver: m.flows.handingOver}
+	rd.marks, rd.anyMarked = m.outline.marks, len(m.outline.marked()) > 0
 	m.screen.Clear()
 	m.header().draw()
 	drawRules(m.Theme, a)
@@ -46,13 +47,17 @@ func (m *model) header() header {
 
 func (m *model) footer() footer {
 	var hints []ui.Hint
-	for _, name := range footerOrder {
+	order, marks := footerOrder, m.outline.markCount(m.Theme, m.areas.footer.Width())
+	if marks != nil {
+		order = markedFooter
+	}
+	for _, name := range order {
 		if label := m.keymap.byName[name].footerLabel(m); label != "" && len(m.Keys[name]) > 0 {
 			hints = append(hints, m.Keys.Hint(name, label))
 		}
 	}
 	return footer{
-		Widgets: m.Widgets, dialog: m.dialogs.Top(), filter: m.outline.Filter, hints: hints,
+		Widgets: m.Widgets, dialog: m.dialogs.Top(), filter: m.outline.Filter, hints: hints, marks: marks,
 		inSession: m.stage.showing != "" && m.focus == focusElsewhere,
 	}
 }

@@ -15,6 +15,9 @@ import (
 func (f *flows) remove(s *session) tea.Cmd {
 	p := f.NewMenu("Remove "+s.Name+"?", ui.Choice{Key: "y", Label: "Remove", Pick: f.removing(s, api.RemoveRequest{})})
 	p.Notes = []ui.Span{f.Muted.Span("Its row and its last screen go, and it cannot be restarted.")}
+	if f.hosts.board.hasSpentReviewer(s) {
+		p.Choices[0].Label, p.Choices[0].Pick = "Remove, with its Reviewers", f.ending(batch{sessions: []*session{s}}, api.EndRequest{Remove: true})
+	}
 	if s.Worktree == "" {
 		p.Add(cancelChoice)
 		return f.open(p)

@@ -19,6 +19,7 @@ func (f *flows) stopOrRemove(s *session) tea.Cmd {
 		return call(f.requests, s.host, "Stopping "+s.Name, api.Stop, request, nil)
 	}
 	p := f.NewMenu("Stop "+s.Name+"?", ui.Choice{Key: "y", Label: "Stop", Pick: func() tea.Cmd { return stop(api.StopRequest{}) }})
+	p.Add(f.stopAndRemoveChoice(batch{sessions: []*session{s}}))
 	if team := slices.DeleteFunc(f.hosts.board.team(s), func(member *session) bool { return !member.live() }); len(team) > 0 {
 		// One of its own reports may take over, but nobody further down.
 		eligible := func(heir *session) bool { return heir.Supervisor == s.ID || !heir.answersTo(s) }
@@ -29,7 +30,8 @@ func (f *flows) stopOrRemove(s *session) tea.Cmd {
 		}})
 	}
 	p.Add(cancelChoice)
-	p.Notes = []ui.Span{f.Muted.Span("Its processes end. Its row and its last screen stay.")}
+	p.Notes = []ui.Span{f.Muted.Span("Its processes end. Its row and its last screen stay, unless it is removed.")}
+	say(p, s.Worktree != "", f.Muted, "It is removed only if its worktree is clean and merged.")
 	f.open(p)
 	return ask(f.requests, s.host, api.Fallout, s.ref(), func(exposed []api.Session) tea.Cmd {
 		if len(exposed) > 0 {

@@ -22,6 +22,8 @@ type footer struct {
 	inSession bool
 	filter    string
 	hints     []ui.Hint
+	// marks counts the marked sessions, if there are any.
+	marks ui.Line
 }
 
 func (f footer) draw(g grid.Grid) {
@@ -32,12 +34,28 @@ func (f footer) draw(g grid.Grid) {
 		f.DrawHints(g, f.dialog.Hints())
 	case f.inSession:
 		ui.Write(g, f.Muted.Bold().Span(f.Keys.Label(config.ComeBack)), f.Faint.Span(" comes back here"))
-	case f.filter != "":
-		end := ui.Write(g.Part(0, 0, g.Width()/3, 1), f.Accent.Span("/"+f.filter))
-		f.drawKeys(g.After(end + 2))
+	case f.marks != nil && len(f.hints) > 0:
+		f.drawMarks(g)
 	default:
-		f.drawKeys(g)
+		f.drawKeys(f.drawFilter(g))
 	}
+}
+
+// drawMarks ends with the key that goes back. On a narrow screen that gives up its label to the keys that act.
+func (f footer) drawMarks(g grid.Grid) {
+	acting, back := f.hints[:len(f.hints)-1], f.hints[len(f.hints)-1]
+	if g.Width() < narrowFooter {
+		back.SetHelp(back.Help().Key, "")
+	}
+	f.DrawHintsBefore(f.drawFilter(g.After(ui.Write(g, f.marks...)+2)), acting, back)
+}
+
+// drawFilter returns the rest of the line.
+func (f footer) drawFilter(g grid.Grid) grid.Grid {
+	if f.filter == "" {
+		return g
+	}
+	return g.After(ui.Write(g.Part(0, 0, g.Width()/3, 1), f.Accent.Span("/"+f.filter)) + 2)
 }
 
 // drawKeys ends with the two keys that lead to all the others.

@@ -72,7 +72,9 @@ func (m *model) pressOnRail(msg tea.KeyMsg) tea.Cmd {
 // perform runs an action, or says why it cannot.
 func (m *model) perform(a *action) tea.Cmd {
 	reason := a.refusal(m)
-	if reason == "" {
+	if reason == "" && a.actsOnMarks(m) {
+		return a.onMarks.run(m.flows, a.onMarks.batch(m.outline))
+	} else if reason == "" {
 		return a.run(m)
 	}
 	m.status.inform(reason)

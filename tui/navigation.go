@@ -60,6 +60,8 @@ func (m *model) backStep() (label string, step func() tea.Cmd) {
 		return "live", noCommand(m.preview.showLive)
 	case m.outline.Filter != "":
 		return "clear filter", noCommand(m.outline.clearFilter)
+	case len(m.outline.marked()) > 0:
+		return "unmark", noCommand(m.clearMarks)
 	case m.absence.hinted:
 		return "dismiss", noCommand(func() { m.absence.hinted = false })
 	case len(m.notes.warnings()) > 0:

@@ -21,10 +21,11 @@ type outline struct {
 	// hadInput is false until the person's first key or click.
 	hadInput bool
 	round    round
+	marks    marks
 }
 
 func newOutline() *outline {
-	return &outline{arrangement: arrangement{Folded: map[groupID]bool{}}, round: round{}}
+	return &outline{arrangement: arrangement{Folded: map[groupID]bool{}}, round: round{}, marks: marks{}}
 }
 
 func (o *outline) setBoard(b board) {

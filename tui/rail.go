@@ -109,7 +109,7 @@ func (r *rail) draw(rd renderer) {
 		if line.session == nil {
 			drawRailHeading(rd, area.Inset(1, 0), line.group)
 		} else {
-			drawRailSession(rd, area.Inset(1, 0), line, digits, r.figures)
+			drawRailSession(rd, rd.drawMark(area, line.session).Inset(1, 0), line, digits, r.figures)
 		}
 		if line == r.outline.selected() {
 			rd.Highlight(area)
@@ -124,7 +124,7 @@ func drawRailHeading(rd renderer, g grid.Grid, gr *group) {
 		right = right.Add(ui.Gap(2), rd.Faint.Span(missionProgress(gr.mission)))
 	}
 	if gr.folded {
-		right = right.Add(ui.Gap(2), rd.Faint.Span(fmt.Sprintf("+%d", len(gr.members))))
+		right = ui.Join(ui.Gap(2), right, rd.foldedCount(gr))
 		if n := gr.tally.Crashed; n > 0 {
 			right = right.Add(ui.Gap(2), attentionStyleOf(rd.Theme, fleet.AttentionCrashed).count(n, ""))
 		}

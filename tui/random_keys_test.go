@@ -77,7 +77,7 @@ func places() map[string]func(*rig) {
 		"assignee": "t enter a", "workflows": "w", "run": "w n", "name": "n", "folder": "n tab", "agent": "n tab tab", "search": "n tab tab a",
 		"branch": "n shift+tab shift+tab right tab", "first prompt": "n shift+tab",
 		"model": "n tab tab tab", "past": "n tab tab tab tab", "fork": "f", "empty reader": "c", "empty search": "S",
-		"successor": "H", "its model": "H tab", "budget": "$", "decision": "!", "decisions": "M s",
+		"successor": "H", "its model": "H tab", "marks": "A", "stop marked": "A x", "prompt marked": "A p", "budget": "$", "decision": "!", "decisions": "M s",
 	} {
 		all[name] = func(r *rig) { r.hit(strings.Fields(keys)...) }
 	}

@@ -24,6 +24,8 @@ type renderer struct {
 	onStage fleet.SessionID
 	// handingOver has the sessions whose successor this dashboard waits for.
 	handingOver map[fleet.SessionID]bool
+	marks       marks
+	anyMarked   bool
 }
 
 func (rd renderer) groupTitle(g *group, width int) ui.Line {

@@ -96,7 +96,7 @@ func relayEach[Request any](a *app, route api.Route[Request, api.Session], refs 
 
 // failureWords makes sure that a refusal names its session.
 func failureWords(s api.Session, refusal string) string {
-	if strings.Contains(refusal, fmt.Sprintf("%q (%d)", s.Name, s.Number)) {
+	if strings.Contains(refusal, fmt.Sprintf("%q (%d)", s.Title(), s.Number)) {
 		return refusal
 	}
 	return label(s) + ": " + refusal

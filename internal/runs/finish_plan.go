@@ -25,10 +25,7 @@ func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.Missio
 	reasons := map[string]string{}
 	for _, s := range after.Roster() {
 		was := cmp.Or(before.Sessions[s.ID], s)
-		step := api.FinishStep{Session: s.ID, Name: s.Title(), Number: s.Number}
-		if w := after.Worktrees[s.Worktree]; w != nil {
-			step.Branch = w.Branch
-		}
+		step := newStep(after, s)
 		switch heir := after.Sessions[s.Supervisor]; {
 		case slices.Contains(crew, s):
 			step.Stop, step.Reason = was.Live() && s.ID != caller, cmp.Or(after.WhyStays(s, caller), whyWorkStays(ctx, after, s, reasons))

@@ -48,7 +48,7 @@ func (r *Runs) pruneSession(id fleet.SessionID) error {
 }
 
 func newStep(f *fleet.Fleet, s *fleet.Session) api.FinishStep {
-	step := api.FinishStep{Session: s.ID, Name: s.Name, Number: s.Number}
+	step := api.FinishStep{Session: s.ID, Name: s.Title(), Number: s.Number}
 	if w := f.Worktrees[s.Worktree]; w != nil {
 		step.Branch = w.Branch
 	}
