@@ -111,8 +111,8 @@ func removedWords(s api.RemovedSession, keptWorktree bool) string {
 func removeCommand(a *app) *cobra.Command {
 	var req api.RemoveRequest
 	cmd := &cobra.Command{
-		Use: "remove [SESSION...]", Aliases: []string{"rm"}, Short: "Drop a session that has ended",
-		Long:    "Drop a session that has ended, and delete the worktree that was made for it, which must be clean, merged and unused." + severalHelp,
+		Use: "remove [SESSION...]", Aliases: []string{"rm"}, Short: "Remove a session that has ended",
+		Long:    "Remove a session that has ended, and delete the worktree that was made for it, which must be clean, merged and unused." + severalHelp,
 		Example: "  director session remove 4",
 		Args:    cobra.ArbitraryArgs, ValidArgsFunction: a.completingSessions,
 		RunE: a.onSessions(func(refs []string) error {

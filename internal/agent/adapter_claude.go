@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kballard/go-shellquote"
+
 	"director/fleet"
 	"director/internal/agent/desk"
 	"director/internal/conversation"
@@ -38,7 +40,7 @@ const longestHook = 2_000_000
 
 func (claude) equip(e *equipment) error {
 	command := func(verb string) string {
-		return "exec " + shellWord(e.home.Executable()) + " " + verb + " " + shellWord(string(e.desk))
+		return shellquote.Join("exec", e.home.Executable(), verb, string(e.desk))
 	}
 	note := claudeHook{Type: "command", Command: command("_note"), Seconds: 10}
 	// This one waits in the background, and starts a turn by exiting with status 2.
@@ -75,7 +77,7 @@ func (claude) equip(e *equipment) error {
 	}
 	// A conversation that is resumed or forked keeps its old system prompt, and hears what a hook prints as it starts.
 	if e.continues() && e.guide != "" {
-		guide := claudeHook{Type: "command", Command: "exec cat " + shellWord(e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
+		guide := claudeHook{Type: "command", Command: shellquote.Join("exec", "cat", e.file("guide.md", newerGuide+e.guide)), Seconds: 10}
 		settings.Hooks["SessionStart"] = append(settings.Hooks["SessionStart"], group{[]claudeHook{guide}})
 	}
 	for _, free := range e.unasked {
@@ -89,8 +91,6 @@ func (claude) equip(e *equipment) error {
 }
 
 const newerGuide = "This replaces what you were told of Director before.\n\n"
-
-func shellWord(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
 
 func (claude) resumable(folder, conversation string) bool {
 	return len(glob(folder, "projects/*/"+conversation+".jsonl")) > 0

@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"director/internal/agent/desk"
@@ -51,7 +52,7 @@ func (c copilot) equip(e *equipment) error {
 	}
 	// Its own rules can allow only all of director's commands or none, so a hook tells them apart.
 	if !c.mayDeny(e) {
-		hook := "exec " + shellWord(e.home.Executable()) + " _allow " + shellWord(string(e.desk))
+		hook := shellquote.Join("exec", e.home.Executable(), "_allow", string(e.desk))
 		e.file(copilotFree, toJSON(e.unasked))
 		e.file("plugin/hooks.json", `{"version":1,"hooks":{"permissionRequest":[{"type":"command","bash":`+toJSON(hook)+`}]}}`)
 		e.args = []string{"--plugin-dir", filepath.Dir(e.file("plugin/plugin.json", `{"name":"director","hooks":"hooks.json"}`))}

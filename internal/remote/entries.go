@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"director/fleet"
 	"director/internal/config/tomlfile"
 	"director/internal/home"
+	"director/internal/system/smallfile"
 )
 
 // entry is one host of hosts.toml.
@@ -107,10 +107,7 @@ func writeEntries(h home.Home, entries []entry) error {
 	path := entriesPath(h)
 	data, err := toml.Marshal(hostsFile{entries})
 	if err == nil {
-		err = os.WriteFile(path+".new", data, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(path+".new", path)
+		err = smallfile.Replace(path, data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save the hosts: %w", err)

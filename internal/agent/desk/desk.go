@@ -14,6 +14,7 @@ import (
 
 	"director/fleet"
 	"director/internal/home"
+	"director/internal/system/smallfile"
 )
 
 // Desk is the folder's path.
@@ -102,9 +103,5 @@ func (d Desk) Note(change func(*Notes)) error {
 		return nil
 	}
 	data, _ := json.Marshal(notes)
-	draft := d.Path(notesName + ".new")
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(draft, d.Path(notesName))
+	return smallfile.Replace(d.Path(notesName), data)
 }

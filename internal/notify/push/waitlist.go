@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"log/slog"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -73,10 +72,7 @@ func (w *waitlist) save() {
 	w.saved = all
 	data, err := json.Marshal(all)
 	if err == nil {
-		err = os.WriteFile(w.path+".new", data, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(w.path+".new", w.path)
+		err = smallfile.Replace(w.path, data)
 	}
 	if err != nil {
 		slog.Warn("cannot save the pushes that wait", "error", err)

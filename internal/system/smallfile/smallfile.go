@@ -1,4 +1,5 @@
-// Package smallfile reads a file that anybody may have put there, without waiting and without filling the memory.
+// Package smallfile reads a file that anybody may have put there, without waiting and without filling the memory,
+// and replaces one in a single step.
 package smallfile
 
 import (
@@ -34,6 +35,14 @@ func Read(path string, limit int) ([]byte, error) {
 		return nil, refusal(path, fmt.Errorf("it is too large: the limit is %d KiB", limit>>10))
 	}
 	return data, err
+}
+
+// Replace writes a private file so that a reader finds all of the old one or all of the new. Its writers must take turns.
+func Replace(path string, data []byte) error {
+	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
 }
 
 func refusal(path string, cause error) error {

@@ -191,8 +191,5 @@ func (s *Store) merge(ch changes) (c contents, err error) {
 	if err != nil {
 		return c, err
 	}
-	if err := os.WriteFile(s.file()+".new", data, 0o600); err != nil {
-		return c, err
-	}
-	return c, os.Rename(s.file()+".new", s.file())
+	return c, smallfile.Replace(s.file(), data)
 }

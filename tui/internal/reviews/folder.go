@@ -61,12 +61,8 @@ func (f Folder) Change(id fleet.SessionID, change func(*Notes)) error {
 	if err != nil {
 		return err
 	}
-	draft := f.file(id) + ".new"
-	if err := os.WriteFile(draft, data, 0o600); err != nil {
-		return err
-	}
-	f.prune()
-	return os.Rename(draft, f.file(id))
+	defer f.prune()
+	return smallfile.Replace(f.file(id), data)
 }
 
 func (f Folder) prune() {
