@@ -69,27 +69,67 @@ func (f *Fleet) Enqueue(id SessionID, prompt PromptID, text string) error {
 
 // EnqueueFrom adds a prompt behind those that a live session already has.
 func (f *Fleet) EnqueueFrom(sender, id SessionID, prompt PromptID, text string) error {
-	s, queued, bytes := f.Sessions[id], f.Queued(id), len(text)
+	s, queued := f.Sessions[id], f.Queued(id)
+	switch err := cmp.Or(f.checkNotSucceeded(s), f.checkQueueRoom(id, queued, text)); {
+	case err != nil:
+		return err
+	case !s.Live():
+		return fmt.Errorf("session %s has ended: restart it first", s)
+	}
+	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: f.withNews(id, text), From: sender, Guest: s.Process.Guest}))
+	return nil
+}
+
+// checkQueueRoom says whether a text can be a prompt beside the others of a queue.
+func (f *Fleet) checkQueueRoom(id SessionID, queued []Prompt, text string) error {
+	s, bytes := f.Sessions[id], len(text)
 	for _, p := range queued {
 		bytes += len(p.Text)
 	}
-	switch err := cmp.Or(CheckPrompt(text), f.checkNotSucceeded(s)); {
+	switch err := CheckPrompt(text); {
 	case err != nil:
 		return err
 	case strings.TrimSpace(text) == "":
 		return errors.New("a prompt cannot be empty")
-	case !s.Live():
-		return fmt.Errorf("session %s has ended: restart it first", s)
 	case len(queued) >= maxQueued || bytes > maxQueuedBytes:
 		return fmt.Errorf("session %s is at its limit of %d queued prompts or 8 MiB: wait for it, or drop them with --cancel", s, maxQueued)
 	}
-	f.setQueue(id, append(slices.Clip(queued), Prompt{ID: prompt, Text: f.withNews(id, text), From: sender, Guest: s.Process.Guest}))
 	return nil
 }
 
 // IsQueued reports whether a prompt has yet to be submitted.
 func (f *Fleet) IsQueued(id SessionID, prompt PromptID) bool {
 	return slices.ContainsFunc(f.Queued(id), func(p Prompt) bool { return p.ID == prompt })
+}
+
+// FindPrompt returns the place of a prompt in a session's queue.
+func (f *Fleet) FindPrompt(id SessionID, prompt PromptID) (int, error) {
+	i := slices.IndexFunc(f.Queued(id), func(p Prompt) bool { return p.ID == prompt })
+	if i < 0 {
+		return 0, fmt.Errorf("session %s has no queued prompt %q: it may have gone in, or been taken back", f.Sessions[id], prompt)
+	}
+	return i, nil
+}
+
+// EditPrompt gives a queued prompt another text, and keeps its place. A session may edit only its own.
+func (f *Fleet) EditPrompt(by, id SessionID, prompt PromptID, text string) error {
+	i, err := f.FindPrompt(id, prompt)
+	if err != nil {
+		return err
+	}
+	queued := slices.Clone(f.Queued(id))
+	switch p := queued[i]; {
+	case by != "" && by != p.From:
+		return errors.New("a session may edit only the prompts that it sent")
+	case p.Begun != "" && p.Begun == f.Sessions[id].Process.Launch && f.Sessions[id].Live():
+		return errors.New("the prompt is being typed in already: take it back, and send another")
+	}
+	if err := f.checkQueueRoom(id, slices.Delete(slices.Clone(queued), i, i+1), text); err != nil {
+		return err
+	}
+	queued[i].Text = text
+	f.setQueue(id, queued)
+	return nil
 }
 
 // BeginPrompt records that the first prompt is being typed, if it is still the given one.

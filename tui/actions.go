@@ -166,7 +166,7 @@ func talkActions() []*action {
 		},
 		{
 			name: "unqueue", keys: []string{"U"}, help: "Edit or take back queued prompts", label: "queued",
-			whyNot: needsQueued, run: onSession((*flows).unqueue),
+			whyNot: needsQueued, run: onSession((*flows).openPrompts),
 		},
 		{
 			name: "snooze", keys: []string{"z"}, help: "Snooze until its next turn, or wake", label: "snooze",

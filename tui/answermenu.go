@@ -1,8 +1,11 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -26,10 +29,7 @@ type answerMenu struct {
 
 func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answerMenu {
 	p := f.NewMenu("Answer " + nameInTeam(s))
-	p.Cursor, p.Notes = -1, []ui.Span{f.Text.Bold().Span(dialog.Question)}
-	if !strings.Contains(dialog.Question, s.Detail) {
-		p.Notes = append(p.Notes, f.Text.Span(s.Detail))
-	}
+	p.Cursor, p.Notes = -1, []ui.Span{f.Text.Span(dialogText(s, dialog))}
 	write := func() tea.Cmd { return f.writeAnswer(s, dialog) }
 	for _, o := range dialog.Options {
 		number := strconv.Itoa(o.Number)
@@ -37,7 +37,7 @@ func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 		if o.FreeText {
 			pick = write
 		}
-		p.Add(ui.Choice{Key: number, Label: o.Label, Remark: f.Faint.Span(o.Detail), Pick: pick})
+		p.Add(ui.Choice{Key: number, Label: o.Label, Detail: o.Detail, Pick: pick})
 	}
 	if dialog.FreeText {
 		p.Add(ui.Choice{Key: "w", Label: "Write an answer", Pick: write})
@@ -47,6 +47,27 @@ func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 		menu.rejectText()
 	}
 	return menu
+}
+
+// dialogText is all that the agent shows. It adds what the agent has reported, if the screen does not have that.
+func dialogText(s *session, dialog api.Dialog) string {
+	letters := func(words string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return r
+			}
+			return -1
+		}, words)
+	}
+	shown := cmp.Or(dialog.Text, dialog.Question) // An older host sends no text.
+	_, reported, named := strings.Cut(s.Detail, ": ")
+	if !named {
+		reported = s.Detail
+	}
+	if strings.Contains(letters(dialog.Question+shown), letters(reported)) {
+		return shown
+	}
+	return shown + "\n\n" + s.Detail
 }
 
 func (a *answerMenu) TakesText() bool { return true }
@@ -82,7 +103,7 @@ func (a *answerMenu) pickAfterPause(number *tea.KeyMsg, i int) tea.Cmd {
 
 func (a *answerMenu) rejectText() {
 	if f := a.flows; !a.typedText {
-		a.Notes = append(a.Notes, f.Warning.Span("This is a dialog, and takes no text. Choose with "+f.Keys.Label(ui.NextChoice)+" and "+f.Keys.Label(ui.Confirm)+"."))
+		a.Notes = slices.Insert(a.Notes, 0, f.Warning.Span("This is a dialog, and takes no text. Choose with "+f.Keys.Label(ui.NextChoice)+" and "+f.Keys.Label(ui.Confirm)+"."))
 	}
 	a.typedText, a.Cursor = true, -1
 }

@@ -24,7 +24,7 @@ func (f *flows) answer(s *session) tea.Cmd {
 	f.open(e)
 	return ask(f.requests, s.host, api.ShowDialog, s.ref(), func(dialog api.Dialog) tea.Cmd {
 		if len(dialog.Options) == 0 {
-			asked, e.Note, e.Topic = dialog, f.Text.Span(dialog.Question), answerTopic(s, dialog)
+			asked, e.Note, e.Topic = dialog, f.Text.Span(dialogText(s, dialog)), answerTopic(s, dialog)
 		} else {
 			f.dialogs.Replace(e, f.newAnswerMenu(s, dialog, e.Value()))
 		}
@@ -66,7 +66,7 @@ func (f *flows) sendAnswer(s *session, answer api.AnswerRequest) tea.Cmd {
 
 // writeAnswer asks for an answer in the person's own words.
 func (f *flows) writeAnswer(s *session, dialog api.Dialog) tea.Cmd {
-	e := f.answerEditor(s, dialog.Question, func(text string) tea.Cmd {
+	e := f.answerEditor(s, dialogText(s, dialog), func(text string) tea.Cmd {
 		if strings.TrimSpace(text) == "" {
 			return nil
 		}

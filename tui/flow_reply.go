@@ -105,7 +105,3 @@ func (f *flows) offerToLower(s *session) tea.Cmd {
 func (f *flows) interrupt(s *session) tea.Cmd {
 	return call(f.requests, s.host, "Interrupting "+s.Name, api.Interrupt, s.ref(), nil)
 }
-
-func (f *flows) unqueue(s *session) tea.Cmd {
-	return call(f.requests, s.host, "Taking the prompts back", api.Unqueue, s.ref(), nil)
-}

@@ -77,7 +77,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.dialogs = m.NewStack()
 	m.requests = &requests{runner: runner, status: m.status, dialogs: m.dialogs, now: env.now}
 	m.guard = &keyGuard{runner: runner, status: m.status, now: env.now}
-	m.preview = &preview{runner: runner, requests: m.requests, height: m.previewHeight}
+	m.preview = &preview{Widgets: m.Widgets, runner: runner, requests: m.requests, height: m.previewHeight}
 	m.stage = &sessionStage{
 		runner: runner, status: m.status, guard: m.guard, now: env.now,
 		pane: stage.New(options.Launch), launch: options.Launch, enabled: options.Config.Dashboard.Stage,
@@ -110,7 +110,7 @@ func (m *model) init() tea.Cmd {
 }
 
 func (m *model) update(msg tea.Msg) tea.Cmd {
-	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncPreview(), m.syncStage(), m.syncQueue(), m.typing.sync(msg))
+	cmd := tea.Batch(m.notePresence(msg), m.route(msg), m.absence.sync(), m.syncStage(), m.syncPreview(), m.syncQueue(), m.typing.sync(msg))
 	m.layout()
 	if page := m.dialogs.Page(); page != nil {
 		return tea.Batch(cmd, page.Sync())
@@ -131,9 +131,12 @@ func (m *model) notePresence(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// syncQueue keeps the list of landings up to date while it is in view.
+// syncQueue keeps a list of landings or prompts up to date while it is in view.
 func (m *model) syncQueue() tea.Cmd {
-	if q, ok := m.dialogs.Top().(*queueMenu); ok {
+	switch q := m.dialogs.Top().(type) {
+	case *queueMenu:
+		return q.sync()
+	case *promptsMenu:
 		return q.sync()
 	}
 	return nil
@@ -141,10 +144,15 @@ func (m *model) syncQueue() tea.Cmd {
 
 // syncPreview streams a session's screen while there is a place to show it.
 func (m *model) syncPreview() tea.Cmd {
-	if !m.divideScreen().hasDetail() {
+	a, s := m.divideScreen(), m.previewed()
+	if !a.hasDetail() {
 		return m.preview.sync(nil)
 	}
-	return m.preview.sync(m.previewed())
+	cmd := m.preview.sync(s)
+	m.preview.asks = s != nil && (s.State == fleet.Blocked || s.State == fleet.Waiting && s.Agent != "shell")
+	m.preview.replying = m.dialogs.Top() != nil
+	m.preview.layout(a.detail.Inset(1, 0).Width())
+	return cmd
 }
 
 // previewed is the session that is being replied to, or else the selected one. It may be nil.
@@ -155,7 +163,8 @@ func (m *model) previewed() *session {
 	return m.outline.selectedSession()
 }
 
-// syncStage opens the session that was handed over, and gives a stage whose session has ended to its successor, or closes it.
+// syncStage opens the session that was handed over, and gives a stage whose session has ended to its successor.
+// It closes one that has nothing to show, or that shows another session than the rail does.
 func (m *model) syncStage() tea.Cmd {
 	if m.screen.Width() == 0 {
 		return nil // How a session opens depends on the size, which is not known yet.
@@ -168,7 +177,7 @@ func (m *model) syncStage() tea.Cmd {
 	if s := m.hosts.board.byID[m.stage.showing]; s != nil && m.hosts.board.byID[s.Successor] != nil {
 		return m.stage.follow(m.hosts.board.byID[s.Successor])
 	}
-	return m.stage.closeIfEnded(m.hosts.board)
+	return tea.Batch(m.stage.closeIfEnded(m.hosts.board), m.stage.closeIfLeft(m.hosts.board, m.previewed()))
 }
 
 func (m *model) route(msg tea.Msg) tea.Cmd {

@@ -2,21 +2,24 @@ package tui
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/text"
 	"director/internal/text/grid"
+	"director/tui/internal/ui"
 )
 
 const previewHistoryLines = 2000
 
 // preview is the selected session's live screen. It only reads, so it never resizes a session.
 type preview struct {
+	ui.Widgets
 	runner   *runner
 	requests *requests
 	// height returns the number of rows that there is room for.
@@ -24,11 +27,35 @@ type preview struct {
 
 	source     previewSource
 	stopStream context.CancelFunc
-	live       []string
+	live       foldedScreen
 	// history is the screen and its scrollback. It is not updated while the person scrolls in it.
-	history []string
+	history foldedScreen
+	// asks means that the person may have to judge what the screen shows, and replying that their keys go to a dialog.
+	asks, replying bool
 	// linesBack is how far the person has scrolled up.
 	linesBack int
+}
+
+// foldedScreen is a session's lines, and the rows that they take in the preview.
+type foldedScreen struct {
+	lines []string
+	rows  []ui.Line
+	width int
+}
+
+func (s *foldedScreen) fold(width int) {
+	if width == s.width || width <= 0 {
+		return
+	}
+	s.rows, s.width = nil, width
+	for _, raw := range s.lines {
+		// The lines may come from another host.
+		if line := ui.Coloured(strings.Join(text.Screen([]string{raw}), "")); line.Width() <= width {
+			s.rows = append(s.rows, line)
+		} else {
+			s.rows = append(s.rows, ui.Refold(line, width)...)
+		}
+	}
 }
 
 // previewSource says whose screen is shown. The stream is opened again when any field changes.
@@ -57,7 +84,7 @@ func (p *preview) sync(s *session) tea.Cmd {
 		p.stopStream()
 	}
 	if source.id != p.source.id {
-		p.live = nil
+		p.live = foldedScreen{}
 	}
 	p.source = source
 	p.showLive()
@@ -78,11 +105,11 @@ func (p *preview) sync(s *session) tea.Cmd {
 
 func (p *preview) receive(msg screenMsg) {
 	if msg.source == p.source {
-		p.live = msg.lines
+		p.live = foldedScreen{lines: msg.lines}
 	}
 }
 
-func (p *preview) showLive() { p.history, p.linesBack = nil, 0 }
+func (p *preview) showLive() { p.history, p.linesBack = foldedScreen{}, 0 }
 
 // scrollBack goes forward for a negative number. The first step back fetches the session's scrollback.
 func (p *preview) scrollBack(s *session, lines int) tea.Cmd {
@@ -97,16 +124,15 @@ func (p *preview) scrollBack(s *session, lines int) tea.Cmd {
 	source := p.source
 	return ask(p.requests, s.host, api.Buffer, api.BufferRequest{Session: string(s.ID), History: previewHistoryLines}, func(screen api.Screen) tea.Cmd {
 		if p.source == source && p.linesBack > 0 {
-			p.history = append([]string{}, screen.Lines...)
-			p.setLinesBack(p.linesBack)
+			p.history = foldedScreen{lines: append([]string{}, screen.Lines...)}
 		}
 		return nil
 	})
 }
 
 func (p *preview) setLinesBack(lines int) {
-	if p.history != nil {
-		lines = min(lines, len(p.history)-p.height())
+	if p.history.width > 0 {
+		lines = min(lines, len(p.history.rows)-p.height())
 	}
 	p.linesBack = lines
 	if lines <= 0 {
@@ -114,26 +140,40 @@ func (p *preview) setLinesBack(lines int) {
 	}
 }
 
-// draw shows the bottom of the screen, where agents ask their questions.
+// layout folds the screens to the width that there is now.
+func (p *preview) layout(width int) {
+	p.live.fold(width)
+	if p.history.lines != nil {
+		p.history.fold(width)
+		p.setLinesBack(p.linesBack)
+	}
+}
+
+// draw shows the bottom of the screen, where agents ask their questions. If one does, it says what is out of view.
 func (p *preview) draw(g grid.Grid) {
-	lines := dropBlankLines(p.live, g.Height())
-	if p.history != nil {
-		lines = p.history[:max(len(p.history)-p.linesBack, 0)]
+	rows := dropBlankLines(p.live.rows, g.Height())
+	if p.history.lines != nil {
+		rows = p.history.rows[:max(len(p.history.rows)-p.linesBack, 0)]
 	}
-	for y, l := range lines[max(len(lines)-g.Height(), 0):] {
-		g.Put(0, y, grid.Style{}, l)
+	if len(rows) > g.Height() && g.Height() > 1 && p.asks && p.linesBack == 0 {
+		more := ui.Line{p.Accent.Span(fmt.Sprintf("↑ %d more", len(rows)-g.Height()+1))}
+		if !p.replying {
+			more = append(more, p.Faint.Span(" "+p.Keys.Label("scroll_up")))
+		}
+		g = ui.WriteLines(g, []ui.Line{more})
 	}
+	ui.WriteLines(g, rows[ui.Clamp(len(rows)-g.Height(), 0, len(rows)):])
 }
 
 // dropBlankLines shortens runs of blank lines until a screen fits. A full-screen agent leaves many
 // between its answer and its prompt.
-func dropBlankLines(lines []string, height int) []string {
+func dropBlankLines(lines []ui.Line, height int) []ui.Line {
 	excess, afterBlank := len(lines)-height, false
 	if excess <= 0 {
 		return lines
 	}
-	return slices.DeleteFunc(slices.Clone(lines), func(l string) bool {
-		blank := strings.TrimSpace(ansi.Strip(l)) == ""
+	return slices.DeleteFunc(slices.Clone(lines), func(l ui.Line) bool {
+		blank := strings.TrimSpace(l.String()) == ""
 		drop := blank && afterBlank && excess > 0
 		afterBlank = blank
 		if drop {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -40,4 +41,20 @@ func TestATallScreenLosesItsBlankLinesFirst(t *testing.T) {
 
 func TestAHeadingShowsItsMission(t *testing.T) {
 	billing(t).hit("k").sees("Invoices round wrongly", "✓ List the currencies", "▸ Store totals in minor units schema", "1/3")
+}
+
+func TestThePreviewWrapsWordsAndShortensRules(t *testing.T) {
+	boxed := func(words string) string { return fmt.Sprintf("│ %-116s │", words) }
+	r := billing(t).resize(80, 24).showScreen(
+		"╭"+strings.Repeat("─", 118)+"╮",
+		boxed("git add -A && git commit -m 'Rename every type' && git push --force origin main"),
+		boxed("Proceed?"),
+		"╰"+strings.Repeat("─", 118)+"╯",
+		fmt.Sprintf("%-100s%s", "left", "right"),
+	).sees("git add -A", "--force origin main", "─╮", "─╯", "left right")
+	_, top := r.find("╭")
+	if _, bottom := r.find("╰"); bottom-top > 5 {
+		t.Errorf("the box takes too many rows:\n%s", r.text())
+	}
+	r.showScreen(slices.Repeat([]string{strings.Repeat("word ", 24)}, 12)...).sees("more K")
 }

@@ -52,6 +52,21 @@ type sessionStage struct {
 	pending fleet.SessionID
 	// wantsFrame means that the dashboard quit to start again in a frame. framed means that it runs in one.
 	wantsFrame, framed bool
+	// lastChange is closed when the latest change of the pane is done.
+	lastChange chan struct{}
+}
+
+// inOrder runs a change of the pane after those that were asked for before it.
+func (st *sessionStage) inOrder(change tea.Cmd) tea.Cmd {
+	earlier, done := st.lastChange, make(chan struct{})
+	st.lastChange = done
+	return func() tea.Msg {
+		defer close(done)
+		if earlier != nil {
+			<-earlier
+		}
+		return change()
+	}
 }
 
 // ignoresKeys reports whether what is typed now was meant for a session that is about to open.
@@ -110,7 +125,7 @@ func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
 	}
 	st.opening, st.askedAt = true, st.now()
 	args, alreadyShown := s.host.attachArgs(s.ID), st.showing == s.ID
-	return func() tea.Msg {
+	return st.inOrder(func() tea.Msg {
 		_, err := api.FindTerminal.Call(st.runner.ctx, s.host.Client, s.ref())
 		switch {
 		case err != nil:
@@ -119,7 +134,7 @@ func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
 		case alreadyShown && st.pane.Open():
 			err = st.pane.Focus()
 		default:
-			err = st.pane.Show(args, railWidthBesideStage(screenWidth))
+			err = st.pane.Show(args, railWidthBesideStage)
 		}
 		return ui.Callback(func() tea.Cmd {
 			st.opening = false
@@ -138,7 +153,7 @@ func (st *sessionStage) open(s *session, screenWidth int) tea.Cmd {
 			}
 			return nil
 		})
-	}
+	})
 }
 
 // railWidthBesideStage leaves the session 80 columns where it can.
@@ -215,12 +230,12 @@ func (st *sessionStage) follow(successor *session) tea.Cmd {
 	}
 	st.showing = successor.ID
 	args := successor.host.attachArgs(successor.ID)
-	return func() tea.Msg {
+	return st.inOrder(func() tea.Msg {
 		if st.pane.Replace(args) == nil {
 			return nil
 		}
 		return ui.Callback(st.checkPane)
-	}
+	})
 }
 
 func (st *sessionStage) closeIfEnded(b board) tea.Cmd {
@@ -230,12 +245,33 @@ func (st *sessionStage) closeIfEnded(b board) tea.Cmd {
 	return nil
 }
 
-func (st *sessionStage) close() tea.Cmd {
-	st.showing = ""
-	return func() tea.Msg {
-		st.pane.Close()
+// closeIfLeft makes way for the preview once the person has gone on to another row. A stage that
+// followed them would resize each session that they pass. It never closes one that has the keyboard.
+func (st *sessionStage) closeIfLeft(b board, selected *session) tea.Cmd {
+	was := b.byID[st.showing]
+	if was == nil || st.opening || st.typedInto != nil || selected != nil && selected.ID == was.ID {
 		return nil
 	}
+	st.showing = ""
+	return st.inOrder(func() tea.Msg {
+		if st.pane.CloseUnlessFocused() {
+			return nil
+		}
+		return ui.Callback(func() tea.Cmd {
+			if st.showing == "" {
+				st.showing, st.typedInto = was.ID, was
+			}
+			return nil
+		})
+	})
+}
+
+func (st *sessionStage) close() tea.Cmd {
+	st.showing = ""
+	return st.inOrder(func() tea.Msg {
+		st.pane.Close()
+		return nil
+	})
 }
 
 // checkPane notices a stage that was closed from outside the dashboard.

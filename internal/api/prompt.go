@@ -16,6 +16,27 @@ type Receipt struct {
 	Reason    string          `json:"reason"`
 }
 
+// QueuedPrompt is a prompt that waits for its turn.
+type QueuedPrompt struct {
+	ID   fleet.PromptID `json:"id"`
+	Text string         `json:"text"`
+	// From is the session that sent it, or null for the person.
+	From fleet.SessionID `json:"from"`
+}
+
+// PromptRef names a queued prompt.
+type PromptRef struct {
+	Session string         `json:"session"`
+	Prompt  fleet.PromptID `json:"prompt"`
+}
+
+// PromptChange gives a queued prompt another text.
+type PromptChange struct {
+	Session string         `json:"session"`
+	Prompt  fleet.PromptID `json:"prompt"`
+	Text    string         `json:"text"`
+}
+
 // TakenBack is a session, and the texts of the prompts that were taken out of its queue.
 type TakenBack struct {
 	Session
@@ -25,10 +46,12 @@ type TakenBack struct {
 // Dialog is what a blocked session asks.
 type Dialog struct {
 	// ID tells this dialog from one that asks something else.
-	ID       string       `json:"id"`
-	Kind     fleet.Dialog `json:"kind"`
-	Question string       `json:"question"`
-	Options  []Option     `json:"options"`
+	ID   string       `json:"id"`
+	Kind fleet.Dialog `json:"kind"`
+	// Question is its gist on one line, and Text all that the agent shows above the options.
+	Question string   `json:"question"`
+	Text     string   `json:"text"`
+	Options  []Option `json:"options"`
 	// FreeText means that an answer need not be one of the options.
 	FreeText bool `json:"free_text"`
 }

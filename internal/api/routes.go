@@ -62,6 +62,11 @@ var (
 	Prompt       = route[PromptRequest, Receipt]("/v1/session/prompt", Rules{Callers: anySession})
 	Unqueue      = route[SessionRef, TakenBack]("/v1/session/unqueue", Rules{Callers: anySession})
 	Interrupt    = route[SessionRef, Session]("/v1/session/interrupt", Rules{Callers: anySession})
+	ListPrompts  = route[SessionRef, []QueuedPrompt]("/v1/session/prompts", Rules{Callers: anySession, ReadOnly: true})
+	// EditPrompt answers with the queue as it then is.
+	EditPrompt = route[PromptChange, []QueuedPrompt]("/v1/session/prompts/edit", Rules{Callers: anySession})
+	// TakePromptBack is Unqueue for one prompt. An older host would ignore a new field of Unqueue's, and drop them all.
+	TakePromptBack = route[PromptRef, TakenBack]("/v1/session/prompts/cancel", Rules{Callers: anySession})
 	// ShowDialog reads the dialog that a blocked session has open.
 	ShowDialog = route[SessionRef, Dialog]("/v1/session/dialog", Rules{Callers: anyone, ReadOnly: true, Unasked: []string{"session dialog"}})
 	// Answer needs no approval, because the daemon refuses an agent's answer to a permission.

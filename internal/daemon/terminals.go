@@ -51,12 +51,44 @@ func (d *daemon) prompt(c call, req api.PromptRequest) (api.Receipt, error) {
 	return d.terminals.Prompt(c, d.sender(c), req)
 }
 
+func (d *daemon) listPrompts(c call, req api.SessionRef) ([]api.QueuedPrompt, error) {
+	state, s, err := d.find(c, req.Session)
+	if err != nil {
+		return nil, err
+	}
+	return promptViews(state.Queued(s.ID)), nil
+}
+
+func promptViews(prompts []fleet.Prompt) []api.QueuedPrompt {
+	views := make([]api.QueuedPrompt, len(prompts))
+	for i, p := range prompts {
+		views[i] = api.QueuedPrompt{ID: p.ID, Text: p.Text, From: p.From}
+	}
+	return views
+}
+
+func (d *daemon) editPrompt(c call, req api.PromptChange) ([]api.QueuedPrompt, error) {
+	_, s, err := d.find(c, req.Session)
+	if err != nil {
+		return nil, err
+	}
+	state, err := d.terminals.EditPrompt(c.caller, s, req.Prompt, req.Text)
+	if err != nil {
+		return nil, err
+	}
+	return promptViews(state.Queued(s.ID)), nil
+}
+
 func (d *daemon) unqueue(c call, req api.SessionRef) (api.TakenBack, error) {
+	return d.takeBack(c, api.PromptRef{Session: req.Session})
+}
+
+func (d *daemon) takeBack(c call, req api.PromptRef) (api.TakenBack, error) {
 	_, s, err := d.find(c, req.Session)
 	if err != nil {
 		return api.TakenBack{}, err
 	}
-	prompts, err := d.terminals.TakeBack(c, c.caller, s)
+	prompts, err := d.terminals.TakeBack(c, c.caller, s, req.Prompt)
 	taken := api.TakenBack{Session: d.ledger.Now().SessionView(s.ID), Cancelled: []string{}}
 	for _, p := range prompts {
 		taken.Cancelled = append(taken.Cancelled, p.Text)

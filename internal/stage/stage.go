@@ -71,8 +71,8 @@ func isOurTerminal(tty string) bool {
 }
 
 // Show runs Director with the given arguments on the stage, and moves the focus there. If the
-// rail's own pane must be split, the rail keeps railWidth columns.
-func (s *Stage) Show(args []string, railWidth int) error {
+// rail's own pane must be split, railWidth says how many of its columns the rail keeps.
+func (s *Stage) Show(args []string, railWidth func(paneWidth int) int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	rail, others, err := s.window()
@@ -85,7 +85,7 @@ func (s *Stage) Show(args []string, railWidth int) error {
 		_, err = tmux(append([]string{"respawn-pane", "-k", "-t", s.pane}, program...), []string{"select-pane", "-t", s.pane})
 		return err
 	}
-	how := placeStage(rail, others, railWidth)
+	how := placeStage(rail, others, railWidth(rail.width))
 	if how == nil {
 		return ErrNoRoom
 	}
@@ -164,12 +164,32 @@ func (s *Stage) Close() {
 	s.close()
 }
 
+// CloseUnlessFocused is Close for a stage that the person is not in. It reports whether the stage is gone.
+func (s *Stage) CloseUnlessFocused() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.pane == "" {
+		return true
+	}
+	// One command asks and closes, so that the focus cannot move in between.
+	if out, _ := tmux([]string{"if-shell", "-F", "-t", s.pane, "#{pane_active}", "display-message -p focused", "kill-pane -t " + s.pane}); out == "focused" {
+		return false
+	}
+	s.forget()
+	return true
+}
+
 // close ignores errors, which mean that a pane is gone already.
 func (s *Stage) close() {
 	if s.pane == "" {
 		return
 	}
 	_, _ = tmux([]string{"kill-pane", "-t", s.pane})
+	s.forget()
+}
+
+// forget gives a side pane its width back, once the stage is gone.
+func (s *Stage) forget() {
 	if s.sideWidth > 0 {
 		_, _ = tmux([]string{"resize-pane", "-t", s.rail, "-x", strconv.Itoa(s.sideWidth)})
 	}

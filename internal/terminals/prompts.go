@@ -45,7 +45,7 @@ func (m *Manager) Prompt(ctx context.Context, sender fleet.SessionID, req api.Pr
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(fleet.CheckPrompt(req.Text), m.Settings.Agents().Of(cmp.Or(s.Process.Guest, s.Program.Agent)).CheckTyped(req.Text)); err != nil {
+		if err := m.checkPrompt(s, req.Text); err != nil {
 			return err
 		}
 		receipt = api.Receipt{Session: s.ID}
@@ -99,15 +99,39 @@ func (m *Manager) awaitOutcome(ctx context.Context, id fleet.SessionID, prompt f
 	}
 }
 
-// TakeBack empties a session's queue, and returns the prompts that had not gone in.
-func (m *Manager) TakeBack(ctx context.Context, by fleet.SessionID, s *fleet.Session) (prompts []fleet.Prompt, err error) {
-	_, err = m.Ledger.Change(func(f *fleet.Fleet) error {
-		prompts = f.Queued(s.ID)
+func (m *Manager) checkPrompt(s *fleet.Session, text string) error {
+	return cmp.Or(fleet.CheckPrompt(text), m.Settings.Agents().Of(cmp.Or(s.Process.Guest, s.Program.Agent)).CheckTyped(text))
+}
+
+// EditPrompt gives a queued prompt another text.
+func (m *Manager) EditPrompt(by fleet.SessionID, s *fleet.Session, prompt fleet.PromptID, text string) (*ledger.State, error) {
+	return m.Ledger.Change(func(f *fleet.Fleet) error {
+		if err := m.checkPrompt(s, text); err != nil {
+			return err
+		}
+		return f.EditPrompt(by, s.ID, prompt, typing.Typeable(text))
+	})
+}
+
+// TakeBack takes a prompt out of a session's queue, or all if none is named. It returns those that had not gone in.
+func (m *Manager) TakeBack(ctx context.Context, by fleet.SessionID, s *fleet.Session, only fleet.PromptID) (prompts []fleet.Prompt, err error) {
+	from := 0
+	_, err = m.Ledger.Change(func(f *fleet.Fleet) (err error) {
+		if prompts = f.Queued(s.ID); only != "" {
+			if from, err = f.FindPrompt(s.ID, only); err != nil {
+				return err
+			}
+			prompts = prompts[from : from+1]
+		}
 		f.DropPrompts(s.ID, by, prompts, "it was taken back", time.Now())
 		return nil
 	})
-	if t := m.trackerOf(s); err == nil && t != nil && len(prompts) > 0 && !t.typist.Abandon(ctx, prompts[0]) {
+	if err != nil {
+		return nil, err
+	}
+	// Only the first can be in the typist's hands.
+	if t := m.trackerOf(s); t != nil && from == 0 && len(prompts) > 0 && !t.typist.Abandon(ctx, prompts[0]) {
 		prompts = prompts[1:]
 	}
-	return prompts, err
+	return prompts, nil
 }

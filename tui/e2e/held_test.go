@@ -14,7 +14,7 @@ func TestTheRowSaysWhyAPromptIsHeld(t *testing.T) {
 	f.Run("session", "prompt", "a", "yes, and add tests")
 	f.Await("a", func(s api.Session) bool { return s.QueueStuck })
 	f.Refused("prompt held: it asks a question", "session", "wait", "a", "--timeout", "0.1")
-	cockpit(f).Await("1 held: it asks", "prompt held: it asks a question").Type("U").AwaitGone("held")
+	cockpit(f).Await("1 held: it asks", "prompt held: it asks a question").Type("U").Await("• yes, and add tests").Type("x").AwaitGone("held")
 }
 
 func TestARestartThatCannotResumeOffersANewConversation(t *testing.T) {

@@ -54,10 +54,15 @@ func TestTheStageInThePersonsTmux(t *testing.T) {
 	term.Press("C-]")
 	awaitEqual(t, "panes", "%0* %1", panes(term))
 
-	term.Await("one heard hello").Press("j", "Enter").Await("this is two", "F12 back").Type("again\r").Await("two heard again")
-	awaitEqual(t, "panes", "%0 %1*", panes(term))
-	term.Press("F12")
-	awaitEqual(t, "panes", "%0* %1", panes(term))
+	// The stage makes way for the preview of another row, and for another stage however soon that is asked for.
+	term.Await("one heard hello").Press("j").Await("two · Standalone", "this is two").AwaitGone("one heard hello")
+	awaitEqual(t, "panes", "%0*", panes(term))
+	term.Press("k", "Enter").Await("one heard hello", "F12 back").Press("C-]")
+	awaitEqual(t, "panes", "%0* %2", panes(term))
+	term.Press("j", "Enter").Await("this is two", "F12 back")
+	awaitEqual(t, "panes", "%0 %3*", panes(term))
+	term.Type("again\r").Await("two heard again").Press("F12")
+	awaitEqual(t, "panes", "%0* %3", panes(term))
 	term.Press("Escape").Await("two · Standalone")
 	awaitEqual(t, "panes", "%0*", panes(term))
 

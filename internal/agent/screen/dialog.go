@@ -39,7 +39,7 @@ func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
 	if len(found) > 0 {
 		above = above[:found[0].start]
 	}
-	reading.Text, reading.Question = oneLine(above), gist(rule.Question, above)
+	reading.Text, reading.Question = tidy(above), gist(rule.Question, above)
 	markHighlighted(found)
 	for i := range found {
 		found[i].FreeText = cmp.Or(rule.FreeText, d.FreeText).matches(found[i].Label)
@@ -55,6 +55,25 @@ func (d DialogForm) describe(reading *Reading, rule Rule, dialog styled) {
 		}
 		reading.Options = append(reading.Options, Option{Number: number, Label: button.Label, Keys: []string{button.Key}})
 	}
+}
+
+// tidy drops the margin that all lines share, and makes one blank line of any rules and blank lines.
+func tidy(text string) string {
+	var lines []string
+	margin := len(text)
+	for line := range strings.SplitSeq(text, "\n") {
+		// U+2500 to U+259F are lines and blocks.
+		if strings.ContainsFunc(line, func(r rune) bool { return r != ' ' && (r < '\u2500' || r > '\u259f') }) {
+			margin = min(margin, len(line)-len(strings.TrimLeft(line, " ")))
+			lines = append(lines, strings.TrimRight(line, " "))
+		} else if len(lines) > 0 && lines[len(lines)-1] != "" {
+			lines = append(lines, "")
+		}
+	}
+	for i, line := range lines {
+		lines[i] = line[min(margin, len(line)):]
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }
 
 func gist(question Pattern, text string) string {

@@ -19,7 +19,7 @@ type Reading struct {
 	// Kind is empty where a rule sees a dialog and cannot tell which, as in a title.
 	Kind    fleet.Dialog  `json:"blocked_on,omitempty"`
 	Trouble fleet.Trouble `json:"trouble,omitempty"`
-	// Question is the dialog's gist on one line, and Text all of it above the options.
+	// Question is the dialog's gist on one line, and Text all of it above the options, line by line.
 	Question string   `json:"question,omitempty"`
 	Text     string   `json:"-"`
 	Options  []Option `json:"options,omitempty"`
@@ -40,7 +40,7 @@ type Reading struct {
 
 // Wording is a dialog's words, whatever the width and wherever the selection.
 func (r Reading) Wording() string {
-	words := []string{r.Rule, r.Text}
+	words := []string{r.Rule, oneLine(r.Text)}
 	for _, option := range r.Options {
 		words = append(words, "|", option.Label, option.Detail)
 	}

@@ -57,6 +57,7 @@ func (s view) askingOnItsLine() view {
 
 func (s view) dialog() api.Dialog {
 	d := api.Dialog{Kind: s.BlockedOn, Question: cmp.Or(text.Line(s.reading.Question), s.Detail), Options: []api.Option{}, FreeText: !s.hasBox}
+	d.Text = cmp.Or(text.Plain(s.reading.Text), d.Question)
 	// Where two signals differ on what is asked, the one that guards more counts.
 	if kind := s.reading.Kind; kind != "" && (kind != fleet.Question || d.Kind == "") {
 		d.Kind = kind

@@ -70,8 +70,11 @@ func Wrap(s Span, width int) []Line {
 		return nil
 	}
 	var lines []Line
-	for part := range strings.SplitSeq(ansi.Wrap(plain, max(width, 1), ""), "\n") {
-		lines = append(lines, Line{s.Ink.Span(part)})
+	// ansi.Wrap makes a row too long where it breaks at a hyphen.
+	for part := range strings.SplitSeq(plain, "\n") {
+		for _, row := range WrapLine(Line{s.Ink.Span(strings.TrimRight(part, " "))}, max(width, 1), nil, nil) {
+			lines = append(lines, Line{s.Ink.Span(row.String())})
+		}
 	}
 	return lines
 }

@@ -97,7 +97,7 @@ func (n *notes) draw(t *Theme, g grid.Grid) {
 	g = WriteLines(g.Part(0, 0, g.Width(), n.rows), n.lines[above:above+n.shown()])
 	switch {
 	case above > 0 && below > 0:
-		Write(g, t.Accent.Span(fmt.Sprintf("↑ %d ↓ %d more", above, below)), t.Faint.Span(" pgup pgdown"))
+		Write(g, t.Accent.Span(fmt.Sprintf("↑ %d ↓ %d", above, below)), t.Faint.Span(" pgup pgdown"))
 	case above > 0:
 		Write(g, t.Accent.Span(fmt.Sprintf("↑ %d more", above)), t.Faint.Span(" pgup"))
 	case below > 0:

@@ -15,6 +15,8 @@ type Choice struct {
 	Mark   Span
 	Label  string
 	Remark Span
+	// Detail is shown in full below the label.
+	Detail string
 	// Name and Keywords are searched too, and not shown. Typing the whole name puts the choice first.
 	Name, Keywords string
 	// WhyNot, if set, says why it cannot be picked now.
@@ -43,7 +45,7 @@ type Checkbox struct {
 // search the person types part of its label.
 type Picker struct {
 	Title string
-	// Notes are paragraphs above the choices.
+	// Notes are paragraphs above the choices. They scroll if they are long.
 	Notes   []Span
 	Choices []Choice
 	// Cursor is the index of the selected choice among those that match, or -1 for none.
@@ -65,6 +67,7 @@ type Picker struct {
 	followed string
 
 	placed pickerLayout
+	notes  notes
 }
 
 // NewMenu returns a picker whose choices are picked by their keys.
@@ -115,6 +118,7 @@ func (p *Picker) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	switch i := p.IndexOfKey(msg); {
 	case i >= 0:
 		return p.pick(i)
+	case p.notes.overflows() && p.notes.press(msg):
 	case p.keys.Is(msg, Confirm):
 		return p.pick(p.Cursor)
 	case p.Checkbox != nil && p.keys.Is(msg, NextField):
@@ -175,7 +179,9 @@ func (p *Picker) handleMouse(mouse Mouse) (tea.Cmd, bool) {
 	if mouse.Click && i >= 0 {
 		return p.pick(i)
 	}
-	if mouse.Wheel != 0 {
+	if p.notes.overflows() && !mouse.At.In(p.placed.list.Visible()) {
+		p.notes.scrollBy(mouse.Wheel * WheelLines)
+	} else if mouse.Wheel != 0 {
 		p.followed = ""
 		p.move(mouse.Wheel)
 	}

@@ -17,7 +17,6 @@ const (
 // pickerLayout is where Layout put the parts of a picker.
 type pickerLayout struct {
 	panel panel
-	notes []Line
 	// queryRule is the line below the query, and list the area of the choices.
 	queryRule, list     grid.Grid
 	choices             []placedChoice
@@ -52,9 +51,10 @@ func (p *Picker) Layout(area grid.Grid) {
 		queryRows = 0
 	}
 	room := area.Height() - 2 - queryRows
-	l.notes = p.noteLines(width, room-Clamp(l.totalRows, 1, minChoiceRows), room-min(l.totalRows, maxChoiceRows))
-	l.panel = placePanel(area, dialogWidth, len(l.notes)+queryRows+Clamp(l.totalRows, 1, maxChoiceRows))
-	belowNotes := l.panel.inside.Below(len(l.notes))
+	choiceRows := Clamp(l.totalRows, 1, Clamp(room/2, minChoiceRows, maxChoiceRows))
+	noteRows := p.notes.fit(append(slices.Clip(p.Notes), p.checkboxNote()), width, room-choiceRows, room-min(l.totalRows, maxChoiceRows))
+	l.panel = placePanel(area, dialogWidth, noteRows+queryRows+Clamp(l.totalRows, 1, maxChoiceRows))
+	belowNotes := l.panel.inside.Below(noteRows)
 	if !p.isMenu() {
 		p.query.Layout(belowNotes.Row(0).Inset(1, 0), true)
 		l.queryRule = belowNotes.Row(1)
@@ -66,27 +66,6 @@ func (p *Picker) Layout(area grid.Grid) {
 	for i, c := range l.choices {
 		l.choices[i].area = l.list.Part(0, tops[i]-l.firstRow, l.list.Width(), len(c.label))
 	}
-}
-
-// noteLines returns at most maxLines. The blank lines between the notes stay only if all fits in spareLines.
-func (p *Picker) noteLines(width, maxLines, spareLines int) []Line {
-	if maxLines <= 0 {
-		return nil
-	}
-	var lines []Line
-	for _, note := range append(slices.Clip(p.Notes), p.checkboxNote()) {
-		if paragraph := Excerpt(note, width, maxLines); len(paragraph) > 0 {
-			lines = append(append(lines, paragraph...), nil)
-		}
-	}
-	if len(lines) > spareLines {
-		lines = slices.DeleteFunc(lines, func(l Line) bool { return l == nil })
-	}
-	if len(lines) > maxLines {
-		lines = lines[:maxLines]
-		lines[maxLines-1] = append(lines[maxLines-1], p.theme.Warning.Span("…"))
-	}
-	return lines
 }
 
 func (p *Picker) checkboxNote() Span {
@@ -120,6 +99,7 @@ func (p *Picker) place(c Choice, width int, selected bool) placedChoice {
 			placed.label = wrapped
 		}
 	}
+	placed.label = append(placed.label, Wrap(p.theme.Muted.Span(c.Detail), room)...)
 	if selected && c.WhyNot != "" {
 		placed.label = append(placed.label, Wrap(p.theme.Warning.Span(c.WhyNot), room)...)
 	}
@@ -134,7 +114,7 @@ func (p *Picker) place(c Choice, width int, selected bool) placedChoice {
 func (p *Picker) Draw() {
 	l := p.placed
 	l.panel.draw(p.theme, p.Title)
-	WriteLines(l.panel.inside.Inset(1, 0), l.notes)
+	p.notes.draw(p.theme, l.panel.inside.Inset(1, 0))
 	if !p.isMenu() {
 		p.query.Draw()
 		l.queryRule.Fill(p.theme.Rule.Style, "─")
