@@ -150,7 +150,10 @@ func (p *promptsMenu) showTaken(taken api.TakenBack) tea.Cmd {
 	if taken.Queued == 0 {
 		f.dialogs.Close(p)
 	}
-	e, cmd := f.openPrompt(p.session)
+	// The answer may be ahead of the snapshot.
+	now := *p.session
+	now.QueueStuck, now.QueueReason = taken.QueueStuck, taken.QueueReason
+	e, cmd := f.openPrompt(&now)
 	e.Recall()
 	return cmd
 }
