@@ -24,7 +24,7 @@ var (
 	// leadIn is the list marks and the courtesies before a request.
 	leadIn = regexp.MustCompile(`(?i)\A([-#>*]+ |\d+[.)] |(hi|hey|hello|ok|okay)[,!.] |please,? |(can|could|would) you |i(['’]d| would) like you to |i (want|need) you to )+`)
 	// sentenceEnd needs some words before it, so that "e.g." or "Bug." ends nothing.
-	sentenceEnd = regexp.MustCompile(`\A(.{12,}?[^\s.]{2})([.?!] |[。？！])`)
+	sentenceEnd = regexp.MustCompile(`\A(.{6,}?[^\s.]{2})([.?!] |[。？！])`)
 	// looseEnd is the small words that a cut can leave at the end.
 	looseEnd = regexp.MustCompile(`(?i)( (a|an|the|and|or|but|of|to|in|on|at|by|for|from|with|that|so|is|are|when|if|its))+\z`)
 )

@@ -17,7 +17,7 @@ func sessionCommand(a *app) *cobra.Command {
   director session land docs --remove`
 	cmd.Long = `A session is one agent, or any program, in its own terminal.
 
-SESSION is a number, an id, an exact name or a unique start of an id, in any letter case, or "self".
+SESSION is a number, an id, an exact name or gist, or a unique start of an id, in any letter case, or "self".
 Where it may be left out, it is the session that runs the command.`
 	return cmd
 }

@@ -56,7 +56,7 @@ With --agent, what follows -- is added to the agent's arguments. Without it, tha
 	})
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringVar(&f.name, "name", "", "the session's `name`")
+	flags.StringVar(&f.name, "name", "", "the session's `name` (default: it shows the gist of its first prompt)")
 	flags.StringVar(&f.agent, "agent", "", "the `agent` or shell to start: 'director agent list' names them")
 	flags.StringVar(&f.model, "model", "", "the `model`, as the agent names it")
 	flags.StringVar(&f.prompt, "prompt", "", "the first prompt's `text`")

@@ -13,7 +13,9 @@ import (
 func TestAnUnnamedSessionShowsItsFirstPromptHoweverThatCame(t *testing.T) {
 	f := newFleet(t)
 	atSpawn := f.Spawn("--agent", "shell", "--prompt", "echo at spawn")
-	later := f.Spawn("--", "cat")
+	later := f.Puppet("")
+	later.Become(fleet.Working)
+	later.Become(fleet.Waiting)
 	f.Run("session", "prompt", later.Name, "Sent later on. And more.")
 
 	typed := standin.NewSpender(f, "")
@@ -24,7 +26,7 @@ func TestAnUnnamedSessionShowsItsFirstPromptHoweverThatCame(t *testing.T) {
 
 	f.KillDaemon()
 	list := f.Run("session", "list")
-	for gist, s := range map[string]api.Session{"echo at spawn": atSpawn, "Sent later on": later, "mend what was typed": typed.Session} {
+	for gist, s := range map[string]api.Session{"echo at spawn": atSpawn, "Sent later on": later.Session, "mend what was typed": typed.Session} {
 		mentions(t, list, gist)
 		equal(t, f.Session(s.Name).Gist, gist)
 		equal(t, f.Session(gist).Name, s.Name)
