@@ -88,11 +88,11 @@ func needsNoSuccessor(m *model) string {
 	case s == nil:
 		return needsSession(m)
 	case s.Service:
-		return s.Name + " is a service, and has no work to hand over."
+		return s.Name + " is a service, and has no work for a successor."
 	case s.Successor != "":
 		return s.Name + " has a successor already."
 	case m.flows.handingOver[s.ID]:
-		return s.Name + " is being handed over."
+		return s.Name + " is being replaced."
 	default:
 		return ""
 	}

@@ -20,7 +20,7 @@ func (f *flows) offerSuccession(s *session) tea.Cmd {
 	agent := f.NewSelector(f.dialogs, "Agent", ui.Option{Label: string(s.Agent), Remark: "as now"})
 	model := f.NewLineInput("", "optional")
 	fields := []ui.Field{{Label: "Agent", Control: agent}, {Label: "Model", Control: model}}
-	form := f.NewForm("Hand "+s.Name+" over", "hand over", func() []ui.Field { return fields }, func() tea.Cmd {
+	form := f.NewForm("Replace "+s.Name, "replace", func() []ui.Field { return fields }, func() tea.Cmd {
 		return f.succeed(s, api.SuccessionRequest{Agent: fleet.AgentName(agent.Value), Model: fleet.Model(strings.TrimSpace(model.Value()))})
 	})
 	form.Note = f.Muted.Span("A fresh conversation takes its role, team, mission, tasks, mail and worktree, with a hand-over note. " +
@@ -41,11 +41,11 @@ func (f *flows) offerSuccession(s *session) tea.Cmd {
 // succeed never brings its form back, which would take the keys from whatever the person has gone on to.
 func (f *flows) succeed(s *session, request api.SuccessionRequest) tea.Cmd {
 	request.Session, request.Size, request.Env = string(s.ID), f.sessionSize(), s.host.sessionEnv(f.env)
-	failed := "Handing " + s.Name + s.host.suffix() + " over failed. "
+	failed := "Replacing " + s.Name + s.host.suffix() + " failed. "
 	f.handingOver[s.ID] = true
 	f.failures.drop(failed)
 	var err error
-	return f.requests.start("Handing "+s.Name+" over", func(ctx context.Context) error {
+	return f.requests.start("Replacing "+s.Name, func(ctx context.Context) error {
 		_, err = api.Succeed.Call(ctx, s.host.Client, request)
 		return nil
 	}, func() tea.Cmd {

@@ -106,7 +106,7 @@ func (rd renderer) tags(r row) []ui.Span {
 	var tags []ui.Span
 	s := r.session
 	if rd.handingOver[s.ID] && s.Successor == "" {
-		tags = append(tags, rd.Accent.Span("handing over"))
+		tags = append(tags, rd.Accent.Span("being replaced"))
 	}
 	switch {
 	case s.WakeLimited:

@@ -225,7 +225,7 @@ func (st *sessionStage) follow(successor *session) tea.Cmd {
 	}
 	// The end of the old session's client may hand the keyboard to the rail first.
 	if st.typedInto != nil {
-		st.loseKeyboard("was handed over")
+		st.loseKeyboard("was replaced")
 		st.typedInto = successor
 	}
 	st.showing = successor.ID

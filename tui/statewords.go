@@ -56,7 +56,7 @@ func ownWords(s *session, now time.Time) stateWords {
 	case s.Attention == fleet.AttentionPaused:
 		return pauseWords(s, now)
 	case s.Successor != "" && !s.live():
-		return stateWords{phrase: "handed over", word: "replaced"}
+		return stateWords{word: "replaced"}
 	case idle && s.Seat == fleet.Author && s.RunState == fleet.Reviewing && s.Trouble == "":
 		return stateWords{word: "in review"}
 	case s.runWaits():
@@ -135,7 +135,7 @@ func wayOut(s *session, keys ui.Keys) string {
 	case s.needsAnotherAgent():
 		return keys.Label(succeed) + " goes on with another agent"
 	case s.ContextNearlyFull:
-		return "context nearly full: " + keys.Label(succeed) + " hands over"
+		return "context nearly full: " + keys.Label(succeed) + " replaces it"
 	default:
 		return ""
 	}

@@ -112,7 +112,7 @@ func TestAChartKeepsEveryDollarAtAnyWidth(t *testing.T) {
 
 func TestAHandOverLeavesTheDashboardUsableAndItsFailureStays(t *testing.T) {
 	withLibrary(t, nil, func(r *liveRig) {
-		r.answer(api.Succeed.Path, api.Error{Message: "codex did not start"}).press("H", "enter", "j", "j").sees("Handing design over failed. Codex did not start.")
+		r.answer(api.Succeed.Path, api.Error{Message: "codex did not start"}).press("H", "enter", "j", "j").sees("Replacing design failed. Codex did not start.")
 		r.press("esc").lacks("failed")
 
 		r.fleet.Sessions["design"].Pause = fleet.Pause{Until: noon.Add(time.Hour), Holds: true}
@@ -121,7 +121,7 @@ func TestAHandOverLeavesTheDashboardUsableAndItsFailureStays(t *testing.T) {
 		r.answer(api.Succeed.Path, nil).press("g", "j", "H").sees("‹ codex ›", "A fresh conversation takes its role")
 		r.hit("tab", "gpt-5")
 		r.runner.start(r.update(keyMsg("enter")))
-		r.rig.hit("H").sees("design handing over", "design is being handed over.")
+		r.rig.hit("H").sees("design being replaced", "design is being replaced.")
 	})
 }
 
@@ -131,7 +131,7 @@ func TestTheSelectionAndTheStageGoWithTheSuccessor(t *testing.T) {
 	r.add("design 2", "", "Billing rewrite", fleet.Status{State: fleet.Ready}, 0)
 	r.publish().on("design")
 	r.fleet.Sessions["design"].Successor, r.fleet.Sessions["design"].State = "design 2", fleet.Exited
-	r.publish().on("design 2").sees("design handed over")
+	r.publish().on("design 2").sees("design replaced")
 	if r.stage.showing != "design 2" {
 		t.Errorf("%q is on the stage", r.stage.showing)
 	}

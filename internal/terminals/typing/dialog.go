@@ -30,7 +30,7 @@ func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	case s.State != fleet.Blocked:
 		return s, fmt.Errorf("session %s has no dialog open: it is %s, so use `director session prompt`", s.Session, s.State)
 	case s.hasBox:
-		return s, fmt.Errorf("the dialog of session %s is not one that Director can read: attach to it", s.Session)
+		return s, fmt.Errorf("the dialog of session %s is not one that Director can read: answer it there, with `director session attach %d`", s.Session, s.Number)
 	}
 	return s, nil
 }
