@@ -103,6 +103,33 @@ func (f *Fleet) MoveTask(id MissionID, number int, state TaskState, by SessionID
 	return nil
 }
 
+// RenameTask gives a task another title.
+func (f *Fleet) RenameTask(id MissionID, number int, title string) error {
+	title, err := checkName("task name", title)
+	if err != nil {
+		return err
+	}
+	t, err := f.editTask(id, number)
+	if err == nil {
+		t.Title = title
+	}
+	return err
+}
+
+// ShiftTask moves a task down the list by some places, or up if that is negative, and at most to the end.
+// It keeps its number, and waits for the same tasks.
+func (f *Fleet) ShiftTask(id MissionID, number, places int) error {
+	t, err := f.editTask(id, number)
+	if err != nil {
+		return err
+	}
+	m, task := f.Missions[id], *t
+	from := slices.Index(m.Tasks, task)
+	to := from + max(-from, min(places, len(m.Tasks)-1-from))
+	m.Tasks = slices.Insert(slices.Delete(m.Tasks, from, from+1), to, task)
+	return nil
+}
+
 // RemoveTask drops a task. Its number is not used again.
 func (f *Fleet) RemoveTask(id MissionID, number int) error {
 	_, err := f.editTask(id, number)

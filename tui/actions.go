@@ -120,6 +120,7 @@ func sessionActions() []*action {
 				return ""
 			},
 		},
+		{name: trust, help: "Trust the repository's own settings", whyNot: needsFolder, run: flow((*flows).offerTrust)},
 		{
 			name: restore, keys: []string{"ctrl+r"}, help: "Restore and continue after a reboot",
 			whyNot: needsLost, run: flow((*flows).offerRestore),
@@ -414,6 +415,9 @@ func dialogActions() []*action {
 		{name: ui.PreviousChoice, keys: []string{"up", "ctrl+p"}, help: "The previous choice, or an earlier text"},
 		{name: ui.NextField, keys: []string{"tab"}, help: "Complete the folder, or next field"},
 		{name: ui.PreviousField, keys: []string{"shift+tab"}, help: "The previous field"},
+		{name: renameTask, keys: []string{"ctrl+r"}, help: "Rename the task"},
+		{name: taskUp, keys: []string{"shift+up", "alt+k"}, help: "Move the task up"},
+		{name: taskDown, keys: []string{"shift+down", "alt+j"}, help: "Move the task down"},
 		{name: ui.NewLine, keys: []string{"ctrl+j", "alt+enter"}, help: "A new line in a prompt"},
 		{name: ui.EditText, keys: []string{"ctrl+g"}, help: "Write the text in your own editor"},
 	}

@@ -26,7 +26,6 @@ type counterpart struct {
 
 // counterparts is searched in order.
 var counterparts = []counterpart{
-	{advised: "worktree trust", terminalOnly: true},
 	{advised: "daemon", terminalOnly: true},
 	{advised: "host", terminalOnly: true},
 	{advised: "demo", terminalOnly: true},
@@ -50,6 +49,7 @@ var counterparts = []counterpart{
 	{advised: "session workers"},
 	{advised: "mission list"},
 	{advised: "worktree list"},
+	{advised: "worktree trust", action: trust, does: "shows the settings"},
 
 	{advised: "--cancel", action: "unqueue", does: "shows the queued prompts"},
 	{advised: "--commit", action: land, does: "commits and lands it"},

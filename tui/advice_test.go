@@ -30,7 +30,7 @@ func TestAdviceBecomesAnOffer(t *testing.T) {
 		"the check failed: `make test with --force`":       "",
 		"git said: --depth is ignored":                     "",
 		"log in: run `gh auth login --hostname h`":         "",
-		"not trusted: run `director worktree trust` there": "",
+		"not trusted: run `director worktree trust` there": "not trusted; :trust shows the settings",
 	} {
 		if want == "" {
 			want = message

@@ -102,12 +102,12 @@ func TestKeysMeantForASessionThatIsOpeningAreNoCommands(t *testing.T) {
 
 func TestTheFormStartsFromTheSupervisor(t *testing.T) {
 	r := billing(t).hit("N").sees("New session under design", "Folder ~/src/billing/", "Mission Billing rewrite from design")
-	r.hit("shift+tab", "one", "ctrl+j", "two").sees("Prompt one")
+	r.hit("one", "ctrl+j", "two").sees("Prompt one")
 	_, first := r.find("Prompt")
 	if _, second := r.find("two"); second != first+1 {
 		t.Fatalf("the prompt should have two lines:\n%s", r.text())
 	}
-	r.hit("shift+tab", "shift+tab", "tri", "enter").sees("Supervisor ‹ triage ›", "Mission Flaky tests from triage")
+	r.hit("shift+tab", "space", "tab", "tab", "tri", "enter").sees("Supervisor ‹ triage ›", "Mission Flaky tests from triage")
 }
 
 func TestFolderCompletion(t *testing.T) {
@@ -118,7 +118,7 @@ func TestFolderCompletion(t *testing.T) {
 		}
 	}
 	r := billing(t, func(_ *Options, env *environment) { env.vars = append(env.vars, "HOME="+home) })
-	r.hit("n", "tab").sees("/home/me/src/billing").hit("down").sees("Folder /home/me/src/billing")
+	r.hit("n", "tab", "tab").sees("/home/me/src/billing").hit("down").sees("Folder /home/me/src/billing")
 
 	r.hit("ctrl+u", "~").finish(r.route(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("/")})).sees("~/project-api", "~/project-web").lacks(".private")
 	r.hit("p", "tab").sees("Folder ~/project- ").hit("a").finish(r.route(tea.KeyMsg{Type: tea.KeyTab})).sees("Folder ~/project-api/ ", "~/project-api/docs")

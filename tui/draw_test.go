@@ -58,7 +58,7 @@ func TestKeysAndClicksNeedNoDrawing(t *testing.T) {
 		"the header":      {nil, "map", "╭ Billing rewrite"},
 		"a scrolled map":  {[]string{"v", "G"}, "fix readme", "▌● fix readme"},
 		"a menu":          {[]string{"M"}, "Edit the why", "Why Billing rewrite?"},
-		"a scrolled form": {[]string{"n", "shift+tab", strings.Repeat("long ", 80) + "end"}, "Worktree", "▌Worktree"},
+		"a scrolled form": {[]string{"n", strings.Repeat("long ", 80) + "end", "shift+tab"}, "Worktree", "▌Worktree"},
 		"a pager":         {[]string{"?", "G", "k"}, "Keys", "A new line in a prompt"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -74,9 +74,9 @@ func TestTheFormChoosesAModelAndAPastConversation(t *testing.T) {
 	withLibrary(t, nil, func(r *liveRig) {
 		r.answer(api.ListConversations.Path, []api.Conversation{{ID: "old", Agent: "codex", Title: "An old idea with a very long title, about pelicans", Dir: "/home/me/birds", Updated: noon, InUse: true}})
 		r.answer(api.Spawn.Path, api.Session{}).answer(api.Import.Path, api.Session{})
-		r.press("n", "tab", "tab", "tab", "opus", "enter").sent(api.Spawn.Path, `"model":"opus"`)
-		r.press("n").sees("or 1 past conversation")
-		r.press("tab", "tab", "tab", "tab", "pelicans", "enter").sees("An old idea", "in use · code", "Folder ~/birds", "Agent codex")
+		r.press("n", "tab", "tab", "tab", "tab", "opus", "enter").sent(api.Spawn.Path, `"model":"opus"`)
+		r.press("n", "shift+tab", "space").sees("or 1 past conversation")
+		r.press("pelicans", "enter").sees("An old idea", "in use · code", "Folder ~/birds", "Agent codex")
 		r.press("enter").sent(api.Import.Path, `"id":"old"`, `"dir":""`)
 	})
 }
@@ -88,11 +88,11 @@ func TestTheModelIsAskedForOnlyWhereItCounts(t *testing.T) {
 			{Name: "shell", Installed: true, Lacks: map[api.Ability]string{api.CanPickModel: "it is no agent"}},
 			{Name: "older", Installed: true},
 		}).answer(api.ListWorkflows.Path, []api.Workflow{{Name: "solo"}}).answer(api.StartRun.Path, api.Run{})
-		r.press("n", "tab", "tab").sees("Model")
-		for _, agent := range []string{"shell", "older", "service"} {
+		r.press("n", "tab", "tab", "tab").sees("Model")
+		for _, agent := range []string{"shell", "older", "command", "service"} {
 			r.press("right").sees("‹ " + agent).lacks("Model")
 		}
-		r.press("esc", "w", "n", "tab", "tab", "tab", "tab", "opus", "enter").sent(api.StartRun.Path, `"model":"opus"`)
+		r.press("esc", "w", "n", "tab", "tab", "tab", "tab", "tab", "opus", "enter").sent(api.StartRun.Path, `"model":"opus"`)
 	})
 }
 

@@ -2,8 +2,6 @@ package tui
 
 import (
 	"cmp"
-	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -34,6 +32,16 @@ type spawnForm struct {
 
 	worktree     *ui.Selector
 	branch, base *ui.LineInput
+
+	// more stands for the rare fields until it is opened, and is then nil.
+	more                  *ui.Selector
+	arguments, promptFile *ui.LineInput
+
+	// last is what was chosen on the host before, and offeredModel what the form has put in that field.
+	last         lastChoices
+	offeredModel string
+	// placed means that the folder or the mission came from the selected row, and not from a habit.
+	placed bool
 }
 
 func (f *flows) newSession() tea.Cmd { return f.openSpawnForm(nil, false) }
@@ -53,11 +61,13 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 		flows: f, host: f.hosts.primary(),
 		name:    f.NewLineInput("", "optional"),
 		command: f.NewLineInput("", "such as npm run dev"),
-		model:   f.NewLineInput("", "the agent's own choice"), past: f.newPastChoice(),
+		model:   f.NewLineInput("", modelPlaceholder), past: f.newPastChoice(),
 		folder: f.NewFolderInput(f.env.expand),
 		agent:  selector("Agent"), mission: selector("Mission"), supervisor: selector("Supervisor"),
 		role:   selector("Role", ui.Option{Label: none, Remark: "follows the wiring"}),
-		prompt: f.NewTextInput("", "optional"),
+		prompt: f.NewTextInput("", "what it is to do; optional"),
+
+		arguments: f.NewLineInput("", "for the agent, as in a shell"), promptFile: f.NewLineInput("", "a file to add to the prompt"),
 
 		reviewer: selector("Reviewer"),
 		worktree: f.worktreeSelector("it works in the folder", "a checkout and a branch of its own"),
@@ -66,7 +76,13 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	for _, role := range declarableRoles {
 		form.role.Options = append(form.role.Options, ui.Option{Value: string(role), Label: role.Title()})
 	}
-	form.supervisor.OnChange = form.showInheritedMission
+	form.supervisor.OnChange, form.agent.OnChange, form.past.onChange = form.showInheritedMission, form.offerModel, form.offerModel
+	form.more = selector("More", ui.Option{Label: "…", Remark: "continue, role, Supervisor, arguments, prompt file"})
+	form.more.OnChange = func() tea.Cmd {
+		form.more = nil
+		form.dialog.Focus(form.rareFields()[0].Control)
+		return nil
+	}
 
 	title, selected := "New session", f.outline.selected()
 	if workflow {
@@ -80,11 +96,11 @@ func (f *flows) openSpawnForm(supervisor *session, workflow bool) tea.Cmd {
 	}
 	cmd := form.useHost()
 	if supervisor != nil {
-		form.supervisor.Value = string(supervisor.ID)
+		form.supervisor.Value, form.mission.Value, form.placed = string(supervisor.ID), "", true
 		form.folder.SetValue(form.displayPath(supervisor.Dir))
 		form.showInheritedMission()
 	} else if onHeading && selected.group.mission.State == fleet.Active {
-		form.mission.Value = string(selected.group.mission.ID)
+		form.mission.Value, form.placed = string(selected.group.mission.ID), true
 	}
 
 	if len(f.hosts.all) > 1 {
@@ -99,35 +115,49 @@ func (f *flows) worktreeSelector(without, with string) *ui.Selector {
 	return f.NewSelector(f.dialogs, "Worktree", ui.Option{Label: "no", Remark: without}, ui.Option{Value: "yes", Label: "yes", Remark: with})
 }
 
-func (form *spawnForm) fields() []ui.Field {
-	var fields []ui.Field
-	add := func(when bool, label string, c ui.Control) {
-		if when {
-			fields = append(fields, ui.Field{Label: label, Control: c})
-		}
+// fieldList is the fields that apply to what is chosen.
+type fieldList []ui.Field
+
+func (l *fieldList) add(when bool, label string, c ui.Control) {
+	if when {
+		*l = append(*l, ui.Field{Label: label, Control: c})
 	}
+}
+
+func (form *spawnForm) fields() []ui.Field {
+	var fields fieldList
 	plain, chosen := form.workflow == nil, form.chosenWorkflow()
 	// A past conversation has its own agent and folder.
 	fresh := form.past.Value == ""
 	inWorktree := fresh && (form.worktree.Value != "" || chosen.Worktree)
-	add(!plain, "Workflow", form.workflow)
-	add(true, "Name", form.name)
-	add(form.hosts != nil, "Host", form.hosts)
-	add(fresh, "Folder", form.folder)
-	add(fresh, "Agent", form.agent)
-	add(!fresh, "Folder", form.past.folder)
-	add(!fresh, "Agent", form.past.agent)
-	add(form.isService(), "Command", form.command)
-	add(form.takesModel(), "Model", form.model)
-	add(plain && !form.isService(), "Continue", form.past.Selector)
-	add(chosen.Rounds > 0, "Reviewer", form.reviewer)
-	add(plain, "Role", form.role)
-	add(!chosen.NewMission, "Mission", form.mission)
-	add(plain, "Supervisor", form.supervisor)
-	add(!chosen.Worktree, "Worktree", form.worktree)
-	add(inWorktree, "Branch", form.branch)
-	add(inWorktree, "Base", form.base)
-	add(!form.isService(), "Prompt", form.prompt)
+	fields.add(!form.isService(), "Prompt", form.prompt)
+	fields.add(!plain, "Workflow", form.workflow)
+	fields.add(true, "Name", form.name)
+	fields.add(form.hosts != nil, "Host", form.hosts)
+	fields.add(fresh, "Folder", form.folder)
+	fields.add(fresh, "Agent", form.agent)
+	fields.add(!fresh, "Folder", form.past.folder)
+	fields.add(!fresh, "Agent", form.past.agent)
+	fields.add(form.runsCommand(), "Command", form.command)
+	fields.add(form.takesModel(), "Model", form.model)
+	fields.add(chosen.Rounds > 0, "Reviewer", form.reviewer)
+	fields.add(!chosen.Worktree, "Worktree", form.worktree)
+	fields.add(inWorktree, "Branch", form.branch)
+	fields.add(inWorktree, "Base", form.base)
+	fields.add(!chosen.NewMission, "Mission", form.mission)
+	fields.add(plain && form.more != nil, "More", form.more)
+	if form.more == nil {
+		fields = append(fields, form.rareFields()...)
+	}
+	return fields
+}
+
+func (form *spawnForm) rareFields() (fields fieldList) {
+	fields.add(!form.runsCommand(), "Continue", form.past.Selector)
+	fields.add(true, "Role", form.role)
+	fields.add(true, "Supervisor", form.supervisor)
+	fields.add(!form.runsCommand(), "Arguments", form.arguments)
+	fields.add(!form.isService(), "File", form.promptFile)
 	return fields
 }
 
@@ -185,6 +215,7 @@ func (form *spawnForm) useHost() tea.Cmd {
 	if form.workflow == nil {
 		past = form.past.load(h)
 	}
+	form.recall()
 	return tea.Batch(past, form.loadWorkflows(), ask(form.flows.requests, h, api.ListAgents, h.environment(form.flows.env), func(agents []api.Agent) tea.Cmd {
 		if form.host == h {
 			form.offerAgents(agents)
@@ -194,7 +225,7 @@ func (form *spawnForm) useHost() tea.Cmd {
 }
 
 func (form *spawnForm) offerAgents(agents []api.Agent) {
-	form.agents = agents
+	form.agents, form.agent.Options = agents, form.agent.Options[:1]
 	for _, agent := range agents {
 		o := agentOption(agent)
 		if agent.Installed {
@@ -209,8 +240,11 @@ func (form *spawnForm) offerAgents(agents []api.Agent) {
 		}
 	}
 	if form.workflow == nil {
-		form.agent.Options = append(form.agent.Options, serviceOption)
+		form.agent.Options = append(form.agent.Options, commandOption, serviceOption)
 	}
+	// The agent that was chosen last may have gone, or have become the default.
+	form.agent.Value = form.agent.Options[form.agent.Index()].Value
+	form.offerModel()
 }
 
 func agentOption(agent api.Agent) ui.Option {
@@ -221,18 +255,34 @@ func agentOption(agent api.Agent) ui.Option {
 	return o
 }
 
-// serviceOption is offered among the agents. No profile can have its value for a name.
-var serviceOption = ui.Option{Value: "/service", Label: "service", Remark: "a command that may be quiet"}
+// These are offered among the agents. No profile can have their values for a name.
+var (
+	commandOption = ui.Option{Value: "/command", Label: "command", Remark: "any program"}
+	serviceOption = ui.Option{Value: "/service", Label: "service", Remark: "a command that may be quiet"}
+)
+
+func (form *spawnForm) runsCommand() bool {
+	return form.isService() || form.agent.Value == commandOption.Value && form.past.Value == ""
+}
+
+// agentName is empty for the default agent, until the host has said which that is.
+func (form *spawnForm) agentName() fleet.AgentName {
+	name := cmp.Or(form.past.chosen().Agent, fleet.AgentName(form.agent.Value))
+	if i := slices.IndexFunc(form.agents, func(a api.Agent) bool { return a.Default }); i >= 0 && name == "" {
+		return form.agents[i].Name
+	}
+	return name
+}
 
 func (form *spawnForm) isService() bool {
 	return form.agent.Value == serviceOption.Value && form.past.Value == ""
 }
 
 func (form *spawnForm) takesModel() bool {
-	name := cmp.Or(form.past.chosen().Agent, fleet.AgentName(form.agent.Value))
-	return !form.isService() && !slices.ContainsFunc(form.agents, func(a api.Agent) bool {
+	name := form.agentName()
+	return !form.runsCommand() && !slices.ContainsFunc(form.agents, func(a api.Agent) bool {
 		// An older Director tells of no lacks, and would ignore the model.
-		return (a.Name == name || name == "" && a.Default) && (a.Lacks == nil || a.Lacks[api.CanPickModel] != "")
+		return a.Name == name && (a.Lacks == nil || a.Lacks[api.CanPickModel] != "")
 	})
 }
 
@@ -247,48 +297,11 @@ func (form *spawnForm) showInheritedMission() tea.Cmd {
 	return nil
 }
 
-func (form *spawnForm) submit() tea.Cmd {
-	request := api.SpawnRequest{
-		Name: strings.TrimSpace(form.name.Value()), Dir: form.folder.Value(), Prompt: strings.TrimSpace(form.prompt.Value()),
-		Agent: fleet.AgentName(form.agent.Value), Role: fleet.Role(form.role.Value),
-		Mission: form.mission.Value, Supervisor: form.supervisor.Value, Env: form.host.sessionEnv(form.flows.env), Size: form.flows.sessionSize(),
-	}
-	if form.takesModel() {
-		request.Model = fleet.Model(strings.TrimSpace(form.model.Value()))
-	}
-	if id := form.past.Value; id != "" {
-		request.Agent, request.Dir, request.Worktree = "", "", form.worktree.Value != ""
-		return form.flows.importConversation(form.dialog, form.host, api.ImportRequest{ID: id, SpawnRequest: request})
-	}
-	if form.host.isLocal() {
-		request.Dir = filepath.Clean(form.flows.env.expand(request.Dir))
-	}
-	chosen := form.chosenWorkflow()
-	if form.worktree.Value != "" || chosen.Worktree {
-		request.WorktreeWish = api.WorktreeWish{Worktree: true, Branch: strings.TrimSpace(form.branch.Value()), Base: strings.TrimSpace(form.base.Value())}
-	}
-	if form.workflow != nil {
-		return form.startRun(chosen, request)
-	}
-	if form.isService() {
-		words := strings.Fields(form.command.Value())
-		if len(words) == 0 {
-			return form.flows.requests.refuse(errors.New("a service needs a command"))
-		}
-		// The field holds a command line, as the person would type it in a shell.
-		request.Service, request.Agent, request.Prompt, request.Args = true, "", "", []string{"sh", "-c", form.command.Value()}
-		if name := filepath.Base(words[0]); len(form.flows.hosts.board.where(func(s *session) bool { return s.Name == name })) == 0 {
-			request.Name = cmp.Or(request.Name, name)
-		}
-	}
-	return call(form.flows.requests, form.host, "Starting "+cmp.Or(request.Name, "a session"), api.Spawn, request, form.flows.showStarted)
-}
-
 // showStarted selects a new session.
 func (f *flows) showStarted(s api.Session) tea.Cmd {
 	f.outline.show(s.ID)
 	if s.Untrusted {
-		f.status.inform("The repository's .director.toml was left out, until you run: director worktree trust")
+		f.status.inform("The repository's .director.toml was left out: " + f.Keys.Label(trust) + " shows it, and lets it run.")
 	}
 	return nil
 }

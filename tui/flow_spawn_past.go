@@ -27,6 +27,7 @@ type pastChoice struct {
 	list  []api.Conversation
 	// folder and agent show the chosen one's, and have no other option.
 	folder, agent *ui.Selector
+	onChange      func() tea.Cmd
 }
 
 func (f *flows) newPastChoice() *pastChoice {
@@ -34,7 +35,7 @@ func (f *flows) newPastChoice() *pastChoice {
 	p.OnChange = func() tea.Cmd {
 		p.folder.Options = []ui.Option{{Label: text.Line(p.host.displayPath(p.chosen().Dir, f.env))}}
 		p.agent.Options = []ui.Option{{Label: string(p.chosen().Agent)}}
-		return nil
+		return p.onChange()
 	}
 	return p
 }

@@ -48,6 +48,7 @@ func (form *spawnForm) startRun(workflow api.Workflow, author api.SpawnRequest) 
 		request.Reviewer = fleet.AgentName(form.reviewer.Value)
 	}
 	return call(form.flows.requests, form.host, "Starting "+string(workflow.Name), api.StartRun, request, func(r api.Run) tea.Cmd {
+		form.remember()
 		form.flows.outline.show(r.Author)
 		return nil
 	})

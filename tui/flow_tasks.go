@@ -3,12 +3,20 @@ package tui
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/tui/internal/ui"
+)
+
+// The actions in the list of tasks.
+const (
+	renameTask ui.ActionName = "rename_task"
+	taskUp     ui.ActionName = "task_up"
+	taskDown   ui.ActionName = "task_down"
 )
 
 // openTasks stays open after each change, and also shows the changes that agents make.
@@ -22,7 +30,16 @@ func (f *flows) openTasks(opened *mission) tea.Cmd {
 		var choices []ui.Choice
 		for _, task := range m.Tasks {
 			mark, _, remark := taskSpans(f.Theme, f.hosts.board, m, task)
-			choices = append(choices, ui.Choice{Mark: mark, Label: task.Title, Remark: remark, Pick: func() tea.Cmd { return f.openTask(opened, task) }})
+			shift := func(places int) func() tea.Cmd {
+				return func() tea.Cmd { return f.editTask(opened, task, api.TaskEdit{Shift: places}) }
+			}
+			choices = append(choices, ui.Choice{
+				ID: strconv.Itoa(task.Number), Mark: mark, Label: task.Title, Remark: remark, Pick: func() tea.Cmd { return f.openTask(opened, task) },
+				Shortcuts: []ui.Shortcut{
+					{Action: renameTask, Label: "rename", Run: func() tea.Cmd { return f.renameTask(opened, task) }},
+					{Action: taskUp, Label: "move up", Run: shift(-1)}, {Action: taskDown, Label: "down", Run: shift(1)},
+				},
+			})
 		}
 		return choices
 	}
@@ -41,7 +58,7 @@ func (f *flows) openTask(mission *mission, task api.Task) tea.Cmd {
 			return call(f.requests, mission.host, "Changing the task", api.ChangeTask, change, nil)
 		}
 	}
-	return f.open(f.NewMenu(task.Title,
+	p := f.NewMenu("Task "+strconv.Itoa(task.Number),
 		ui.Choice{Key: "d", Label: "Done", Pick: changing(api.TaskChange{State: fleet.Done})},
 		ui.Choice{Key: "s", Label: "Started", Pick: changing(api.TaskChange{State: fleet.Doing})},
 		ui.Choice{Key: "t", Label: "To do", Pick: changing(api.TaskChange{State: fleet.Todo})},
@@ -57,9 +74,23 @@ func (f *flows) openTask(mission *mission, task api.Task) tea.Cmd {
 			p.Add(ui.Choice{Mark: ui.Gap(1), Label: "Nobody", Pick: changing(api.TaskChange{Assignee: none})})
 			return f.open(p)
 		}},
-		ui.Choice{Key: "o", Label: "Put it after other tasks", Remark: f.Faint.Span(joinNumbers(task.After)), Pick: func() tea.Cmd { return f.orderTask(mission, task) }},
+		ui.Choice{Key: "e", Label: "Rename it", Pick: func() tea.Cmd { return f.renameTask(mission, task) }},
+		ui.Choice{Key: "o", Label: "Make it wait for other tasks", Remark: f.Faint.Span(joinNumbers(task.After)), Pick: func() tea.Cmd { return f.orderTask(mission, task) }},
 		ui.Choice{Key: "x", Label: "Remove it", Pick: changing(api.TaskChange{Remove: true})},
-	))
+	)
+	p.Notes = []ui.Span{f.Text.Span(task.Title)}
+	return f.open(p)
+}
+
+func (f *flows) editTask(mission *mission, task api.Task, edit api.TaskEdit) tea.Cmd {
+	edit.Mission, edit.Number = string(mission.ID), task.Number
+	return call(f.requests, mission.host, "Changing the task", api.EditTask, edit, nil)
+}
+
+func (f *flows) renameTask(mission *mission, task api.Task) tea.Cmd {
+	return f.open(f.NewLineEditor("Rename task "+strconv.Itoa(task.Number), task.Title, func(title string) tea.Cmd {
+		return f.editTask(mission, task, api.TaskEdit{Title: &title})
+	}))
 }
 
 // orderTask lists the other tasks. Each pick puts one before the task, or takes that back.

@@ -7,6 +7,7 @@ import (
 
 	"director/fleet"
 	"director/internal/api"
+	"director/internal/home"
 	"director/tui/internal/ui"
 )
 
@@ -23,6 +24,7 @@ type flows struct {
 	hosts    *hostSet
 	outline  *outline
 	env      environment
+	home     home.Home
 	// handingOver has the sessions whose successor this dashboard has asked for.
 	handingOver map[fleet.SessionID]bool
 	failures    *failures

@@ -91,7 +91,7 @@ func TestALandingThatWouldBeRefusedIsNotOffered(t *testing.T) {
 		r.answer(api.PlanLanding.Path, api.LandingPlan{Ahead: 1, Refusal: "its review is open; to land it with no review, run `director workflow cancel`"})
 		r.press("L").sees("Its review is open.").lacks("Land it")
 		r.answer(api.PlanLanding.Path, api.LandingPlan{Ahead: 1, Refusal: "not trusted: run `director worktree trust`"})
-		r.press("esc", "L").sees("`director worktree trust`")
+		r.press("esc", "L").sees("Not trusted").lacks("director worktree")
 	})
 }
 

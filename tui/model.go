@@ -91,7 +91,7 @@ func newModel(options Options, env environment, runner *runner) (*model, error) 
 	m.notes = &notes{Widgets: m.Widgets, failures: &failures{}, status: m.status, requests: m.requests, hosts: m.hosts, dialogs: m.dialogs, dismissed: map[string]bool{}}
 	m.flows = &flows{
 		Widgets: m.Widgets, dialogs: m.dialogs, requests: m.requests, status: m.status, guard: m.guard,
-		hosts: m.hosts, outline: m.outline, env: env, handingOver: map[fleet.SessionID]bool{}, failures: m.notes.failures, sessionSize: m.newSessionSize,
+		hosts: m.hosts, outline: m.outline, env: env, home: options.Home, handingOver: map[fleet.SessionID]bool{}, failures: m.notes.failures, sessionSize: m.newSessionSize,
 		notebook: &notebook{folder: reviews.Folder(options.Home.ReviewsDir()), status: m.status, open: map[fleet.SessionID]*reviewNotes{}},
 		keymap:   keymap, screenWidth: func() int { return m.screen.Width() }, copyText: m.stage.copyText,
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // taskSpans returns a task's mark, its title, and what it waits for and who does it. The mark has
-// the task's number if the mission has an order, which goes by those.
+// the task's number if a task waits for another, which it names by that, or if the list is out of their order.
 func taskSpans(t *ui.Theme, b board, m *mission, task api.Task) (mark, title, remark ui.Span) {
 	mark, title = t.Faint.Span("·"), t.Muted.Span(task.Title)
 	switch task.State {
@@ -23,7 +23,8 @@ func taskSpans(t *ui.Theme, b board, m *mission, task api.Task) (mark, title, re
 		mark, title = t.Faint.Span("✓"), t.Faint.Span(task.Title)
 	case fleet.Todo:
 	}
-	if slices.ContainsFunc(m.Tasks, func(other api.Task) bool { return len(other.After) > 0 }) {
+	moved := !slices.IsSortedFunc(m.Tasks, func(a, b api.Task) int { return a.Number - b.Number })
+	if moved || slices.ContainsFunc(m.Tasks, func(other api.Task) bool { return len(other.After) > 0 }) {
 		mark.Text += fmt.Sprintf(" %d", task.Number)
 	}
 	remark = t.Faint.Span("")

@@ -25,7 +25,7 @@ func missionCommand(a *app) *cobra.Command {
 		missionRenameCommand(a),
 		missionWhyCommand(a),
 		missionFinishCommand(a),
-		missionMoveCommand(a, "complete", fleet.Complete, "Mark a mission as done. Its sessions go on"),
+		missionCompleteCommand(a),
 		missionMoveCommand(a, "remove", fleet.Removed, "Put a mission out of sight. Its sessions go on"),
 		missionMoveCommand(a, "reopen", fleet.Active, "Make a complete or removed mission active again"),
 	)

@@ -21,6 +21,8 @@ func taskCommand(a *app) *cobra.Command {
 		taskListCommand(a),
 		assign,
 		taskAfterCommand(a),
+		taskRenameCommand(a),
+		taskMoveCommand(a),
 		taskChangeCommand(a, "start", "Mark a task as being done. A session takes it, if nobody has it", api.TaskChange{State: fleet.Doing}),
 		taskChangeCommand(a, "done", "Mark a task as done", api.TaskChange{State: fleet.Done}),
 		taskChangeCommand(a, "reopen", "Mark a task as still to do", api.TaskChange{State: fleet.Todo}),
@@ -66,6 +68,45 @@ func taskAfterCommand(a *app) *cobra.Command {
 			})
 		}),
 	}
+}
+
+func taskRenameCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "rename MISSION N TITLE", Short: "Rename a task",
+		Example: `  director mission task rename billing 2 "Store totals in cents"`,
+		Args:    takes(3, 3), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error { return editTask(a, args, api.TaskEdit{Title: &args[2]}) }),
+	}
+}
+
+func taskMoveCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use: "move MISSION N up|down|first|last", Short: "Move a task in the list. It keeps its number",
+		Example: "  director mission task move billing 3 first",
+		Args:    takes(3, 3), ValidArgsFunction: a.completing(missionChoices),
+		RunE: a.run(func(args []string) error {
+			shift, known := map[string]int{"up": -1, "down": 1, "first": -math.MaxInt32, "last": math.MaxInt32}[args[2]]
+			if !known {
+				return api.Usage(fmt.Errorf("%q is not a way to move: use up, down, first or last", args[2]))
+			}
+			return editTask(a, args, api.TaskEdit{Shift: shift})
+		}),
+	}
+}
+
+func editTask(a *app, args []string, edit api.TaskEdit) (err error) {
+	if edit.Number, err = taskNumber(args[1]); err != nil {
+		return err
+	}
+	edit.Mission = args[0]
+	return relay(a, api.EditTask, edit, func(t api.Task) string {
+		tasks := []api.Task{t}
+		// Only the whole list shows where it went.
+		if m, err := ask(a, api.ShowMission, api.MissionRef{Mission: edit.Mission}); err == nil && edit.Shift != 0 {
+			tasks = m.Tasks
+		}
+		return table(taskRows(tasks, a.names()))
+	})
 }
 
 func taskNumber(word string) (int, error) {

@@ -84,6 +84,15 @@ type TaskChange struct {
 	Remove bool   `json:"remove,omitempty"`
 }
 
+// TaskEdit changes how a task is listed, and tells nobody.
+type TaskEdit struct {
+	Mission string  `json:"mission"`
+	Number  int     `json:"number"`
+	Title   *string `json:"title,omitempty"`
+	// Shift moves it down the list by so many places, or up if it is negative, and at most to the end.
+	Shift int `json:"shift,omitempty"`
+}
+
 // Decision is something that a mission has settled. The person has no session.
 type Decision struct {
 	At      time.Time       `json:"at"`

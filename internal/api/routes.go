@@ -110,6 +110,7 @@ var (
 	SetBudget     = route[BudgetRequest, Mission]("/v1/mission/budget", Rules{Deed: "sets a budget"})
 	AddTask       = route[TaskRequest, Task]("/v1/task/add", Rules{Callers: anyone})
 	ChangeTask    = route[TaskChange, Task]("/v1/task/change", Rules{Callers: anyone, Unasked: []string{"mission task"}})
+	EditTask      = route[TaskEdit, Task]("/v1/task/edit", Rules{Callers: anyone})
 )
 
 // Worktrees and diffs.
@@ -118,6 +119,7 @@ var (
 	ListWorktrees  = route[None, []Worktree]("/v1/worktree/list", Rules{Callers: anySession, ReadOnly: true})
 	ShowWorktree   = route[WorktreeRef, WorktreeDetail]("/v1/worktree/show", Rules{Callers: anySession, ReadOnly: true})
 	RemoveWorktree = route[WorktreeRemoval, RemovedWorktree]("/v1/worktree/remove", Rules{Callers: anySession})
+	ShowTrust      = route[TrustRequest, RepositoryTrust]("/v1/worktree/settings", Rules{Callers: Sessions, ReadOnly: true})
 	// Trust is open to sessions so that they can revoke. The fleet lets only the person grant.
 	Trust = route[TrustRequest, RepositoryTrust]("/v1/worktree/trust", Rules{Callers: Sessions, Deed: "trusts a repository"})
 )

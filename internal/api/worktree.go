@@ -72,6 +72,8 @@ type WorktreeRef struct {
 type TrustRequest struct {
 	Dir    string `json:"dir"`
 	Revoke bool   `json:"revoke,omitempty"`
+	// Digest, if set, is of the settings that the person has read. Any others are refused.
+	Digest string `json:"digest,omitempty"`
 }
 
 // RepositoryTrust is a repository's own settings, and whether they are used.
@@ -80,6 +82,8 @@ type RepositoryTrust struct {
 	Trusted bool     `json:"trusted"`
 	Copy    []string `json:"copy"`
 	Setup   string   `json:"setup"`
+	Check   string   `json:"check"`
+	Digest  string   `json:"digest"`
 }
 
 // ChangesRequest asks for a session's diff. Base replaces its worktree's base, or else its HEAD.

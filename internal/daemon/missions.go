@@ -82,6 +82,23 @@ func (d *daemon) changeTask(c call, req api.TaskChange) (task api.Task, err erro
 	return task, err
 }
 
+func (d *daemon) editTask(c call, req api.TaskEdit) (task api.Task, err error) {
+	_, err = d.editMission(c, req.Mission, func(f *fleet.Fleet, id fleet.MissionID) error {
+		if req.Title != nil {
+			if err := f.RenameTask(id, req.Number, *req.Title); err != nil {
+				return err
+			}
+		}
+		if err := f.ShiftTask(id, req.Number, req.Shift); err != nil {
+			return err
+		}
+		edited, err := f.Missions[id].Task(req.Number)
+		task = api.TaskOf(f, f.Missions[id], edited)
+		return err
+	})
+	return task, err
+}
+
 func changeTask(f *fleet.Fleet, id fleet.MissionID, req api.TaskChange, caller fleet.SessionID) (api.Task, error) {
 	was := f.Missions[id]
 	if req.After != nil {

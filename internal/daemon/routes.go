@@ -71,6 +71,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.Decide, d.decide)
 	answer(r, api.AddTask, d.addTask)
 	answer(r, api.ChangeTask, d.changeTask)
+	answer(r, api.EditTask, d.editTask)
 
 	answer(r, api.AddHost, d.addHost)
 	answer(r, api.RemoveHost, d.removeHost)
@@ -81,6 +82,7 @@ func (d *daemon) routes(stopping context.Context) *router {
 	answer(r, api.ListWorktrees, d.listWorktrees)
 	answer(r, api.ShowWorktree, d.showWorktree)
 	answer(r, api.RemoveWorktree, d.removeWorktree)
+	answer(r, api.ShowTrust, d.showTrust)
 	answer(r, api.Trust, d.trust)
 
 	answer(r, api.PlanLanding, d.planLanding)

@@ -48,3 +48,7 @@ func (d *daemon) removeSession(c call, req api.RemoveRequest) (api.RemovedSessio
 func (d *daemon) trust(c call, req api.TrustRequest) (api.RepositoryTrust, error) {
 	return d.runs.Trust(c, c.caller, req)
 }
+
+func (d *daemon) showTrust(c call, req api.TrustRequest) (api.RepositoryTrust, error) {
+	return d.runs.ShowTrust(c, req.Dir)
+}

@@ -62,7 +62,7 @@ func TestHostsComeAndGoUnderAnOpenDashboard(t *testing.T) {
 	term := termtest.Open(laptop.With("SECRET=laptop's"), 120, 30, "director").Await("No sessions yet")
 	big := laptop.AddBox("big")
 	echo(big.Fleet, "schema")
-	term.Await("schema @big").Type("nnew\t").Await("this machine").Press("Right").Await("‹ big ›").Type("\t~\r").Await("▌◇ 2 new @big")
+	term.Await("schema @big").Type("n\tnew\t").Await("this machine").Press("Right").Await("‹ big ›").Type("\t~\r").Await("▌◇ 2 new @big")
 	big.Run("session", "prompt", "new", `echo "[$BOX|$SECRET|$PWD]"`)
 	term.Await("[big||" + big.Dir + "]")
 

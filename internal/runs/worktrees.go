@@ -132,10 +132,8 @@ func (r *Runs) Trust(ctx context.Context, caller fleet.SessionID, req api.TrustR
 		return api.RepositoryTrust{}, err
 	}
 	own, err := config.LoadRepository(checkout.Root)
-	view := api.RepositoryTrust{
-		File: filepath.Join(checkout.Root, config.RepositoryFile), Trusted: !req.Revoke, Copy: append([]string{}, own.Copy...), Setup: own.Setup,
-	}
-	digest := worktree.Digest(own)
+	view := trustView(checkout.Root, own, !req.Revoke)
+	digest := view.Digest
 	switch {
 	case req.Revoke:
 		digest = ""
@@ -143,7 +141,30 @@ func (r *Runs) Trust(ctx context.Context, caller fleet.SessionID, req api.TrustR
 		return view, err
 	case own.Empty():
 		return view, fmt.Errorf("there is nothing to trust, as %s does not set worktrees.copy or worktrees.setup", view.File)
+	case req.Digest != "" && req.Digest != digest:
+		return view, fmt.Errorf("%s has changed since you read it", view.File)
 	}
 	_, err = r.ledger.Change(func(f *fleet.Fleet) error { return f.SetTrust(checkout.GitDir, digest, caller) })
 	return view, err
+}
+
+// ShowTrust reads the settings of a folder's repository. For a worktree of Director's, those are in the person's own checkout.
+func (r *Runs) ShowTrust(ctx context.Context, dir string) (api.RepositoryTrust, error) {
+	checkout, err := worktree.Git{}.Find(ctx, dir)
+	if err != nil {
+		return api.RepositoryTrust{}, err
+	}
+	state, root := r.ledger.Now(), checkout.Root
+	if w := state.WorktreeAt(root); w != nil {
+		root = state.HomeCheckout(w)
+	}
+	own, err := config.LoadRepository(root)
+	return trustView(root, own, state.Trusts(checkout.GitDir, worktree.Digest(own))), err
+}
+
+func trustView(root string, own config.Worktrees, trusted bool) api.RepositoryTrust {
+	return api.RepositoryTrust{
+		File: filepath.Join(root, config.RepositoryFile), Trusted: trusted,
+		Copy: append([]string{}, own.Copy...), Setup: own.Setup, Check: own.Check, Digest: worktree.Digest(own),
+	}
 }

@@ -78,9 +78,9 @@ func TestNewSessions(t *testing.T) {
 	f.Write("project one/README", "")
 	term := cockpit(f).Await("No sessions yet")
 
-	term.Type("nfirst\t/nowhere\r").Await("New session", `there is no folder "/nowhere"`, "first").AwaitGone("Model")
-	term.Type("\x15~/pro").Await("~/project one").Type("\t\t\t\tarch\r").Await("‹ Architect ›").Type("\r").Await("▌◇ A 1 first")
-	term.Type("Nsecond\r").Await("▌◇ W 2 └ second")
+	term.Type("n\tfirst\t/nowhere\r").Await("New session", `there is no folder "/nowhere"`, "first").AwaitGone("Model")
+	term.Type("\x15~/pro").Await("~/project one").Type("\t\t\t\t\t \tarch\r").Await("‹ Architect ›").Type("\r").Await("▌◇ A 1 first")
+	term.Type("N\tsecond\r").Await("▌◇ W 2 └ second")
 	second := f.Await("second", func(s api.Session) bool { return s.Supervisor != "" })
 	if !strings.HasSuffix(second.Dir, "/project one") || second.Parent != "" {
 		t.Errorf("it should be in its Supervisor's folder, and a person's: %+v", second)

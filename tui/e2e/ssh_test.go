@@ -16,7 +16,7 @@ func TestTheDashboardOverSSH(t *testing.T) {
 	login := func() *termtest.Terminal { return termtest.Open(laptop.Fleet, 120, 30, "ssh", "-t", "box", "director") }
 
 	// This login starts the daemon and tmux, and both outlive it.
-	term := login().Await("No sessions yet").Type("nwork\r").Await("▌◇ 1 work")
+	term := login().Await("No sessions yet").Type("n\twork\r").Await("▌◇ 1 work")
 	term.Press("Enter").Await("F12 back").Type("kept=yes; echo $kept$kept\r").Await("yesyes")
 	box.Puppet("asker").Become(fleet.Blocked, "Which branch?")
 	term.AwaitOutput("\x1b]9;Director: asker needs you: Which branch?")

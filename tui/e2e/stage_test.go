@@ -161,7 +161,7 @@ func TestSmallViewersLeaveSizesAlone(t *testing.T) {
 	term.Await("size 49 200")
 
 	// A session that is started from a tiny dashboard still gets a terminal that it can use.
-	term.Resize(10, 3).AwaitGone("Standalone").Type("ntiny\r")
+	term.Resize(10, 3).AwaitGone("Standalone").Type("n\ttiny\r")
 	sandbox.Eventually(t, func() error {
 		_, err := api.ShowSession.Call(t.Context(), f.Client(), api.SessionRef{Session: "tiny"})
 		return err

@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"errors"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -76,11 +78,21 @@ func TestTheDigestOnComingBackLeadsToASession(t *testing.T) {
 func TestAServiceAndTheOrderOfTasks(t *testing.T) {
 	f := newFleet(t)
 	term := cockpit(f).Await("No sessions yet")
-	term.Type("nweb\t\t").Await("‹ shell ›").Press("Left").Await("Command").Type("\r").Await("a service needs a command")
+	term.Type("n\tweb\t\t").Await("‹ shell ›").Press("Left").Await("Command").Type("\r").Await("a service needs a command")
 	term.Type("\techo listening; exec cat\r").Await("listening", "web running")
 	if !f.Session("web").Service {
 		t.Error("it is no service")
 	}
 	term.Type("MnShop\r").Await("▌▾ Shop").Type("tBuild\r").Await("· Build").Type("Ship\r").Await("· Ship")
 	term.Type("ship\ro\r").Await("[x] Build").Press("Escape").Await("· 2 Ship waits for 1")
+
+	// The selection stays on a task that moves.
+	term.Press("Down", "S-Up")
+	sandbox.Eventually(t, func() error {
+		if list := f.Run("mission", "task", "list", "Shop"); strings.Index(list, "Ship") > strings.Index(list, "Build") {
+			return errors.New(list)
+		}
+		return nil
+	})
+	term.Press("C-r").Await("Rename task 2").Type(" it\r").Await("· 2 Ship it waits for 1")
 }

@@ -88,7 +88,7 @@ func TestADroppedConnectionLosesNothingAndTheNextLoginsAgentArrives(t *testing.T
 		t.Cleanup(func() { _ = listener.Close() })
 		return f.With("SSH_AUTH_SOCK=" + socket)
 	}
-	term := cockpit(login("first-agent")).Await("No sessions yet").Type("nwork\r").Await("▌◇ 1 work")
+	term := cockpit(login("first-agent")).Await("No sessions yet").Type("n\twork\r").Await("▌◇ 1 work")
 	term.Press("Enter").Await("F12 back").Type("kept=yes; echo $kept$kept\r").Await("yesyes")
 	term.Close()
 

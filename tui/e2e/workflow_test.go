@@ -21,7 +21,7 @@ func inRepository(f *sandbox.Fleet) (*termtest.Terminal, string) {
 func TestAWorktreeFromTheFormToItsRemoval(t *testing.T) {
 	f := newFleet(t)
 	term, _ := inRepository(f)
-	term.Type("nfix").Await("Agent shell").Type("\t\t\t\t\t\t\t").Await("▌Worktree").Type(" \tmy-branch\r").Await("▌◇ 1 fix", "my-branch")
+	term.Type("n\tfix").Await("Agent shell").Type("\t\t\t").Await("▌Worktree").Type(" \tmy-branch\r").Await("▌◇ 1 fix", "my-branch")
 	term.Type("d").Await("fix has changed nothing against main.")
 
 	term.Type("pprintf 'one\\n2\\n' > notes.txt; echo fresh > new.txt; echo wrote$?\r").Await("wrote0")
@@ -44,7 +44,7 @@ func TestAWorkflowFromTheFormToItsLanding(t *testing.T) {
 	f.Write(filepath.Join(f.Home.Config, "agents", "idle.toml"), `command = ["`+idle+`"]`)
 	f.Configure(`default_agent = "idle"`)
 	term, repo := inRepository(f)
-	term.Type("wn").Await("Run a workflow", "standalone-with-review").Type("\tgreet").Press("BTab", "BTab").Type("Say hello.\r").Await("1 greet")
+	term.Type("wn").Await("Run a workflow", "standalone-with-review").Type("Say hello.\t\tgreet\r").Await("1 greet")
 	author := f.Await("greet", func(s api.Session) bool { return s.Worktree != "" })
 
 	f.Commit(author.Worktree, "hello.txt", "hullo\n")

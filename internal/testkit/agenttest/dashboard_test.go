@@ -15,7 +15,7 @@ func TestClaudeCodeOnTheRail(t *testing.T) {
 	r.Configure(`default_agent = "claude"`)
 	term := termtest.Open(r.With("COLORTERM=truecolor"), 140, 40, "director").Await("No sessions yet")
 
-	term.Type("nlead\t\x15~/project\r").AwaitColour("◇ 1 lead", termtest.Green)
+	term.Type("n\tlead\t\x15~/project\r").AwaitColour("◇ 1 lead", termtest.Green)
 	term.Type("p" + r.stub.On("HELLO", modelstub.Say("At your service.").After(gate)) + "\r")
 	r.asked("HELLO")
 	term.AwaitColour("◐ 1 lead", termtest.Blue)
