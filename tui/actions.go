@@ -90,7 +90,7 @@ func sessionActions() []*action {
 		},
 		{
 			name: "mission", keys: []string{"m"}, help: "Attach to a mission, or detach", label: "mission", leadsToTyping: true,
-			whyNot: needsSession, run: onSession((*flows).pickMission),
+			whyNot: needsSession, run: onSession((*flows).pickMission), onMarks: attachMarked,
 		},
 		{
 			name: "supervisor", keys: []string{"s"}, help: "Change the Supervisor", label: "supervisor", leadsToTyping: true,
@@ -102,7 +102,7 @@ func sessionActions() []*action {
 		},
 		{
 			name: "stop", keys: []string{"x"}, help: "Stop the session, or remove the row",
-			whyNot: needsSessionOrMission, run: onSessionOrMission((*flows).stopOrRemove, (*flows).removeMission),
+			whyNot: needsSessionOrMission, run: onSessionOrMission((*flows).stopOrRemove, (*flows).removeMission), onMarks: endMarked,
 			labelNow: func(m *model) string {
 				if s := m.outline.selectedSession(); s != nil && s.live() {
 					return "stop"
@@ -112,7 +112,7 @@ func sessionActions() []*action {
 		},
 		{
 			name: restart, keys: []string{"R"}, help: "Restart, and resume the conversation",
-			whyNot: needsSession, run: onSession((*flows).restart),
+			whyNot: needsSession, run: onSession((*flows).restart), onMarks: restartMarked,
 			labelNow: func(m *model) string {
 				if !m.outline.selectedSession().live() {
 					return "restart"
@@ -121,6 +121,15 @@ func sessionActions() []*action {
 			},
 		},
 		{name: trust, help: "Trust the repository's own settings", whyNot: needsFolder, run: flow((*flows).offerTrust)},
+		{name: "prune", help: "Remove the sessions that have ended", whyNot: needsEnded, run: flow((*flows).offerPrune)},
+		{
+			name: markRow, keys: []string{"a"}, help: "Mark the row, to act on several", label: "mark",
+			whyNot: needsMarkable, run: do(func(m *model) { m.outline.toggleMark(false) }),
+		},
+		{
+			name: "mark_team", keys: []string{"A"}, help: "Mark the session with its team",
+			whyNot: needsMarkable, run: do(func(m *model) { m.outline.toggleMark(true) }),
+		},
 		{
 			name: restore, keys: []string{"ctrl+r"}, help: "Restore and continue after a reboot",
 			whyNot: needsLost, run: flow((*flows).offerRestore),
@@ -138,7 +147,7 @@ func talkActions() []*action {
 	return []*action{
 		{
 			name: "reply", keys: []string{"p"}, help: "Send a prompt, or answer a dialog", leadsToTyping: true,
-			whyNot: needsLive, run: onSession((*flows).reply),
+			whyNot: needsLive, run: onSession((*flows).reply), onMarks: promptMarked,
 			labelNow: func(m *model) string {
 				s := m.outline.selectedSession()
 				label := "reply"
@@ -153,7 +162,7 @@ func talkActions() []*action {
 		},
 		{
 			name: "prompt", keys: []string{"P"}, help: "Send a prompt to this very session", leadsToTyping: true,
-			whyNot: needsLive, run: onSession((*flows).prompt),
+			whyNot: needsLive, run: onSession((*flows).prompt), onMarks: promptMarked,
 			labelNow: func(m *model) string {
 				if s := m.outline.selectedSession(); s.blocker() != s {
 					return "prompt"
@@ -163,7 +172,7 @@ func talkActions() []*action {
 		},
 		{
 			name: "interrupt", keys: []string{"I"}, help: "Interrupt the turn", label: "interrupt",
-			whyNot: needsLive, run: onSession((*flows).interrupt),
+			whyNot: needsLive, run: onSession((*flows).interrupt), onMarks: interruptMarked,
 		},
 		{
 			name: "unqueue", keys: []string{"U"}, help: "Edit or take back queued prompts", label: "queued",
@@ -171,11 +180,11 @@ func talkActions() []*action {
 		},
 		{
 			name: "snooze", keys: []string{"z"}, help: "Snooze until its next turn, or wake", label: "snooze",
-			whyNot: needsLive, run: onSession((*flows).toggleSnooze),
+			whyNot: needsLive, run: onSession((*flows).toggleSnooze), onMarks: snoozeMarked,
 		},
 		{
 			name: "snooze_for", keys: []string{"Z"}, help: "Snooze for a time", label: "snooze for",
-			whyNot: needsLive, run: onSession((*flows).pickSnooze),
+			whyNot: needsLive, run: onSession((*flows).pickSnooze), onMarks: snoozeMarkedFor,
 		},
 		{
 			name: "inbox", keys: []string{"b"}, help: "Look at the session's mail", label: "inbox",
@@ -229,7 +238,7 @@ func viewActions() []*action {
 			whyNot: needsPreview, run: scrollPreview(-1),
 		},
 		{
-			name: goBack, keys: []string{"esc"}, help: "Close the tooltip, filter or stage",
+			name: goBack, keys: []string{"esc"}, help: "Clear the filter or marks, or close",
 			run: (*model).goBack,
 			labelNow: func(m *model) string {
 				label, _ := m.backStep()

@@ -14,10 +14,13 @@ import (
 	"director/tui/internal/ui"
 )
 
-const removalNote = "A removed session cannot be restarted. Its worktree goes too, and one with unmerged work keeps its session."
+const removalNote = "Removing is for good, and takes the worktree too. A session with unmerged work is kept."
 
 func (f *flows) stopOrRemoveAll(b batch) tea.Cmd {
 	live := b.only((*session).live)
+	if len(live.sessions) == 0 && len(b.sessions) == 1 {
+		return f.remove(b.sessions[0]) // It may be left from a removal that failed, and need the choices for its worktree.
+	}
 	var p *ui.Picker
 	if len(live.sessions) == 0 {
 		p = f.batchMenu("Remove", b)

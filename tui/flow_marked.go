@@ -74,13 +74,13 @@ func (f *flows) promptAll(b batch) tea.Cmd {
 		}))
 	})
 	var sentences []string
-	e.Note = f.Muted.Span("")
+	e.Topic, e.Note = "prompt for the marked", f.Muted.Span("")
 	for i, note := range f.describe(b) {
 		if sentences = append(sentences, note.Text); i == 0 {
 			e.Note = note
 		}
 	}
-	if busy := b.only(func(s *session) bool { return s.State == fleet.Working || s.State == fleet.Blocked }).sessions; len(busy) > 0 {
+	if busy := b.only(func(s *session) bool { return !s.runsText() && (s.State == fleet.Working || s.State == fleet.Blocked) }).sessions; len(busy) > 0 {
 		sentences = append(sentences, "It is queued for "+listOf(busy)+".")
 	}
 	e.Note.Text = strings.Join(sentences, " ")
