@@ -24,6 +24,7 @@ func (f *flows) recordDecision(m *mission) tea.Cmd {
 		})
 	})
 	editor.Verb, editor.Note = "record", f.Muted.Span("Each new session on the mission is told of it.")
+	editor.Topic = "decision " + string(m.ID)
 	return f.open(editor)
 }
 

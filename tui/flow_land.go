@@ -70,13 +70,13 @@ func (f *flows) describeLanding(p *ui.Picker, s *session, plan api.LandingPlan) 
 }
 
 func (f *flows) askForMessage(s *session, plan api.LandingPlan, request api.LandWorkRequest) tea.Cmd {
-	e := f.NewLineEditor("Commit message for "+ui.Plural(plan.Uncommitted, "file"), "", func(message string) tea.Cmd {
+	e := f.NewTextEditor("Commit message for "+ui.Plural(plan.Uncommitted, "file"), "", func(message string) tea.Cmd {
 		if request.Message = strings.TrimSpace(message); request.Message == "" {
 			return f.requests.refuse(errNoMessage)
 		}
 		return f.land(s, request)
 	})
-	e.Verb = "commit and land"
+	e.Verb, e.Topic = "commit and land", "commit "+string(s.ID)
 	return f.open(e)
 }
 

@@ -78,7 +78,7 @@ func (f *flows) openRun(r *run) tea.Cmd {
 		e := f.NewTextEditor("Defects of "+r.Name, "", func(defects string) tea.Cmd {
 			return call(f.requests, h, "Rejecting "+r.Name, api.Reject, api.Judgement{Run: id, Notes: defects, Commit: seen}, f.showOutlook)
 		})
-		e.Verb = "reject"
+		e.Verb, e.Topic = "reject", "defects "+id
 		return f.open(e)
 	})
 	offer(r.State.Open(), "x", "Cancel the run", func() tea.Cmd {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"director/fleet"
+	"director/internal/api"
 	"director/internal/testkit/termtest"
 )
 
@@ -26,7 +28,7 @@ func TestADraftGoesThroughThePersonsEditorAndOutlastsTheDashboard(t *testing.T) 
 func TestQueuedPromptsAreEditedAndTakenBack(t *testing.T) {
 	f := newFleet(t)
 	f.Spawn("--name", "a", "--", "sh", "-c", `printf '\033]7501;state=working\007busy\n'; exec cat`)
-	f.AwaitScreen("a", "busy")
+	f.Await("a", func(s api.Session) bool { return s.State == fleet.Working })
 	for _, prompt := range []string{"first", "second", "third"} {
 		f.Run("session", "prompt", "a", prompt)
 	}

@@ -19,7 +19,7 @@ var editors atomic.Int32
 func RunEditor(ctx context.Context, cmd *exec.Cmd) error {
 	editors.Add(1)
 	// The program can end of a signal before this process has handled its own.
-	defer func() { time.AfterFunc(killGrace, func() { editors.Add(-1) }) }()
+	defer func() { time.AfterFunc(EndTimeout, func() { editors.Add(-1) }) }()
 	stops := make(chan os.Signal, 1)
 	NotifyStop(stops)
 	defer signal.Stop(stops)
