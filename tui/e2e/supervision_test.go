@@ -18,7 +18,7 @@ func TestPromptAnswerAndInterrupt(t *testing.T) {
 	term := cockpit(f).Await("● 1 asker", "p reply")
 	term.Type("pgo on\r").Await("prompted go on", "question: Which branch?", "p answer")
 	term.Type("p").Await("Answer asker").Type("main\r").Await("answered main", "◐ 1 asker")
-	term.Type("plater\r").Await("Queued for asker", "asker 1 queued").Type("U").AwaitGone("1 queued")
+	term.Type("plater\r").Await("Queued for asker", "asker 1 queued").Type("U").Await("• later").Type("x").Await("recalled").Press("Escape").AwaitGone("recalled").AwaitGone("1 queued")
 	term.Type("I").Await("interrupted")
 }
 
