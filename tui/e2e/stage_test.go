@@ -57,11 +57,11 @@ func TestTheStageInThePersonsTmux(t *testing.T) {
 	// The stage makes way for the preview of another row, and for another stage however soon that is asked for.
 	term.Await("one heard hello").Press("j").Await("two · Standalone", "this is two").AwaitGone("one heard hello")
 	awaitEqual(t, "panes", "%0*", panes(term))
-	term.Press("k", "Enter").Await("one heard hello", "F12 back").Press("C-]")
+	term.Press("k", "Enter").Await("one heard hello", "F12 back", "close stage").Press("C-]")
 	awaitEqual(t, "panes", "%0* %2", panes(term))
 	term.Press("j", "Enter").Await("this is two", "F12 back")
 	awaitEqual(t, "panes", "%0 %3*", panes(term))
-	term.Type("again\r").Await("two heard again").Press("F12")
+	term.Type("again\r").Await("two heard again", "close stage").Press("F12")
 	awaitEqual(t, "panes", "%0* %3", panes(term))
 	term.Press("Escape").Await("two · Standalone")
 	awaitEqual(t, "panes", "%0*", panes(term))
