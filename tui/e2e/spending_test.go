@@ -42,7 +42,7 @@ func TestAHandOverThatFailsAndOneThatTakesTheStageAlong(t *testing.T) {
 	f.AwaitState("lead", fleet.Waiting)
 	term := termtest.OpenInTmux(f, 160, 30, "", "director").Await("1 lead")
 	term.Type("H").Await("Replace lead").Type("\tbad\r").Await("Replacing lead failed", "esc dismiss")
-	term.Press("Escape").AwaitGone("over failed")
+	term.Press("Escape").AwaitGone("lead failed")
 
 	term.Press("Enter").Await("F12 back", "close stage").Press("F12")
 	awaitEqual(t, "panes", "%0* %1", panes(term))
