@@ -29,7 +29,7 @@ func TestAWorktreeFromTheFormToItsRemoval(t *testing.T) {
 	term.Await("my-branch +2 −1")
 
 	worktree := f.Session("fix").Worktree
-	term.Type("xy").Await("exited").Type("xy").Await("--force", "1 fix")
+	term.Type("xy").Await("exited").Type("xy").Await("cannot be removed", "1 fix")
 	term.Type("xf").Await("Discard the work of fix?", "untracked files (new.txt)").Type("y").Await("No sessions yet")
 	if _, err := os.Stat(worktree); err == nil {
 		t.Error("the worktree is still there")
