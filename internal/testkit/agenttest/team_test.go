@@ -136,7 +136,8 @@ func TestAManagerAndThreeWorkersFinishWithNoKeyPressed(t *testing.T) {
 		return slices.Concat([]modelstub.Reply{modelstub.Shell("director message inbox"), modelstub.Shell("director mission task done self 3")}, reportDone)[len(request.Results)]
 	})
 	asleep := modelstub.NewGate()
-	for i, cue := range []string{"LAY_WALLS", "LAY_ROOF"} {
+	// A Worker's guide lists all open tasks, and only its own is in quotes.
+	for i, cue := range []string{`"LAY_WALLS"`, `"LAY_ROOF"`} {
 		r.stub.On(cue, slices.Insert(slices.Clone(reportDone), 0, modelstub.Shell(fmt.Sprint("director mission task done self ", i+1)).After(asleep))...)
 	}
 	r.Run("mission", "create", "shed", "--why", "The bicycles are wet")
@@ -147,7 +148,7 @@ func TestAManagerAndThreeWorkersFinishWithNoKeyPressed(t *testing.T) {
 		modelstub.Shell("director team spawn --name paint --agent claude --task 3"),
 		modelstub.Say("They are at work.")))
 	r.awaitLead(fleet.Leading)
-	if prompt := r.asked("LAY_ROOF").Prompt; !strings.Contains(prompt, "The bicycles are wet") {
+	if prompt := r.asked(`"LAY_ROOF"`).Prompt; !strings.Contains(prompt, "The bicycles are wet") {
 		t.Errorf("the Worker was told %q", prompt)
 	}
 	asleep.Open()

@@ -159,6 +159,7 @@ func TestARestartFindsTheConversationWhereverItIsKept(t *testing.T) {
 			s.prompt(r.stub.On("GOOSEBERRY"))
 			s.gets("GOOSEBERRY", "")
 			s.resumes("AGAIN", "GOOSEBERRY")
+			s.Run("session", "wait", s.ref())
 
 			s.Run("session", "stop", s.ref())
 			must(t, os.RemoveAll(filepath.Join(folder, "projects")))
@@ -221,7 +222,11 @@ func TestGeminiIsResumedAfterItHasRestartedItselfToBeTrusted(t *testing.T) {
 	r.Write(".gemini/trustedFolders.json", "{}")
 	s := r.spawn(Gemini)
 	s.AwaitState(s.ref(), blocked)
-	s.answer("1")
+	// The dialog stays on the screen until Gemini has started again, which on a busy machine outlasts the wait for it to close.
+	if answered := s.Try("session", "answer", s.ref(), "1"); answered.Stderr != "" && !strings.Contains(answered.Stderr, "was sent the answer") {
+		t.Fatal(answered.Stderr)
+	}
+	s.Await(s.ref(), func(now api.Session) bool { return now.State != blocked })
 	s.prompt(r.stub.On("QUINCE", modelstub.Say("A quince it is.")))
 	s.gets("QUINCE", "")
 	s.resumes("AGAIN", "QUINCE")
