@@ -46,9 +46,9 @@ func falloutWarning(exposed []api.Session) string {
 	var now, later []string
 	for _, s := range exposed {
 		if s.State.NeedsInput() {
-			now = append(now, s.Name)
+			now = append(now, s.Title())
 		} else {
-			later = append(later, s.Name)
+			later = append(later, s.Title())
 		}
 	}
 	var sentences []string

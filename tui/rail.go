@@ -24,7 +24,7 @@ const minWidthBesideFigures = 42
 const widthBesideName = 24
 
 // maxRowWidth keeps a state near enough to its name to be read with it.
-const maxRowWidth = 80
+const maxRowWidth = 90
 
 // rail shows the outline as a list, with one line for each row.
 type rail struct {
