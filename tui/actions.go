@@ -179,7 +179,7 @@ func talkActions() []*action {
 			whyNot: needsQueued, run: onSession((*flows).openPrompts),
 		},
 		{
-			name: "snooze", keys: []string{"z"}, help: "Snooze until its next turn, or wake", label: "snooze",
+			name: "snooze", keys: []string{"z"}, help: "Snooze until its next turn, or undo", label: "snooze",
 			whyNot: needsLive, run: onSession((*flows).toggleSnooze), onMarks: snoozeMarked,
 		},
 		{
@@ -263,14 +263,14 @@ func conversationActions() []*action {
 			whyNot: needsSession, run: onSession((*flows).fork),
 		},
 		{
-			name: succeed, keys: []string{"H"}, help: "Hand over to a fresh conversation", leadsToTyping: true,
+			name: succeed, keys: []string{"H"}, help: "Replace with a fresh conversation", leadsToTyping: true,
 			whyNot: needsNoSuccessor, run: onSession((*flows).offerSuccession),
 			labelNow: func(m *model) string {
 				switch s := m.outline.selectedSession(); {
 				case s.needsAnotherAgent():
 					return "other agent"
 				case s.ContextNearlyFull:
-					return "hand over"
+					return "replace"
 				default:
 					return ""
 				}

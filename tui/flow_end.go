@@ -76,8 +76,8 @@ func (f *flows) ending(b batch, request api.EndRequest) func() tea.Cmd {
 			all, err := api.End.Call(ctx, h.Client, own)
 			refused := refuseAll(sessions, err)
 			for _, ended := range all {
-				if cause, _, _ := strings.Cut(ended.Error, ": see to that"); cause != "" {
-					refused[ended.ID] = errors.New(cause)
+				if ended.Error != "" {
+					refused[ended.ID] = errors.New(ended.Cause())
 				}
 			}
 			return refused

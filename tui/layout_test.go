@@ -17,7 +17,7 @@ func TestNoSizePanicsOrOverflows(t *testing.T) {
 		"form": {"N", "名前", "tab"}, "prompt": {"n", "shift+tab", "漢字 text", "ctrl+j"}, "search": {"s"}, "stop": {"x"},
 		"rename": {"e"}, "workflow": {"w", "n"}, "reply": {"p", "漢字"}, "tasks": {"t", "🚀"}, "attach": {"m", "tab"}, "filter": {"/", "🚀"}, "nothing": {"/", "zzz", "enter", "r"},
 		"reader": {"g", "j", "enter", "/", "漢", "enter", "/"}, "reader's help": {"?"}, "results": nil, "fork": {"f"}, "empty reader": {"c"},
-		"usage": {"j"}, "hand over": {"H"}, "budget": {"$"}, "decide": {"!", "漢字"},
+		"usage": {"j"}, "replace": {"H"}, "budget": {"$"}, "decide": {"!", "漢字"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -124,7 +124,7 @@ func missionMoveCommand(a *app, verb string, state fleet.MissionState, short str
 func missionAttachCommand(a *app) *cobra.Command {
 	var team bool
 	cmd := &cobra.Command{
-		Use: "attach SESSION MISSION", Short: "Put a session on a mission",
+		Use: "attach SESSION MISSION", Short: "Attach a session to a mission",
 		Example: "  director mission attach 4 billing --with-children",
 		Args:    takes(2, 2), ValidArgsFunction: a.completing(sessionChoices, missionChoices),
 		RunE: a.run(func(args []string) error {
@@ -142,7 +142,7 @@ func missionAttachCommand(a *app) *cobra.Command {
 
 func missionDetachCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "detach [SESSION]", Short: "Take a session off its mission",
+		Use: "detach [SESSION]", Short: "Detach a session from its mission",
 		Example: "  director mission detach 4",
 		Args:    takes(0, 1), ValidArgsFunction: a.completing(sessionChoices),
 		RunE: a.onSession(func(ref api.SessionRef) error {

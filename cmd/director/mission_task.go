@@ -26,7 +26,7 @@ func taskCommand(a *app) *cobra.Command {
 		taskChangeCommand(a, "start", "Mark a task as being done. A session takes it, if nobody has it", api.TaskChange{State: fleet.Doing}),
 		taskChangeCommand(a, "done", "Mark a task as done", api.TaskChange{State: fleet.Done}),
 		taskChangeCommand(a, "reopen", "Mark a task as still to do", api.TaskChange{State: fleet.Todo}),
-		taskChangeCommand(a, "remove", "Drop a task", api.TaskChange{Remove: true}),
+		taskChangeCommand(a, "remove", "Remove a task", api.TaskChange{Remove: true}),
 	)
 }
 

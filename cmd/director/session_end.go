@@ -91,9 +91,7 @@ func endSessions(a *app, req api.EndRequest) error {
 		case e.Error == "":
 			words = append(words, stoppedWords(e.Session))
 		case req.Stop && e.State.Ended():
-			// The flags that a refusal advises are not this command's.
-			cause, _, _ := strings.Cut(e.Error, ": see to that")
-			words, failures = append(words, stoppedWords(e.Session)), append(failures, label(e.Session)+" is kept: "+cause)
+			words, failures = append(words, stoppedWords(e.Session)), append(failures, label(e.Session)+" is kept: "+e.Cause())
 		default:
 			failures = append(failures, failureWords(e.Session, e.Error))
 		}

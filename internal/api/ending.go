@@ -1,5 +1,7 @@
 package api
 
+import "strings"
+
 // EndRequest stops several sessions, removes them, or does both. If a reference is wrong, it does nothing.
 type EndRequest struct {
 	Sessions []string `json:"sessions"`
@@ -21,6 +23,12 @@ type Ended struct {
 	RemovedSession
 	// Error says why it was not stopped, or not removed.
 	Error string `json:"error,omitempty"`
+}
+
+// Cause is the error without the flags that a refusal to remove advises, for a caller that has none.
+func (e Ended) Cause() string {
+	cause, _, _ := strings.Cut(e.Error, ": see to that")
+	return cause
 }
 
 // PruneRequest removes the ended sessions with which nothing would be lost.
