@@ -70,7 +70,7 @@ func (d *diffPage) drawTitle() {
 		branch = d.commit.Short()
 	}
 	d.titleArea.Fill(d.Rule.Style, "─")
-	g, name := d.titleArea.Inset(1, 0), d.Text.Bold().Span(s.Name+s.host.suffix())
+	g, name := d.titleArea.Inset(1, 0), d.Text.Bold().Span(text.KeepEnds(s.Name+s.host.suffix(), d.titleArea.Width()-4))
 	title := ui.Line{ui.Gap(1), name, d.Muted.Span(": " + branch + against), ui.Gap(1)}
 	rd := renderer{Theme: d.Theme, board: d.hosts.board}
 	long, short := rd.workLines(s)

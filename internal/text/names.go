@@ -97,3 +97,16 @@ func wordStart(name string, from, at, reach int) int {
 	}
 	return at
 }
+
+// KeepEnds shortens a title from its middle, since the names in titles often differ only in their last word.
+func KeepEnds(title string, width int) string {
+	if ansi.StringWidth(title) <= width {
+		return title
+	}
+	last := title[strings.LastIndexAny(title, wordBreaks)+1:]
+	room := width - ansi.StringWidth(last)
+	if room < width/2 {
+		return cut(title, width)
+	}
+	return cut(title, room) + last
+}

@@ -32,3 +32,16 @@ func TestShortenedNamesStillDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleKeepsItsLastWord(t *testing.T) {
+	for title, want := range map[string]string{
+		"Stop it?":                            "Stop it?",
+		"Stop migrate-the-renderer-frontend?": "Stop migrate-t…frontend?",
+		"Stop migrate-the-renderer-backend?":  "Stop migrate-th…backend?",
+		"Stop onewordthatistoolongtokeep?":    "Stop onewordthatistoolo…",
+	} {
+		if got := text.KeepEnds(title, 24); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package ui
 
-import "director/internal/text/grid"
+import (
+	"director/internal/text"
+	"director/internal/text/grid"
+)
 
 const (
 	dialogWidth = 64
@@ -30,5 +33,5 @@ func placePanel(area grid.Grid, maxWidth, rows int) panel {
 func panelTextWidth(area grid.Grid, maxWidth int) int { return min(maxWidth, area.Width()) - 4 }
 
 func (p panel) draw(t *Theme, title string) {
-	Box(p.box, t.Faint, Line{t.Text.Bold().Span(title)}, nil)
+	Box(p.box, t.Faint, Line{t.Text.Bold().Span(text.KeepEnds(title, p.box.Width()-4))}, nil)
 }
