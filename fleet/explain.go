@@ -37,7 +37,7 @@ func explainAttention(s *Session, st Standing, want Need, supervisor *Session) s
 		return "It ended without being asked to, and not cleanly."
 	case AttentionWorking:
 		if s.Succession.Leaving {
-			return "It is handing over to a successor."
+			return "It is being replaced by a successor."
 		} else if s.onTrial() {
 			return "It is a successor, and takes over once it has answered."
 		}

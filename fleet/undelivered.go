@@ -21,7 +21,7 @@ func (s *Session) WhyNotAtPrompt() string {
 	case s.State == Blocked:
 		return "a dialog is open"
 	case s.Succession.Leaving:
-		return "it is handing over to a successor"
+		return "it is being replaced by a successor"
 	case s.Paused():
 		return "it is " + s.whyPaused()
 	case s.State == Starting:

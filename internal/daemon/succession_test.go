@@ -29,7 +29,7 @@ func awaitTaken(f *sandbox.Fleet, s api.Session, words string) {
 
 func awaitHandOver(f *sandbox.Fleet, s api.Session) {
 	f.T.Helper()
-	f.Await(string(s.ID), func(s api.Session) bool { return strings.Contains(s.AttentionReason, "handing over") })
+	f.Await(string(s.ID), func(s api.Session) bool { return strings.Contains(s.AttentionReason, "being replaced") })
 }
 
 func TestASessionHandsOverToItsOwnSuccessor(t *testing.T) {
