@@ -30,13 +30,13 @@ prompt = ["{prompt}"]
 
 var varying = regexp.MustCompile(`\b[a-z][a-z0-9]{7}\b|\b\d+[sm]\b| +`)
 
-func TestTheTutorialPrintsWhatItShows(t *testing.T) {
+func TestTheScriptingPagePrintsWhatItShows(t *testing.T) {
 	t.Parallel()
 	f := sandbox.New(t)
 	f.Write(filepath.Join(f.Home.Config, "agents", "stand-in.toml"), standIn)
 	f.Configure(`default_agent = "stand-in"`)
-	steps := regexp.MustCompile("(?m)^\\$ (.*)\n((?:(?:[^$`]|`[^`]).*\n)*)").FindAllStringSubmatch(readDoc(t, "tutorial.md"), -1)
-	if len(steps) < 15 {
+	steps := regexp.MustCompile("(?m)^\\$ (.*)\n((?:(?:[^$`]|`[^`]).*\n)*)").FindAllStringSubmatch(readDoc(t, "scripting.md"), -1)
+	if len(steps) < 10 {
 		t.Fatalf("found only %d commands", len(steps))
 	}
 	for _, step := range steps {

@@ -14,9 +14,7 @@ const settingsPreface = "# Settings\n\n<!-- `task docs` writes this page from in
 	"Director reads `~/.config/director/config.toml`, or `$DIRECTOR_HOME/config.toml`, and never writes it. Every key is optional.\n" +
 	"An edit holds from the next command; an open dashboard takes its looks and keys at its next start.\n\n" +
 	"A mistake is named with its line, and stops your own commands until it is mended. Running sessions, and the commands that they run,\n" +
-	"go on under the last good settings.\n\n" +
-	"This and every other TOML file that Director reads must be a regular file, or a link to one, of at most 64 KiB and 1,000 keys.\n" +
-	"A byte-order mark and Windows line ends are accepted.\n\n" +
+	"go on under the last good settings. [Faults](faults.md#files-that-cannot-be-read) has the limits on the file itself.\n\n" +
 	"```toml\ndefault_agent = \"codex\"\n\n[attention]\nred_on_worker_permission = true\n```\n\n" +
 	"| Key | Default | Meaning |\n|---|---|---|\n"
 
