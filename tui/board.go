@@ -96,7 +96,7 @@ type board struct {
 
 func newBoard(hosts []*host) board {
 	b := board{byID: map[fleet.SessionID]*session{}}
-	b.names = sync.OnceValue(func() text.Names { return b.allNames() })
+	b.names = sync.OnceValue(b.allNames)
 	for _, h := range hosts {
 		missions := map[fleet.MissionID]*mission{}
 		for i := range h.snapshot.Missions {
@@ -129,7 +129,7 @@ func newBoard(hosts []*host) board {
 	return b
 }
 
-func (b board) allNames() text.Names {
+func (b *board) allNames() text.Names {
 	names := make([]string, 0, len(b.sessions)+len(b.missions))
 	for _, s := range b.sessions {
 		names = append(names, s.Name)

@@ -9,10 +9,9 @@ import (
 	"director/tui/internal/ui"
 )
 
-const (
-	markRow  ui.ActionName = "mark"
-	markSign               = "✓"
-)
+const markRow ui.ActionName = "mark"
+
+const markSign = "✓"
 
 // marks is the sessions that the person has picked, to act on them at once. It may have some that are gone.
 type marks map[fleet.SessionID]bool

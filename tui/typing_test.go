@@ -60,10 +60,11 @@ func TestAllOfALongDialogCanBeRead(t *testing.T) {
 		r := billing(t).resize(size[0], size[1])
 		r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), dialog, ""))
 		r.hit("down", "down").sees("more pgdown", "folder")
-		seen := r.text()
+		pages := []string{r.text()}
 		for strings.Contains(r.text(), "pgdown") {
-			seen += r.hit("pgdown").text()
+			pages = append(pages, r.hit("pgdown").text())
 		}
+		seen := strings.Join(pages, "\n")
 		for i := range command {
 			if !strings.Contains(seen, fmt.Sprintf("step-%02d", i)) {
 				t.Fatalf("at %v, line %d was never shown", size, i)

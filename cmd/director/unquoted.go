@@ -112,7 +112,7 @@ func (l *commandLine) joinLastText(complaint string) bool {
 			before = required - 1
 		}
 		return len(l.loose) > len(all) && l.joinLoose(before)
-	case prompt == nil || prompt.Changed || complaint != "" && !(strings.Contains(next, " ") && blames(complaint, next)):
+	case prompt == nil || prompt.Changed || complaint != "" && (!strings.Contains(next, " ") || !blames(complaint, next)):
 		return false
 	case isFolder(next):
 		required++

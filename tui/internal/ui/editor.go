@@ -100,6 +100,8 @@ func (e *Editor) Press(msg tea.KeyMsg) (tea.Cmd, bool) {
 	return nil, false
 }
 
+var _ mouseHandler = (*Editor)(nil)
+
 func (e *Editor) handleMouse(mouse Mouse) (tea.Cmd, bool) {
 	e.notes.scrollBy(mouse.Wheel * WheelLines)
 	return nil, false

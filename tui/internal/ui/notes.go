@@ -78,10 +78,10 @@ func (n *notes) scrollBy(lines int) {
 // press reports whether the key was one that scrolls. These cannot be rebound, as a field has a use for most others.
 func (n *notes) press(msg tea.KeyMsg) bool {
 	page := max(n.shown()-1, 1)
-	switch {
-	case msg.Type == tea.KeyPgDown:
+	switch msg.Type {
+	case tea.KeyPgDown:
 		n.scrollBy(page)
-	case msg.Type == tea.KeyPgUp:
+	case tea.KeyPgUp:
 		n.scrollBy(-page)
 	default:
 		return false

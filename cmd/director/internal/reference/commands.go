@@ -70,17 +70,18 @@ func contents(cmd *cobra.Command) string {
 	if len(cmd.Groups()) == 0 {
 		return ""
 	}
-	table := "\n| | Commands |\n|---|---|\n"
+	var table strings.Builder
+	table.WriteString("\n| | Commands |\n|---|---|\n")
 	for _, group := range cmd.Groups() {
-		table += "| " + group.ID + " |"
+		table.WriteString("| " + group.ID + " |")
 		for _, sub := range cmd.Commands() {
 			if sub.GroupID == group.ID && sub.IsAvailableCommand() {
-				table += " `" + sub.Name() + "`"
+				table.WriteString(" `" + sub.Name() + "`")
 			}
 		}
-		table += " |\n"
+		table.WriteString(" |\n")
 	}
-	return table
+	return table.String()
 }
 
 // Manual is the reference as a man page.
