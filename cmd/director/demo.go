@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -17,7 +16,7 @@ func demoCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "demo", Short: "Open the dashboard on a throwaway fleet that plays out every rule",
 		Long: `Open the dashboard on a throwaway fleet of scripted sessions, which need no agent or key.
-They are real processes under a real daemon, so every key works. Quitting removes them all.`,
+They are real processes in real repositories, so every key works. Quitting removes them all.`,
 		Example: "  director demo",
 		Args:    takes(0, 0),
 		RunE:    a.runHere(func([]string) error { return runDemo(a.ctx) }),
@@ -37,7 +36,7 @@ func runDemo(ctx context.Context) (err error) {
 	}
 	ctx, stop := console.UntilSignal(ctx)
 	defer stop()
-	play, err := demo.Begin(ctx, os.Environ())
+	play, err := demo.Begin(ctx)
 	if err != nil {
 		return err
 	}

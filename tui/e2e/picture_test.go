@@ -3,70 +3,62 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"director/internal/testkit/picture"
 	"director/internal/testkit/termtest"
-	"director/internal/text/grid"
 )
 
-// TestPictures takes the docs' pictures of the real demo, in real tmux.
+// TestPictures takes the docs' pictures of the real demo, in real tmux. They are of a second dashboard, which has no captions.
 func TestPictures(t *testing.T) {
-	for theme, terminal := range map[string]picture.Terminal{"dark": picture.Dark, "light": picture.Light} {
-		t.Run(theme, func(t *testing.T) {
-			f := newFleet(t)
-			f.Configure(`dashboard.theme = "` + theme + `"`)
-			save := func(name string, screen grid.Grid) {
-				if err := picture.Save("../../docs/"+name+"-"+theme+".png", screen, terminal); err != nil {
-					t.Fatal(err)
-				}
-			}
-			// The demo's folders are shown as being at home.
-			term := termtest.Open(f.With("TMPDIR="+f.Dir), 124, 25, "director", "demo").Await("Your turn").AwaitGone("Your turn")
-			save("cockpit", term.Screen())
-			save("map", term.Resize(124, 25).Type("v").Await("Sub-agent", "Write the changelog").Screen())
-			save("rail", term.Resize(28, 22).Type("vjjji").Await("Supervised by design", "? help").Screen())
-			if theme == "light" {
-				return
-			}
-			term.Type("ig").Resize(124, 25).Await("rail map")
-			save("digest", term.Type("D").Await("Cut off", "go there").Screen())
-			save("usage", term.Press("Escape").AwaitGone("go there").Type("u").Await("Peak", "Total").Screen())
-			term.Press("Escape").AwaitGone("Total").Type("G\r").Await("F12 back", "comes back here", "Always EUR")
-			save("stage", term.Screen())
-		})
-	}
-}
-
-// TestPicturesOfTheReader has a log of its own, since the demo's actors keep none.
-func TestPicturesOfTheReader(t *testing.T) {
 	f := newFleet(t)
-	f.Configure(`dashboard.theme = "dark"`)
-	newLog(t, f, "design").prompt("Invoices round wrongly in three currencies. Find out why.").
-		call("Bash", "rg -n 'float64' billing/", "").call("Bash", "go test ./billing -run Total", "--- FAIL: TestTotal/KWD\n    got 12.34, want 12.345").
-		answer("## Two causes\n\n- Totals are **floats**, and are rounded once for each line.\n- `Round` assumes two decimals, but JPY has none and KWD has three.\n\n" +
-			"```go\nfunc Round(x float64) float64 { return math.Round(x*100) / 100 }\n```\n\nI would store totals in minor units. Shall I hand that out?")
-	f.Run("session", "import", "design", "--name", "design")
-	term := termtest.Open(f, 100, 25, "director").Await("1 design").Type("c").Await("Two causes").Type("k\rj").Await("got 12.34", "following")
-	if err := picture.Save("../../docs/reader-dark.png", term.Screen(), picture.Dark); err != nil {
+	demo := termtest.Open(f, 170, 40, "director", "demo").Await("fixtures ↓ landed", "invoice api ⚡ schema", "lost triage")
+	defer demo.Close()
+	dirs, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-demo-*"))
+	settings := filepath.Join(dirs[0], "fleet", "config.toml")
+	own, err := os.ReadFile(settings)
+	if err != nil {
 		t.Fatal(err)
 	}
-}
+	// The demo's folders are shown as being at home.
+	viewer := f.With("HOME="+dirs[0], "DIRECTOR_HOME="+filepath.Dir(settings), "CLAUDE_CONFIG_DIR="+dirs[0])
 
-// TestPicturesOfTheDiff has a repository of its own, since the demo's actors have none.
-func TestPicturesOfTheDiff(t *testing.T) {
-	f := newFleet(t)
-	f.Configure(`dashboard.theme = "dark"`)
-	repo := f.Repository("shop")
-	const head = "package billing\n\nimport \"math\"\n\n"
-	f.Commit(repo, "round.go", head+"// Round rounds to cents.\nfunc Round(x float64) float64 {\n\treturn math.Round(x*100) / 100\n}\n")
-	dir := f.Puppet("invoice api", repo, "--branch", "rounding").Worktree
-	f.Commit(dir, "round.go", head+"// Round rounds to the currency's minor unit.\nfunc Round(x float64, c Currency) float64 {\n"+
-		"\tscale := math.Pow10(decimals[c])\n\treturn math.Round(x*scale) / scale\n}\n")
-	f.Commit(dir, "units.go", "package billing\n\nvar decimals = map[Currency]int{\"EUR\": 2, \"JPY\": 0, \"KWD\": 3}\n")
-	term := termtest.Open(f, 124, 28, "director").Await("1 invoice api").Type("d").Await("math.Pow10")
-	term.Mouse(termtest.Click, "math.Pow10").Type("c").Await("Comment on").Type("An unknown currency gets no decimals. Refuse it.\r").Await("» An unknown")
-	if err := picture.Save("../../docs/diff-dark.png", term.Screen(), picture.Dark); err != nil {
-		t.Fatal(err)
+	for _, theme := range []struct {
+		name     string
+		terminal picture.Terminal
+	}{{"light", picture.Light}, {"dark", picture.Dark}} {
+		f.Write(settings, string(own)+`dashboard.theme = "`+theme.name+`"`)
+		term := termtest.Open(viewer, 150, 23, "director").Await("1 design")
+		save := func(name string, shown ...string) {
+			if err := picture.Save("../../docs/"+name+"-"+theme.name+".png", term.Await(shown...).Screen(), theme.terminal); err != nil {
+				t.Fatal(err)
+			}
+		}
+		term.Type("gjjjj")
+		save("cockpit", "Do you want to proceed?")
+		term.Resize(124, 25).Type("v")
+		save("map", "Sub-agent", "Write the changelog")
+		term.Resize(28, 22).Type("vi")
+		save("rail", "Supervised by design", "? help")
+		if theme.name == "light" {
+			term.Close()
+			continue
+		}
+		term.Type("igj").Resize(124, 25).Await("rail map").Type("D")
+		save("digest", "Cut off", "go there")
+		term.Press("Escape").AwaitGone("go there").Type("u")
+		save("usage", "Peak", "Total")
+		term.Press("Escape").AwaitGone("Total").Type("c").Await("two causes").Type("gjj\r")
+		save("reader", "want 12.345")
+		term.Type("qGkk").Await("▌● 8 csv export").Type(":la")
+		save("palette", "Land the work")
+		term.Press("Escape").AwaitGone("Land the work").Resize(124, 32).Type("d").Await("WriteAll")
+		term.Mouse(termtest.Click, `rows := [][]`).Type("c").Await("Comment on").Type("The heading is new. Say so in the changelog.\r")
+		save("diff", "» The heading")
+		term.Type("q").Await("9 Explain").Resize(124, 25).Type("G\r")
+		save("stage", "F12 back", "comes back here", "Always EUR")
+		term.Close()
 	}
 }

@@ -113,12 +113,18 @@ func TestStatus(t *testing.T) {
 func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 	f := newFleet(t)
 	f.Configure(`keys.back = ["b"]`)
-	term := termtest.Open(f, 170, 40, "director", "demo")
-	term.Await("A 1 design", "W 2 ├ invoice api", "W 4 │ └ fixtures").Await("◎ A 1 design").
-		AwaitColour("● A 1 design", termtest.Red).Await("schema asks").AwaitColour("● 10 pricing docs", termtest.Red).
+	// With these settings nobody can commit.
+	f.Write(filepath.Join(f.Dir, "hooks", "pre-commit"), "#!/bin/sh\nexit 1")
+	hostile := f.Write("gitconfig", "[commit]\ngpgSign = true\n[gpg]\nprogram = false\n[core]\nhooksPath = "+filepath.Join(f.Dir, "hooks"))
+	term := termtest.Open(f.With("GIT_CONFIG_GLOBAL="+hostile), 170, 40, "director", "demo")
+	term.Await("A 1 design", "W 2 ├ invoice api", "W 4 │ └ fixtures", "9 Explain the new rounding").Await("◎ A 1 design")
+	term.Type("c").Await("There are two causes").Type("q").AwaitGone("following").Await("▲84%", " of $25")
+	term.AwaitColour("● A 1 design", termtest.Red).Await("schema asks").AwaitColour("● 8 csv export", termtest.Red)
+	term.Type("Gkk").Await("▌● 8 csv export").Type("L").Await("Land csv export", "sh check.sh").Type("y").Await("csv export ↓ landed")
+	term.Await("fixtures ↓ landed", "invoice api ⚡ schema").
 		AwaitColour("● 6 ├ retry logic lost triage", termtest.Red).AwaitColour("○ W 7 └ quarantine", termtest.Slate)
-	term.Await("▲84%", " of $25")
-	term.Press("Enter").Await("F12 back").Type("2\r").Await("Noted: 2").Press("F12").Await("b close stage")
+	term.Type("G").AwaitColour("● 9 Explain", termtest.Red).Await("2. Always EUR")
+	term.Press("Enter").Await("F12 back").Type("2").Await("Noted: Always EUR").Press("F12").Await("b close stage")
 	homes, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-demo-*", "fleet"))
 	if len(homes) != 1 {
 		t.Fatalf("the demo's fleets: %v", homes)

@@ -6,17 +6,22 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
 	"director/fleet"
 	"director/internal/api"
 	"director/internal/api/autostart"
+	"director/internal/system/async"
 	"director/internal/system/proc"
 )
 
-// reading is how long a caption stays.
-const reading = 4500 * time.Millisecond
+const (
+	// reading is how long a caption stays, and trying how long one waits for the person.
+	reading = 4500 * time.Millisecond
+	trying  = 90 * time.Second
+)
 
 // story stages the fleet. After an error, each further step does nothing.
 type story struct {
@@ -24,56 +29,89 @@ type story struct {
 	link     autostart.Link
 	dir      string
 	env      []string
+	hasGit   bool
 	captions chan string
 	err      error
 }
 
+// cast is what the captions refer to.
+type cast struct {
+	schema, triage, export, pricing api.Session
+}
+
 func (s *story) tell() {
 	defer close(s.captions)
-	billing := s.mission("Billing rewrite", "Invoices round wrongly in three currencies.")
-	flaky := s.mission("Flaky tests", "One CI run in six fails for no reason.")
-	release := s.mission("Release 2.4", "Customers are waiting for the export fix.")
-
-	// Each session is spawned by the one that would really spawn it, so the edges are derived.
-	design := s.spawn("", api.SpawnRequest{Name: "design", Role: fleet.Architect, Mission: billing}, "billing")
-	invoices := s.spawn(design.ID, api.SpawnRequest{Name: "invoice api", Agent: spender}, "billing")
-	schema := s.spawn(design.ID, api.SpawnRequest{Name: "schema"}, "billing")
-	s.spawn(invoices.ID, api.SpawnRequest{Name: "fixtures"}, "billing")
-	triage := s.spawn("", api.SpawnRequest{Name: "triage", Agent: spender, Mission: flaky}, "ci")
-	s.spawn(triage.ID, api.SpawnRequest{Name: "retry logic"}, "ci")
-	s.spawn(triage.ID, api.SpawnRequest{Name: "quarantine", Role: fleet.Worker}, "ci")
-	captain := s.spawn("", api.SpawnRequest{Name: "release", Agent: spender, Mission: release}, "app")
-	changelog := s.spawn(captain.ID, api.SpawnRequest{Name: "changelog", Agent: spender}, "app")
-	s.spawn(design.ID, api.SpawnRequest{Name: "pricing docs", Supervisor: "none"}, "docs")
-
-	s.task(billing, "List the currencies and their minor units", fleet.Done, api.Session{})
-	s.task(billing, "Store totals in minor units", fleet.Doing, schema)
-	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
-	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
-	ask(s, "", api.ChangeTask, api.TaskChange{Mission: billing, Number: 4, After: &[]int{2}})
-	s.task(flaky, "Find the five worst", fleet.Doing, triage)
-	s.task(flaky, "Quarantine them", fleet.Done, api.Session{})
-	s.task(release, "Freeze the branch", fleet.Done, captain)
-	s.task(release, "Write the changelog", fleet.Doing, changelog)
-	ask(s, "", api.SetBudget, api.BudgetRequest{Mission: billing, Budget: "25"})
-	ask(s, design.ID, api.Decide, api.DecisionRequest{Mission: billing, Text: "Round once, on the total"})
-
+	c := s.stage()
 	s.say("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
 	s.cue("workers")
 	s.say("Workers that wait are slate: their Supervisor is told, and you are not. design only waits for its team.")
 	s.cue("question")
-	s.say("Only you can give schema its permission, so design turns red for it. pricing docs has a question of its own.")
-	s.kill(triage)
-	s.say("triage was just killed. retry logic is no Worker any more, so it turns red.")
-	s.say("quarantine was declared a Worker, so it stays slate, and is counted as unattended.")
-	s.say("Your turn: tab finds the red, enter opens, p answers, i says why, v is the map, u the usage. Quitting removes it all.")
-	s.say("")
+	s.say("Red needs you. Only you can give schema its permission, so design turns red for it.")
+	s.kill(c.triage)
+	s.say("triage was just killed. retry logic is no Worker any more, so it turns red. quarantine was declared one, and stays slate.")
+	if s.hasGit {
+		s.say("Workers have worktrees. invoice api has landed the work of fixtures on its branch, which would conflict with schema's.")
+	}
+	s.invite("Your turn: tab goes to the next red row, and p answers what it asks.", func() bool {
+		return s.now(c.schema).State != fleet.Blocked || s.now(c.pricing).State != fleet.Blocked
+	})
+	if s.hasGit {
+		s.invite("Select csv export. d shows its changes, where c comments and S sends the comments. L checks and lands it.", func() bool {
+			return slices.ContainsFunc(ask(s, "", api.ListLandings, api.None{}), func(l api.Landing) bool { return l.Session == c.export.ID && l.Commit != "" })
+		})
+	}
+	s.invite("The palette finds any action by name. On csv export, type :finish to stop and tidy its mission.", func() bool {
+		return s.now(c.export).State.Ended()
+	})
+	s.say("n starts a session, enter opens one, c reads it, x stops it, and : finds the rest. q quits, and removes the demo.")
 	if s.err != nil {
 		s.caption("The demo broke off: " + s.err.Error())
 	}
 }
 
-func (s *story) script() string { return filepath.Join(s.dir, "actor.sh") }
+// stage starts the sessions. An actor knows its part by the start of its prompt.
+func (s *story) stage() (c cast) {
+	if s.hasGit {
+		s.err = errors.Join(makeRepository(s.ctx, filepath.Join(s.dir, shop)), makeRepository(s.ctx, filepath.Join(s.dir, gateway)))
+	}
+	billing := s.mission("Billing rewrite", "Invoices round wrongly in three currencies.")
+	flaky := s.mission("Flaky tests", "One CI run in six fails for no reason.")
+	release := s.mission("Release 2.4", "Customers are waiting for the export fix.")
+
+	// Each session is spawned by the one that would really spawn it, so the edges are derived.
+	type request = api.SpawnRequest
+	design := s.spawn("", shop, request{Name: "design", Role: fleet.Architect, Mission: billing,
+		Prompt: "Invoices round wrongly. Find out why, and hand out the fix."})
+	invoices := s.spawn(design.ID, shop, request{Name: "invoice api", WorktreeWish: s.branch("invoice-api", "main"),
+		Prompt: "Return totals in minor units from the invoice API."})
+	c.schema = s.spawn(design.ID, shop, request{Name: "schema", WorktreeWish: s.branch("schema", "main"),
+		Prompt: "Store totals in minor units."})
+	s.spawn(invoices.ID, shop, request{Name: "fixtures", WorktreeWish: s.branch("fixtures", "invoice-api"),
+		Prompt: "Write invoices in JPY, KWD and CHF for the tests."})
+	c.triage = s.spawn("", gateway, request{Name: "triage", Mission: flaky,
+		Prompt: "Find out why CI is flaky, and get it fixed."})
+	s.spawn(c.triage.ID, gateway, request{Name: "retry logic", WorktreeWish: s.branch("retry", "main"),
+		Prompt: "TestRetry sleeps. Make it wait for its condition."})
+	s.spawn(c.triage.ID, gateway, request{Name: "quarantine", Role: fleet.Worker, WorktreeWish: s.branch("quarantine", "main"),
+		Prompt: "Move the five worst tests out of the merge gate."})
+	c.export = s.spawn("", shop, request{Name: "csv export", Mission: release, WorktreeWish: s.branch("csv-export", "main"),
+		Prompt: "A comma in a customer's name breaks the export. Fix it."})
+	c.pricing = s.spawn("", shop, request{WorktreeWish: s.branch("pricing", "main"),
+		Prompt: "Explain the new rounding. It goes on the pricing page."})
+
+	s.task(billing, "List the currencies and their minor units", fleet.Done, api.Session{})
+	s.task(billing, "Store totals in minor units", fleet.Doing, c.schema)
+	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
+	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
+	ask(s, "", api.ChangeTask, api.TaskChange{Mission: billing, Number: 4, After: &[]int{2}})
+	s.task(flaky, "Find the five worst", fleet.Doing, c.triage)
+	s.task(flaky, "Quarantine them", fleet.Done, api.Session{})
+	s.task(release, "Write the changelog", fleet.Done, api.Session{})
+	s.task(release, "Quote the export's fields", fleet.Done, c.export)
+	ask(s, "", api.SetBudget, api.BudgetRequest{Mission: billing, Budget: "25"})
+	ask(s, design.ID, api.Decide, api.DecisionRequest{Mission: billing, Text: "Round once, on the total"})
+	return c
+}
 
 // ask calls the daemon, as a session or as a person.
 func ask[Request, Answer any](s *story, caller fleet.SessionID, route api.Route[Request, Answer], request Request) (answer Answer) {
@@ -96,11 +134,26 @@ func (s *story) task(mission, title string, state fleet.TaskState, assignee api.
 	}
 }
 
-func (s *story) spawn(caller fleet.SessionID, request api.SpawnRequest, folder string) api.Session {
-	request.Dir, request.Env = filepath.Join(s.dir, folder), s.env
-	request.Agent, request.Args = cmp.Or(request.Agent, actor), []string{s.script(), request.Name}
-	s.err = errors.Join(s.err, os.MkdirAll(request.Dir, 0o700))
+func (s *story) spawn(caller fleet.SessionID, repository string, request api.SpawnRequest) api.Session {
+	request.Dir, request.Env = filepath.Join(s.dir, repository), s.env
 	return ask(s, caller, api.Spawn, request)
+}
+
+func (s *story) branch(name, base string) api.WorktreeWish {
+	if !s.hasGit {
+		return api.WorktreeWish{}
+	}
+	return api.WorktreeWish{Worktree: true, Branch: name, Base: base}
+}
+
+// now is a session as it is by now. One that the person has removed has ended.
+func (s *story) now(session api.Session) api.Session {
+	for _, now := range ask(s, "", api.Fleet, api.None{}).Sessions {
+		if now.ID == session.ID {
+			return now
+		}
+	}
+	return api.Session{State: fleet.Exited}
 }
 
 // cue lets the actors that wait for it go on.
@@ -110,7 +163,7 @@ func (s *story) cue(name string) {
 
 // kill does nothing if the person has stopped the session already.
 func (s *story) kill(session api.Session) {
-	if now := ask(s, "", api.ShowSession, api.SessionRef{Session: string(session.ID)}); s.err == nil && !now.State.Ended() {
+	if now := s.now(session); !now.State.Ended() {
 		if process, err := proc.Find(now.PID); err == nil {
 			process.Signal(syscall.SIGKILL)
 		}
@@ -118,15 +171,26 @@ func (s *story) kill(session api.Session) {
 }
 
 func (s *story) say(caption string) {
-	if s.err != nil {
+	if s.err == nil {
+		s.caption(caption)
+		s.pause(reading)
+	}
+}
+
+// invite shows a caption until the person has done what it suggests, or has had time to.
+func (s *story) invite(caption string, done func() bool) {
+	if done() || s.err != nil {
 		return
 	}
 	s.caption(caption)
-	select {
-	case <-time.After(reading):
-	case <-s.ctx.Done():
-		s.err = s.ctx.Err()
+	for begun := time.Now(); s.err == nil && time.Since(begun) < trying && !done(); {
+		s.pause(time.Second / 4)
 	}
+}
+
+func (s *story) pause(length time.Duration) {
+	async.Sleep(s.ctx, length)
+	s.err = cmp.Or(s.err, s.ctx.Err())
 }
 
 func (s *story) caption(caption string) {
