@@ -30,7 +30,7 @@ func TestPictures(t *testing.T) {
 		terminal picture.Terminal
 	}{{"light", picture.Light}, {"dark", picture.Dark}} {
 		f.Write(settings, string(own)+`dashboard.theme = "`+theme.name+`"`)
-		term := termtest.Open(viewer, 150, 23, "director").Await("1 design")
+		term := termtest.Open(viewer, 160, 27, "director").Await("1 design")
 		save := func(name string, shown ...string) {
 			if err := picture.Save("../../docs/"+name+"-"+theme.name+".png", term.Await(shown...).Screen(), theme.terminal); err != nil {
 				t.Fatal(err)
@@ -38,8 +38,8 @@ func TestPictures(t *testing.T) {
 		}
 		term.Type("gjjjj")
 		save("cockpit", "Do you want to proceed?")
-		term.Resize(124, 25).Type("v")
-		save("map", "Sub-agent", "Write the changelog")
+		term.Resize(124, 32).Type("v")
+		save("map", "Sub-agent", "Round once")
 		term.Resize(28, 22).Type("vi")
 		save("rail", "Supervised by design", "? help")
 		if theme.name == "light" {

@@ -10,7 +10,7 @@ while [ $# -gt 0 ]; do
 	shift
 done
 esc=$(printf '\033') enter=$(printf '\r') rubout=$(printf '\177') clear=$(printf '\003')
-rule='\033[2m────────────────────────────────────────\033[0m'
+rule='\033[90m────────────────────────────────────────\033[0m'
 mkdir -p "$demo/projects/demo"
 stty -icanon -echo -icrnl -isig min 1
 printf '\033[?2004h'
