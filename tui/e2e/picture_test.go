@@ -38,7 +38,7 @@ func TestPictures(t *testing.T) {
 		}
 		term.Type("gjjjj")
 		save("cockpit", "Do you want to proceed?")
-		term.Resize(124, 32).Type("v")
+		term.Resize(140, 25).Type("v")
 		save("map", "Sub-agent", "Round once")
 		term.Resize(28, 22).Type("vi")
 		save("rail", "Supervised by design", "? help")
