@@ -50,7 +50,7 @@ func TestPictures(t *testing.T) {
 		save("digest", "Cut off", "go there")
 		term.Press("Escape").AwaitGone("go there").Type("u")
 		save("usage", "Peak", "Total")
-		term.Press("Escape").AwaitGone("Total").Type("c").Await("two causes").Type("gjj\r")
+		term.Press("Escape").AwaitGone("Total").Type("c").Await("following", "my mail").Type("g").Await("▸ Run go test").Type("jj\r")
 		save("reader", "want 12.345")
 		term.Type("qGkk").Await("▌● 8 csv export").Type(":la")
 		save("palette", "Land the work")

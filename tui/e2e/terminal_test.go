@@ -118,7 +118,8 @@ func TestTheDemoPlaysOutEveryRuleAndCleansUp(t *testing.T) {
 	hostile := f.Write("gitconfig", "[commit]\ngpgSign = true\n[gpg]\nprogram = false\n[core]\nhooksPath = "+filepath.Join(f.Dir, "hooks"))
 	term := termtest.Open(f.With("GIT_CONFIG_GLOBAL="+hostile), 170, 40, "director", "demo")
 	term.Await("A 1 design", "W 2 ├ invoice api", "W 4 │ └ fixtures", "9 Explain the new rounding").Await("◎ A 1 design")
-	term.Type("c").Await("There are two causes").Type("q").AwaitGone("following").Await("▲84%", " of $25")
+	term.Type("c").Await("following", "previous prompt").Type("g").Await("▸ Run go test ./billing").Type("q").AwaitGone("previous prompt")
+	term.Await("▲84%", " of $25")
 	term.AwaitColour("● A 1 design", termtest.Red).Await("schema asks").AwaitColour("● 8 csv export", termtest.Red)
 	term.Type("Gkk").Await("▌● 8 csv export").Type("L").Await("Land csv export", "sh check.sh").Type("y").Await("csv export ↓ landed")
 	term.Await("fixtures ↓ landed", "invoice api ⚡ schema").
