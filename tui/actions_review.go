@@ -37,7 +37,7 @@ func reviewActions() []*action {
 		onWork(needsWorktree, (*flows).offerLanding, action{
 			name: land, keys: []string{"L"}, onMarks: landMarked, help: "Land the work on its base",
 			labelNow: labelIf("land", func(s *session) bool {
-				if s.run != nil {
+				if s.run != nil && s.run.MaxRounds > 0 {
 					return s.run.State == fleet.Approved
 				}
 				return s.FilesChanged != 0 && s.State != fleet.Working && !s.Landing.Open() && s.Landing != fleet.LandingDone

@@ -10,8 +10,8 @@ import (
 // lineDrawing is the characters that a terminal shows between SO and SI.
 var lineDrawing = strings.NewReplacer("j", "┘", "k", "┐", "l", "┌", "m", "└", "n", "┼", "q", "─", "t", "├", "u", "┤", "v", "┴", "w", "┬", "x", "│")
 
-// longestColour is more than tmux writes, and keeps within the parameters that the parser has room for.
-const longestColour = 32
+// maxSeparators leaves room for a style with three colours, and keeps within the parameters that the parser has room for.
+const maxSeparators = 30
 
 // Screen makes captured lines safe to draw one by one: each has only text and colours, opens the
 // colours that it needs and closes them. Empty lines at the bottom are dropped.
@@ -47,7 +47,7 @@ func Screen(captured []string) []string {
 			switch {
 			case sequence == "\x0e" || sequence == "\x0f":
 				drawing = sequence == "\x0e"
-			case ansi.HasCsiPrefix(sequence) && len(sequence) <= longestColour:
+			case ansi.HasCsiPrefix(sequence) && strings.Count(sequence, ";")+strings.Count(sequence, ":") <= maxSeparators:
 				ansi.DecodeSequence(sequence, ansi.NormalState, parser)
 				if parser.Command() == 'm' {
 					cellbuf.ReadStyle(parser.Params(), &pen)
