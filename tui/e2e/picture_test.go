@@ -14,7 +14,7 @@ import (
 // TestPictures takes the docs' pictures of the real demo, in real tmux. They are of a second dashboard, which has no captions.
 func TestPictures(t *testing.T) {
 	f := newFleet(t)
-	demo := termtest.Open(f, 170, 40, "director", "demo").Await("fixtures ↓ landed", "invoice api ⚡ schema", "lost triage")
+	demo := termtest.Open(f, 170, 40, "director", "demo").Await("fixtures ↓ landed", "invoice api ⚡ schema", "schema asks", "lost triage")
 	defer demo.Close()
 	dirs, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-demo-*"))
 	settings := filepath.Join(dirs[0], "fleet", "config.toml")
@@ -30,7 +30,7 @@ func TestPictures(t *testing.T) {
 		terminal picture.Terminal
 	}{{"light", picture.Light}, {"dark", picture.Dark}} {
 		f.Write(settings, string(own)+`dashboard.theme = "`+theme.name+`"`)
-		term := termtest.Open(viewer, 160, 27, "director").Await("1 design")
+		term := termtest.Open(viewer, 160, 30, "director").Await("1 design")
 		save := func(name string, shown ...string) {
 			if err := picture.Save("../../docs/"+name+"-"+theme.name+".png", term.Await(shown...).Screen(), theme.terminal); err != nil {
 				t.Fatal(err)
@@ -40,7 +40,7 @@ func TestPictures(t *testing.T) {
 		save("cockpit", "Do you want to proceed?")
 		term.Resize(140, 25).Type("v")
 		save("map", "Sub-agent", "Round once")
-		term.Resize(28, 22).Type("vi")
+		term.Resize(28, 31).Type("vi")
 		save("rail", "Supervised by design", "? help")
 		if theme.name == "light" {
 			term.Close()

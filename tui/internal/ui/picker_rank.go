@@ -55,6 +55,9 @@ func rankChoices(choices []Choice, typed string) (near, loose []Choice) {
 // wordBreaks puts a space before each word of a name.
 var wordBreaks = strings.NewReplacer("-", " ", "_", " ", "/", " ")
 
+// firstWordBonus outweighs the score for letters, which favours short labels.
+const firstWordBonus = 1000
+
 func rank(c Choice, typed string, words []string) rankedChoice {
 	r, spaced := rankedChoice{Choice: c}, " "+wordBreaks.Replace(strings.ToLower(c.Label+" "+c.Name))
 	hasLetters, hasStarts := true, true
@@ -65,6 +68,9 @@ func rank(c Choice, typed string, words []string) rankedChoice {
 			hasLetters, r.score = false, r.score-len(c.Label)
 		}
 		hasStarts = hasStarts && strings.Contains(spaced, " "+wordBreaks.Replace(word))
+	}
+	if strings.HasPrefix(strings.ToLower(c.Label), words[0]) {
+		r.score += firstWordBonus
 	}
 	switch {
 	case strings.EqualFold(c.Label, typed):

@@ -36,16 +36,20 @@ type story struct {
 
 // cast is what the captions refer to.
 type cast struct {
-	schema, triage, export, pricing api.Session
+	invoices, schema, triage, export, pricing api.Session
 }
 
 func (s *story) tell() {
 	defer close(s.captions)
+	s.caption("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
+	read := time.Now().Add(reading)
 	c := s.stage()
-	s.say("design is a declared Architect (A). Who supervises is a Manager (M), and who is supervised a Worker (W).")
+	s.pause(time.Until(read))
+	s.measure(c.invoices)
 	s.cue("workers")
 	s.say("Workers that wait are slate: their Supervisor is told, and you are not. design only waits for its team.")
 	s.cue("question")
+	s.prompt(c.schema, "Run the migration.")
 	s.say("Red needs you. Only you can give schema its permission, so design turns red for it.")
 	s.kill(c.triage)
 	s.say("triage was just killed. retry logic is no Worker any more, so it turns red. quarantine was declared one, and stays slate.")
@@ -82,11 +86,11 @@ func (s *story) stage() (c cast) {
 	type request = api.SpawnRequest
 	design := s.spawn("", shop, request{Name: "design", Role: fleet.Architect, Mission: billing,
 		Prompt: "Invoices round wrongly. Find out why, and hand out the fix."})
-	invoices := s.spawn(design.ID, shop, request{Name: "invoice api", WorktreeWish: s.branch("invoice-api", "main"),
+	c.invoices = s.spawn(design.ID, shop, request{Name: "invoice api", WorktreeWish: s.branch("invoice-api", "main"),
 		Prompt: "Return totals in minor units from the invoice API."})
 	c.schema = s.spawn(design.ID, shop, request{Name: "schema", WorktreeWish: s.branch("schema", "main"),
 		Prompt: "Store totals in minor units."})
-	s.spawn(invoices.ID, shop, request{Name: "fixtures", WorktreeWish: s.branch("fixtures", "invoice-api"),
+	s.spawn(c.invoices.ID, shop, request{Name: "fixtures", WorktreeWish: s.branch("fixtures", "invoice-api"),
 		Prompt: "Write invoices in JPY, KWD and CHF for the tests."})
 	c.triage = s.spawn("", gateway, request{Name: "triage", Mission: flaky,
 		Prompt: "Find out why CI is flaky, and get it fixed."})
@@ -101,7 +105,7 @@ func (s *story) stage() (c cast) {
 
 	s.task(billing, "List the currencies and their minor units", fleet.Done, api.Session{})
 	s.task(billing, "Store totals in minor units", fleet.Doing, c.schema)
-	s.task(billing, "Return minor units from the API", fleet.Doing, invoices)
+	s.task(billing, "Return minor units from the API", fleet.Doing, c.invoices)
 	s.task(billing, "Migrate the old invoices", fleet.Todo, api.Session{})
 	ask(s, "", api.ChangeTask, api.TaskChange{Mission: billing, Number: 4, After: &[]int{2}})
 	s.task(flaky, "Find the five worst", fleet.Doing, c.triage)
@@ -159,6 +163,20 @@ func (s *story) now(session api.Session) api.Session {
 // cue lets the actors that wait for it go on.
 func (s *story) cue(name string) {
 	s.err = errors.Join(s.err, os.WriteFile(filepath.Join(s.dir, name+".cue"), nil, 0o600))
+}
+
+// measure has the daemon see a session's changes now, so that a collision with them is found at the next turn's end.
+func (s *story) measure(session api.Session) {
+	if s.hasGit && !s.now(session).State.Ended() {
+		ask(s, "", api.ShowChanges, api.ChangesRequest{Session: string(session.ID)})
+	}
+}
+
+// prompt does nothing if the person has stopped the session.
+func (s *story) prompt(session api.Session, text string) {
+	if !s.now(session).State.Ended() {
+		ask(s, "", api.Prompt, api.PromptRequest{Session: string(session.ID), Text: text})
+	}
 }
 
 // kill does nothing if the person has stopped the session already.

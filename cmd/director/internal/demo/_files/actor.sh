@@ -1,7 +1,7 @@
 # Plays the part that its first prompt calls for. It reports its state as any program can, with OSC 7501,
 # and has the input box, the log and the last hook of Claude Code.
 
-demo=${0%/*} model=sonnet context=30000
+demo=${0%/*} model=sonnet context=30000 first= lands=
 while [ $# -gt 0 ]; do
 	case $1 in
 	--settings) desk=${2%/*} ;;
@@ -16,7 +16,7 @@ stty -icanon -echo -icrnl -isig min 1
 printf '\033[?2004h'
 
 report() { printf '\033]7501;state=%s:msg=%s\033\\' "$1" "$(printf %s "$2" | base64 | tr -d '\n')"; }
-cue() { until [ -e "$demo/$1.cue" ]; do sleep 0.2; done; }
+cue() { for name; do until [ -e "$demo/$name.cue" ]; do sleep 0.2; done; done; }
 json() { printf '"%s"' "$(printf '%s\n' "$1" | tr '\t' ' ' | sed 's/[\\"]/\\&/g; $!s/$/\\n/' | tr -d '\000-\037')"; }
 
 # log AUTHOR BLOCK adds a message to the conversation. Only the assistant's tokens are counted.
@@ -35,7 +35,7 @@ asked() {
 # does TOOL THING RESULT
 does() {
 	call=$$-$messages
-	log assistant "{\"type\":\"tool_use\",\"id\":\"$call\",\"name\":\"$1\",\"input\":{\"description\":$(json "$2")}}"
+	log assistant "{\"type\":\"tool_use\",\"id\":\"$call\",\"name\":\"$1\",\"input\":$(json "$2")}"
 	log user "{\"type\":\"tool_result\",\"tool_use_id\":\"$call\",\"content\":$(json "$3")}"
 	printf '\033[32m•\033[0m \033[1m%s\033[0m %s\n  \033[2m└ %s\033[0m\n\n' "$1" "$2" "$3"
 }
@@ -46,11 +46,12 @@ says() {
 	printf '%s\n\n' "$answer"
 }
 
-# commits EDIT MESSAGE does the work that is kept in edits/.
+# commits EDIT MESSAGE does the work that is kept in edits/, and gives the cue of that name.
 commits() {
 	cp -R "$demo/edits/$1/." .
 	for file in $(cd "$demo/edits/$1" && find . -type f | sort); do does Edit "${file#./}" saved; done
 	git add -A 2>/dev/null && git commit -qm "$2" && does Run 'git commit' "$2"
+	: >"$demo/$1.cue"
 }
 
 # toil TOOL THING... works for as long as the demo runs.
@@ -110,6 +111,12 @@ turn() {
 	Director*)
 		"$DEMO_DIRECTOR" message inbox >/dev/null 2>&1
 		does Run 'director message inbox' 'read'
+		if [ -n "$lands" ]; then
+			cue workers "$lands"
+			"$DEMO_DIRECTOR" team land "$lands" >/dev/null 2>&1 && does Run "director team land $lands" 'checked, and landed on my branch'
+			"$DEMO_DIRECTOR" message inbox >/dev/null 2>&1
+			toil Run 'go test ./billing' 'go vet ./...' 'make integration'
+		fi
 		says 'I have read my mail, and will wait.'
 		;;
 	'Invoices round wrongly'*)
@@ -125,21 +132,22 @@ turn() {
 		context=168000
 		commits api 'Round once, on the total'
 		does Run 'director team spawn --name fixtures --worktree' 'a Worker, on Billing rewrite'
-		cue question
-		"$DEMO_DIRECTOR" team land fixtures >/dev/null 2>&1 && does Run 'director team land fixtures' 'checked, and landed on my branch'
-		"$DEMO_DIRECTOR" message inbox >/dev/null 2>&1
-		toil Run 'go test ./billing' 'go vet ./...' 'make integration'
+		says 'Totals are in minor units. I will land the fixtures when they are done.'
+		lands=fixtures
 		;;
 	'Store totals'*)
 		context=44000
 		commits schema 'Store prices in minor units'
-		cue question
+		cue workers
+		says 'The migration is written.'
+		;;
+	'Run the migration'*)
 		dialog permission 'Bash command' 'make migrate' 'Do you want to proceed?' Yes No
 		if [ "$choice" = Yes ]; then
 			does Run 'make migrate' '1 migration applied'
 			says 'Prices are now stored in minor units.'
 		else
-			says 'The migration is written, and I have not run it.'
+			says 'I have not run it.'
 		fi
 		;;
 	'Write invoices'*)
