@@ -40,8 +40,8 @@ func TestPictures(t *testing.T) {
 		save("cockpit", "Do you want to proceed?")
 		term.Resize(140, 25).Type("v")
 		save("map", "Sub-agent", "Round once")
-		term.Resize(28, 31).Type("vi")
-		save("rail", "Supervised by design", "? help")
+		term.Resize(28, 31).Type("vGi")
+		save("rail", "Standalone", "? help")
 		if theme.name == "light" {
 			term.Close()
 			continue
