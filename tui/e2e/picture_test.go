@@ -14,8 +14,7 @@ import (
 // TestPictures takes the docs' pictures of the real demo, in real tmux. They are of a second dashboard, which has no captions.
 func TestPictures(t *testing.T) {
 	f := newFleet(t)
-	demo := termtest.Open(f, 170, 40, "director", "demo").Await("fixtures ↓ landed", "invoice api ⚡ schema", "schema asks", "lost triage")
-	defer demo.Close()
+	termtest.Open(f, 170, 40, "director", "demo").Await("fixtures ↓ landed", "invoice api ⚡ schema", "schema asks", "lost triage")
 	dirs, _ := filepath.Glob(filepath.Join(f.Env.Get("TMPDIR"), "director-demo-*"))
 	settings := filepath.Join(dirs[0], "fleet", "config.toml")
 	own, err := os.ReadFile(settings)
@@ -40,7 +39,7 @@ func TestPictures(t *testing.T) {
 		save("cockpit", "Do you want to proceed?")
 		term.Resize(140, 25).Type("v")
 		save("map", "Sub-agent", "Round once")
-		term.Resize(28, 31).Type("vGi")
+		term.Resize(28, 33).Type("vGi")
 		save("rail", "Standalone", "? help")
 		if theme.name == "light" {
 			term.Close()
