@@ -27,6 +27,20 @@ type Collision struct {
 	Told  bool     `json:"told,omitempty"`
 }
 
+func (w *Worktree) footprint() Footprint {
+	if w.Footprint == nil {
+		return Footprint{}
+	}
+	return *w.Footprint
+}
+
+func (w *Worktree) collisions() map[WorktreeID]Collision {
+	if w.Collisions == nil {
+		return nil
+	}
+	return *w.Collisions
+}
+
 // meets reports whether two footprints may share a path.
 func (p Footprint) meets(other Footprint) bool {
 	if len(p.Paths) == 0 || len(other.Paths) == 0 {
@@ -56,7 +70,7 @@ func (f *Fleet) MayCollide(w *Worktree) []*Worktree {
 		return nil
 	}
 	return slices.DeleteFunc(f.Grove(), func(other *Worktree) bool {
-		return other.ID == w.ID || other.GitDir != w.GitDir || f.worker(other) == nil || !w.Footprint.meets(other.Footprint)
+		return other.ID == w.ID || other.GitDir != w.GitDir || f.worker(other) == nil || !w.footprint().meets(other.footprint())
 	})
 }
 
@@ -67,14 +81,14 @@ func (f *Fleet) SetFootprint(id WorktreeID, p Footprint, atRest bool) {
 	if w == nil || w.Scratch {
 		return
 	}
-	if p.Partial != w.Footprint.Partial || !slices.Equal(p.Paths, w.Footprint.Paths) {
-		edit(f.Worktrees, id).Footprint = p
+	if p.Partial != w.footprint().Partial || !slices.Equal(p.Paths, w.footprint().Paths) {
+		edit(f.Worktrees, id).Footprint = &p
 	}
 	if !atRest {
 		return
 	}
-	for other := range w.Collisions {
-		if f.Worktrees[other] == nil || !p.meets(f.Worktrees[other].Footprint) {
+	for other := range w.collisions() {
+		if f.Worktrees[other] == nil || !p.meets(f.Worktrees[other].footprint()) {
 			f.SetCollision(id, other, false, nil)
 		}
 	}
@@ -97,7 +111,7 @@ func (f *Fleet) SetCollision(a, b WorktreeID, conflict bool, files []string) {
 		if f.Worktrees[id] == nil {
 			continue
 		}
-		switch was, collided := f.Worktrees[id].Collisions[other]; {
+		switch was, collided := f.Worktrees[id].collisions()[other]; {
 		case conflict && (!collided || !slices.Equal(was.Files, files)):
 			f.editCollisions(id)[other] = Collision{Files: files, Told: was.Told}
 		case !conflict && collided:
@@ -108,8 +122,8 @@ func (f *Fleet) SetCollision(a, b WorktreeID, conflict bool, files []string) {
 
 func (f *Fleet) editCollisions(id WorktreeID) map[WorktreeID]Collision {
 	collisions := map[WorktreeID]Collision{}
-	maps.Copy(collisions, f.Worktrees[id].Collisions)
-	edit(f.Worktrees, id).Collisions = collisions
+	maps.Copy(collisions, f.Worktrees[id].collisions())
+	edit(f.Worktrees, id).Collisions = &collisions
 	return collisions
 }
 
@@ -117,11 +131,11 @@ func (f *Fleet) editCollisions(id WorktreeID) map[WorktreeID]Collision {
 // collision is kept while either has ended, so that a restart brings no second notice.
 func (f *Fleet) CollidesWith(s *Session) SessionIDs {
 	w := f.Worktrees[s.Worktree]
-	if f.worker(w) == nil || len(w.Collisions) == 0 {
+	if f.worker(w) == nil || len(w.collisions()) == 0 {
 		return SessionIDs{}
 	}
 	var ids []SessionID
-	for id := range w.Collisions {
+	for id := range w.collisions() {
 		if other := f.worker(f.Worktrees[id]); other != nil {
 			ids = append(ids, other.ID)
 		}

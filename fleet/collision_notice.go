@@ -10,7 +10,7 @@ import (
 // tellOfCollisions sends one notice for each collision, as soon as its two sessions have a Supervisor in common.
 func (f *Fleet) tellOfCollisions(now time.Time) {
 	for id, w := range f.Worktrees {
-		for other, c := range w.Collisions {
+		for other, c := range w.collisions() {
 			a, b := f.worker(w), f.worker(f.Worktrees[other])
 			if c.Told || a == nil || b == nil || a.Number > b.Number {
 				continue

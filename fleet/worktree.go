@@ -50,12 +50,15 @@ type Worktree struct {
 	// Removing is set while it is being deleted. No session starts in it then.
 	Removing bool `json:"removing,omitempty"`
 
-	Footprint Footprint `json:"footprint,omitzero"`
+	// Footprint and Collisions are pointers, as callers may compare worktrees.
+	Footprint *Footprint `json:"footprint,omitempty"`
 	// ComparisonsDue counts the turns that have ended since it was last compared with those that it may collide with.
 	ComparisonsDue int `json:"comparisons_due,omitempty"`
 	// Collisions is by the other worktree, which has the same.
-	Collisions map[WorktreeID]Collision `json:"collisions,omitempty"`
+	Collisions *map[WorktreeID]Collision `json:"collisions,omitempty"`
 }
+
+var _ = Worktree{} == Worktree{}
 
 // Target is the local branch that the worktree's work is for, if its base is one.
 func (w *Worktree) Target() string {

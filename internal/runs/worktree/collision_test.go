@@ -72,7 +72,8 @@ func TestOnlyARealConflictIsACollision(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				w.Session, w.Footprint = fleet.SessionID(w.ID), g.Footprint(t.Context(), w, changes, w.Branch == c.base)
+				footprint := g.Footprint(t.Context(), w, changes, w.Branch == c.base)
+				w.Session, w.Footprint = fleet.SessionID(w.ID), &footprint
 				f.Worktrees[w.ID], f.Sessions[w.Session] = w, &fleet.Session{Status: fleet.Status{State: fleet.Waiting}}
 			}
 			if len(f.MayCollide(a)) != 1 {

@@ -7,8 +7,6 @@ import (
 	"os/signal"
 	"sync/atomic"
 	"time"
-
-	"github.com/charmbracelet/x/term"
 )
 
 // editors counts the programs for which ctrl+c and ctrl+\ are meant. The terminal signals this process too.
@@ -23,15 +21,10 @@ func RunEditor(ctx context.Context, cmd *exec.Cmd) error {
 	stops := make(chan os.Signal, 1)
 	NotifyStop(stops)
 	defer signal.Stop(stops)
-	modes, err := term.GetState(os.Stdin.Fd())
+	modes, exited, err := start(cmd)
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
 	for {
 		select {
 		case <-stops:

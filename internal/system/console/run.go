@@ -46,15 +46,10 @@ func runOnce(ctx context.Context, cmd *exec.Cmd) error {
 	stops := make(chan os.Signal, 1)
 	NotifyStop(stops)
 	defer signal.Stop(stops)
-	modes, err := term.GetState(os.Stdin.Fd())
+	modes, exited, err := start(cmd)
 	if err != nil {
 		return err
 	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
 	select {
 	case err = <-exited:
 	case <-stops:
@@ -68,6 +63,20 @@ func runOnce(ctx context.Context, cmd *exec.Cmd) error {
 		restore(modes)
 	}
 	return err
+}
+
+// start returns the terminal's modes from before the program, and a channel for its end.
+func start(cmd *exec.Cmd) (*term.State, <-chan error, error) {
+	modes, err := term.GetState(os.Stdin.Fd())
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	exited := make(chan error, 1)
+	go func() { exited <- cmd.Wait() }()
+	return modes, exited, nil
 }
 
 // restore clears up after a program that did not end in good order.
