@@ -166,12 +166,11 @@ func (b board) mission(id fleet.MissionID) *mission {
 	return nil
 }
 
-func count[T any](items []T, sessionOf func(T) *session) api.Tally {
-	sessions := make([]api.Session, len(items))
-	for i, item := range items {
-		sessions[i] = *sessionOf(item).Session
+func count[T any](items []T, sessionOf func(T) *session) (tally api.Tally) {
+	for _, item := range items {
+		tally.Add(sessionOf(item).Session)
 	}
-	return api.Count(sessions)
+	return tally
 }
 
 // where returns the sessions that pass a test.

@@ -44,33 +44,38 @@ func (t Tally) Plus(u Tally) Tally {
 // Count tallies sessions by attention.
 func Count(sessions []Session) Tally {
 	var t Tally
-	for _, s := range sessions {
-		switch s.Attention {
-		case fleet.NeedsYou:
-			t.NeedsYou++
-		case fleet.AttentionWorking:
-			t.Working++
-		case fleet.AttentionReady:
-			t.Ready++
-		case fleet.AttentionSnoozed:
-			t.Snoozed++
-		case fleet.AttentionExited:
-			t.Exited++
-		case fleet.AttentionCrashed:
-			t.Crashed++
-		case fleet.Leading:
-			t.Leading++
-		case fleet.AttentionPaused:
-			t.Paused++
-		case fleet.SubAgent:
-			t.SubAgents++
-			if s.BlockedOn == fleet.Permission {
-				t.Approvals++
-			}
-			if s.Unattended {
-				t.Unattended++
-			}
-		}
+	for i := range sessions {
+		t.Add(&sessions[i])
 	}
 	return t
+}
+
+// Add counts one more session.
+func (t *Tally) Add(s *Session) {
+	switch s.Attention {
+	case fleet.NeedsYou:
+		t.NeedsYou++
+	case fleet.AttentionWorking:
+		t.Working++
+	case fleet.AttentionReady:
+		t.Ready++
+	case fleet.AttentionSnoozed:
+		t.Snoozed++
+	case fleet.AttentionExited:
+		t.Exited++
+	case fleet.AttentionCrashed:
+		t.Crashed++
+	case fleet.Leading:
+		t.Leading++
+	case fleet.AttentionPaused:
+		t.Paused++
+	case fleet.SubAgent:
+		t.SubAgents++
+		if s.BlockedOn == fleet.Permission {
+			t.Approvals++
+		}
+		if s.Unattended {
+			t.Unattended++
+		}
+	}
 }

@@ -26,9 +26,10 @@ type Update struct {
 func Diff(old, next Snapshot) Update {
 	var u Update
 	gone := old.byID()
-	for _, s := range next.Sessions {
-		if gone[s.ID] != s {
-			u.Changed = append(u.Changed, s)
+	for i := range next.Sessions {
+		s := &next.Sessions[i]
+		if was := gone[s.ID]; was == nil || *was != *s {
+			u.Changed = append(u.Changed, *s)
 		}
 		delete(gone, s.ID)
 	}
@@ -59,13 +60,16 @@ func (u Update) Empty() bool {
 // Apply returns the updated snapshot, and leaves s as it was.
 func (s Snapshot) Apply(u Update) Snapshot {
 	sessions := s.byID()
-	for _, changed := range u.Changed {
-		sessions[changed.ID] = changed
+	for i := range u.Changed {
+		sessions[u.Changed[i].ID] = &u.Changed[i]
 	}
 	for _, id := range u.Removed {
 		delete(sessions, id)
 	}
-	s.Sessions = slices.SortedFunc(maps.Values(sessions), func(a, b Session) int { return cmp.Compare(a.Number, b.Number) })
+	s.Sessions = slices.Grow([]Session(nil), len(sessions))
+	for _, session := range slices.SortedFunc(maps.Values(sessions), func(a, b *Session) int { return cmp.Compare(a.Number, b.Number) }) {
+		s.Sessions = append(s.Sessions, *session)
+	}
 	if u.Missions != nil {
 		s.Missions = u.Missions
 	}
@@ -84,10 +88,11 @@ func (s Snapshot) Apply(u Update) Snapshot {
 	return s
 }
 
-func (s Snapshot) byID() map[fleet.SessionID]Session {
-	sessions := make(map[fleet.SessionID]Session, len(s.Sessions))
-	for _, session := range s.Sessions {
-		sessions[session.ID] = session
+// byID has pointers, since a session is large to copy.
+func (s Snapshot) byID() map[fleet.SessionID]*Session {
+	sessions := make(map[fleet.SessionID]*Session, len(s.Sessions))
+	for i := range s.Sessions {
+		sessions[s.Sessions[i].ID] = &s.Sessions[i]
 	}
 	return sessions
 }

@@ -15,8 +15,6 @@ import (
 
 const (
 	diffTimeout = 20 * time.Second
-	// remeasureInterval is how often the changes of a session that works are measured.
-	remeasureInterval = 15 * time.Second
 	// restFactor keeps git to a fifth of one core, however many sessions work.
 	restFactor = 4
 	// slowMeasure is how long one folder may hold up the next. It then goes on beside the others.
@@ -91,28 +89,24 @@ func (r *Runs) recordChanges(ctx context.Context, dir string, m measurement, c a
 // measureChanges measures a session's changes when it starts, when its state changes, and now and
 // then while it works. An idle one costs nothing.
 func (r *Runs) measureChanges(ctx context.Context) {
-	was, remeasured := r.inherited, time.Now()
+	was, working := r.inherited, rota{last: time.Now()}
 	// due has the sessions that wait for each folder, and busy the folders that are being measured.
 	due, busy := map[string]measurement{}, map[string]<-chan struct{}{}
 	var finished async.Event
 	for first := true; ctx.Err() == nil; first = false {
-		state, remeasure, anyFinished := r.ledger.Now(), time.Since(remeasured) >= remeasureInterval, finished.Next()
-		var next <-chan time.Time
+		state, anyFinished := r.ledger.Now(), finished.Next()
+		itsTurn, next := working.turn(state.Fleet, time.Now())
 		for id, s := range state.Sessions {
-			works := s.State == fleet.Working && s.Changes.Branch != ""
 			old := was.Sessions[id]
 			// An earlier release kept no repository.
 			outdated := first && s.Changes.Branch != "" && s.Changes.Repository == ""
-			wanted := old == nil || outdated || !old.Since.Equal(s.Since) && s.State != fleet.Working || works && remeasure
+			wanted := old == nil || outdated || !old.Since.Equal(s.Since) && s.State != fleet.Working || s.State == fleet.Working && s.Program.Dir == itsTurn
 			if m := due[s.Program.Dir]; wanted {
 				if !slices.Contains(m.sessions, id) {
 					m.sessions = append(m.sessions, id)
 				}
 				m.atRest = m.atRest || isAtRest(s)
 				due[s.Program.Dir] = m
-			}
-			if works && next == nil {
-				next = time.After(remeasureInterval - time.Since(remeasured))
 			}
 		}
 		maps.DeleteFunc(busy, func(_ string, done <-chan struct{}) bool { return isClosed(done) })
@@ -125,9 +119,6 @@ func (r *Runs) measureChanges(ctx context.Context) {
 		}
 		async.Sleep(ctx, restFactor*time.Since(begun))
 		was = state
-		if remeasure {
-			remeasured = time.Now()
-		}
 		select {
 		case <-state.Outdated():
 		case <-anyFinished:

@@ -32,7 +32,8 @@ type Meters struct {
 	settings *settings.Settings
 	group    *async.Group
 	// turns has an element for each reading in the background.
-	turns chan struct{}
+	turns  chan struct{}
+	rounds rounds
 
 	mu      sync.Mutex
 	readers map[fleet.SessionID]*reader
@@ -90,7 +91,7 @@ func (m *Meters) CatchUp(timeout time.Duration, ids ...fleet.SessionID) {
 		var all sync.WaitGroup
 		for _, id := range ids {
 			if r := m.readerOf(id); r != nil {
-				all.Go(func() { r.read(m.group.Context(), true) })
+				all.Go(func() { r.read(m.group.Context(), true, func() {}) })
 			}
 		}
 		all.Wait()

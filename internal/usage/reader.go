@@ -38,8 +38,8 @@ type reader struct {
 }
 
 // read counts what is new, and commits that together with the meter. With search, it looks whether
-// the conversation has moved to another file.
-func (r *reader) read(ctx context.Context, search bool) {
+// the conversation has moved to another file. It calls counted before it waits for the commit.
+func (r *reader) read(ctx context.Context, search bool, counted func()) {
 	r.reading.Lock()
 	defer r.reading.Unlock()
 	f := r.ledger.Now().Fleet
@@ -70,6 +70,7 @@ func (r *reader) read(ctx context.Context, search bool) {
 	t.Closed = err == nil && !s.Live()
 	meter := t.Meter
 	r.meter = &meter
+	counted()
 	if t.differsFrom(f, r.id) {
 		r.ledger.Record(func(f *fleet.Fleet) { t.commit(f, r.id, time.Now()) })
 	}
@@ -77,10 +78,12 @@ func (r *reader) read(ctx context.Context, search bool) {
 
 // readInTurn is a reading that nobody waits for.
 func (r *reader) readInTurn(ctx context.Context, search bool) {
+	r.rounds.join(ctx)
 	r.turns <- struct{}{}
-	defer func() { <-r.turns }()
+	endTurn := sync.OnceFunc(func() { <-r.turns })
+	defer endTurn()
 	if ctx.Err() == nil {
-		r.read(ctx, search)
+		r.read(ctx, search, endTurn)
 	}
 }
 
