@@ -116,7 +116,7 @@ func measure(b *testing.B, r *report, size int) {
 	c.findProcesses()
 	baseline := newBare(b, size)
 
-	time.Sleep(warmUp)
+	c.awaitMeasurements(sessions[0])
 	r.add("Idle CPU, % of a core: Director", "%.2f", load(func() time.Duration { return c.ownCPU() + c.tmuxCPU() + c.gitCPU() }))
 	r.add("Idle CPU: bare tmux / the poller", "%.2f", load(baseline.cpu), baseline.pollerLoad())
 
@@ -151,6 +151,21 @@ func measure(b *testing.B, r *report, size int) {
 	r.add("Resident MB: daemon / dashboard", "%.1f", c.Megabytes("Rss", c.daemon), c.Megabytes("Rss", c.dashboard.PID()))
 }
 
+// awaitMeasurements waits until git has looked at each new session. That goes in batches with long
+// pauses between them, and the plain program's turn puts it in the last.
+func (c *cockpit) awaitMeasurements(plain api.Session) {
+	c.Write(filepath.Join(plain.Dir, "new"), "")
+	say(c.ttys[0], "working")
+	c.AwaitState(plain.Name, fleet.Working)
+	say(c.ttys[0], "done")
+	for c.Session(plain.Name).FilesChanged == 0 {
+		time.Sleep(time.Second)
+	}
+	for used := time.Duration(-1); used != c.gitCPU(); time.Sleep(warmUp) {
+		used = c.gitCPU()
+	}
+}
+
 // measureBusy has the sessions work while viewers come and go. It gives the loads of Director's own
 // processes, of tmux, of the viewers and of git, and the memory of the first two.
 func (c *cockpit) measureBusy(sessions []api.Session) (loads []float64, megabytes float64) {
@@ -167,8 +182,11 @@ func (c *cockpit) measureBusy(sessions []api.Session) (loads []float64, megabyte
 		watching.Go(func() { loads[i] = load(clock) })
 	}
 	watching.Wait()
-	if s := c.Session(sessions[0].Name); s.State != fleet.Working || !s.Usage.CostUSD.Known || s.FilesChanged == 0 {
+	if s := c.Session(sessions[0].Name); s.State != fleet.Working || !s.Usage.CostUSD.Known {
 		c.b.Fatalf("a stand-in at work is %+v", s)
+	}
+	if !slices.ContainsFunc(sessions, func(s api.Session) bool { return c.Session(s.Name).FilesChanged > 0 }) {
+		c.b.Fatal("no worktree was measured")
 	}
 	return loads, c.megabytes("Pss")
 }
