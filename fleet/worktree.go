@@ -58,7 +58,8 @@ type Worktree struct {
 	Collisions *map[WorktreeID]Collision `json:"collisions,omitempty"`
 }
 
-var _ = Worktree{} == Worktree{}
+// This compiles only while worktrees can be compared.
+var _ map[Worktree]bool
 
 // Target is the local branch that the worktree's work is for, if its base is one.
 func (w *Worktree) Target() string {
