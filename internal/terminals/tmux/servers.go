@@ -131,6 +131,10 @@ var inherited = []string{
 	"XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
 }
 
+// preciseTimers is for libevent. tmux sets a timer whenever the cursor moves, and by the default,
+// coarse clock it wakes up to three times before that seems due.
+const preciseTimers = "EVENT_PRECISE_TIMER=1"
+
 // start runs tmux itself, which starts a server if there is none, and returns what the commands print.
 // Its environment becomes the server's, and so holds no secrets.
 func (s *Servers) start(ctx context.Context, socket string, commands ...command) (string, error) {
@@ -143,7 +147,7 @@ func (s *Servers) start(ctx context.Context, socket string, commands ...command)
 	var complaint strings.Builder
 	client := exec.CommandContext(ctx, "tmux", append([]string{"-u", "-S", socket, "-f", conf}, arguments(commands)...)...)
 	client.Dir, client.WaitDelay, client.Stderr = "/", time.Second, &complaint
-	client.Env = []string{binVariable + "=" + s.home.Executable(), Marker(s.home)}
+	client.Env = []string{binVariable + "=" + s.home.Executable(), Marker(s.home), preciseTimers}
 	for _, name := range inherited {
 		if value, set := os.LookupEnv(name); set {
 			client.Env = append(client.Env, name+"="+value)
