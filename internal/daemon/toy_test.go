@@ -32,6 +32,8 @@ type toy struct {
 	next []string
 	// In shell mode it would run its draft.
 	busy, shell bool
+	// tears makes each frame lack its last line for a moment, as a real one can on a busy machine.
+	tears bool
 }
 
 func runToy(args []string) {
@@ -112,6 +114,9 @@ func (a *toy) turn(prompt string) {
 	a.report("working", "")
 	switch {
 	case prompt == "work": // Until ctrl+g.
+	case prompt == "tear":
+		a.tears = true
+		a.report("done", "tearing")
 	case prompt == "permit":
 		a.open("Allow it?", "permission")
 	case strings.HasPrefix(prompt, "Which"):
@@ -131,14 +136,14 @@ func (a *toy) open(question, kind string) {
 	a.report("blocked:kind="+kind, question)
 }
 
-// goOn closes the dialog, or draws its next question a moment later, as Gemini CLI does.
+// goOn closes the dialog, or draws its next question a moment later, as Qwen Code does.
 func (a *toy) goOn() {
 	if len(a.next) == 0 {
 		a.dialog = ""
 		a.report("idle", "")
 		return
 	}
-	time.AfterFunc(35*time.Millisecond, func() {
+	time.AfterFunc(150*time.Millisecond, func() {
 		a.Lock()
 		defer a.Unlock()
 		a.dialog, a.next = a.next[0], a.next[1:]
@@ -163,6 +168,14 @@ func (a *toy) draw() {
 	} else if a.busy {
 		screen += "busy"
 	}
+	if a.tears {
+		paint(screen[:strings.LastIndex(strings.TrimSpace(screen), "\r\n")] + "\r\n")
+		time.Sleep(10 * time.Millisecond)
+	}
+	paint(screen)
+}
+
+func paint(screen string) {
 	fmt.Print("\x1b[H" + strings.ReplaceAll(screen, "\r\n", "\x1b[K\r\n") + "\x1b[J")
 }
 

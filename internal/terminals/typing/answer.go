@@ -54,7 +54,11 @@ func (t *Typist) Answer(ctx context.Context, caller fleet.SessionID, req api.Ans
 		return nil
 	}
 	closed := t.await(ctx, dialogTimeout, func(now view) bool {
-		return now.State != fleet.Blocked && s.State == fleet.Blocked || now.reading.State == fleet.Blocked && !now.reading.SameDialog(s.reading) || now.Since.After(sent)
+		movedOn := now.State != fleet.Blocked && s.State == fleet.Blocked || now.Since.After(sent)
+		if now.reading.State != fleet.Blocked {
+			return movedOn
+		}
+		return (movedOn || !s.sameDialog(now)) && t.lasts(ctx, repaintTimeout, now.sameDialog)
 	})
 	if !closed && t.stillOpen(ctx, s) == nil {
 		return fmt.Errorf("session %s was sent the answer, but its dialog is still open: look at it again", s.Session)
@@ -109,7 +113,7 @@ func (t *Typist) choose(ctx context.Context, s view, choice string, ownWords boo
 
 // stillOpen checks that the dialog on the screen is the one that was asked. It allows for a repaint.
 func (t *Typist) stillOpen(ctx context.Context, asked view) error {
-	if t.await(ctx, time.Second, func(now view) bool { return now.reading.SameDialog(asked.reading) }) {
+	if t.await(ctx, time.Second, asked.sameDialog) {
 		return nil
 	}
 	return fmt.Errorf("the dialog of session %s closed meanwhile, so it was not answered: look at it again", asked.Session)

@@ -13,14 +13,20 @@ import (
 	"director/internal/text"
 )
 
+// dialogHold is how long a dialog must stay the same to be taken as drawn whole. It is short, as the person
+// waits for it, and a wrong reading costs only a refusal.
+const dialogHold = 100 * time.Millisecond
+
 // openDialog looks at a session that must be asking something.
 func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	t.CatchUp()
 	s, err := t.view(ctx)
-	if err == nil && s.State == fleet.Blocked && s.hasBox && len(s.reading.Options) == 0 {
+	if err == nil && s.hasBox && (s.State == fleet.Blocked || s.reading.State == fleet.Blocked) {
 		// A signal can be ahead of the drawing, and a heading ahead of its options.
-		t.await(ctx, time.Second, func(s view) bool { return len(s.reading.Options) > 0 })
-		s, err = t.view(ctx)
+		t.await(ctx, time.Second, func(now view) bool {
+			s = now
+			return len(s.reading.Options) > 0 && t.lasts(ctx, dialogHold, s.sameDialog)
+		})
 	}
 	switch {
 	case err != nil || s.reading.State == fleet.Blocked:
@@ -34,6 +40,8 @@ func (t *Typist) openDialog(ctx context.Context) (view, error) {
 	}
 	return s, nil
 }
+
+func (s view) sameDialog(other view) bool { return other.reading.SameDialog(s.reading) }
 
 func (t *Typist) asksOnItsLine(s view) bool {
 	t.prompting.Lock()

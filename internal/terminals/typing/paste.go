@@ -41,7 +41,7 @@ func (t *Typist) paste(ctx context.Context, p fleet.Prompt) (Obstacle, error) {
 	}
 	t.attempt.watched = t.attempt.watched || s.Viewers > 0
 	switch {
-	case !unpressed && s.tookDraft():
+	case !unpressed && t.tookDraft(ctx, s):
 		t.finish(ctx, p)
 	case s.unsafe() != "":
 		return s.unsafe(), nil
@@ -90,7 +90,14 @@ func (t *Typist) pasteIsGone(ctx context.Context, p fleet.Prompt) (Obstacle, err
 }
 
 // tookDraft reports whether an Enter has had its effect.
-func (s view) tookDraft() bool {
+func (t *Typist) tookDraft(ctx context.Context, s view) bool {
+	// A box that is not on screen may only be half drawn.
+	if s.unsafe() == noInputBox && s.State != fleet.Working {
+		t.await(ctx, repaintTimeout, func(now view) bool {
+			s = now
+			return s.unsafe() != noInputBox || s.State == fleet.Working
+		})
+	}
 	return s.reading.Draft == "" || s.State == fleet.Working || s.Dead
 }
 
@@ -101,7 +108,7 @@ func (t *Typist) pressEnter(ctx context.Context, p fleet.Prompt, loaded bool) (O
 	}
 	// Committing took time, in which a dialog may have opened.
 	s, err := t.view(ctx)
-	if err != nil || s.unsafe() != "" || !loaded && s.tookDraft() {
+	if err != nil || s.unsafe() != "" || !loaded && t.tookDraft(ctx, s) {
 		return "", err
 	}
 	if !loaded {
@@ -117,7 +124,7 @@ func (t *Typist) pressEnter(ctx context.Context, p fleet.Prompt, loaded bool) (O
 		// It may be busy with the Enter before, and would then give this one to its next dialog.
 		t.takeBackUnread(ctx, s, pasteDelay)
 	}
-	if t.await(ctx, keyTimeout, view.tookDraft) {
+	if t.await(ctx, keyTimeout, func(now view) bool { return t.tookDraft(ctx, now) }) {
 		t.finish(ctx, p)
 	}
 	return "", nil

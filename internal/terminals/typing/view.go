@@ -16,6 +16,8 @@ const (
 	pasteDelay = 250 * time.Millisecond
 	// keyTimeout is how long a program is given to read a key and act on it.
 	keyTimeout = 2 * time.Second
+	// repaintTimeout is how long a screen is taken to stay half drawn, at most.
+	repaintTimeout = 250 * time.Millisecond
 )
 
 // view is a session's state and screen at one instant.
@@ -61,6 +63,15 @@ func (t *Typist) await(ctx context.Context, limit time.Duration, wanted func(vie
 		}
 	}
 	return false
+}
+
+// lasts reports whether the session goes on looking as wanted for the time. One look can catch a screen half drawn.
+func (t *Typist) lasts(ctx context.Context, hold time.Duration, wanted func(view) bool) bool {
+	if t.await(ctx, hold, func(s view) bool { return !wanted(s) }) {
+		return false
+	}
+	s, err := t.view(ctx)
+	return err == nil && wanted(s)
 }
 
 // takeBackUnread gives the program time to read what was typed, and then removes what it has not.
