@@ -22,7 +22,7 @@ type answerMenu struct {
 	flows   *flows
 	options []api.Option
 
-	// number is the key that has selected an option and waits for its pause, or nil.
+	// number is the key that has just selected an option, or nil.
 	number    *tea.KeyMsg
 	typedText bool
 }
@@ -43,7 +43,11 @@ func (f *flows) newAnswerMenu(s *session, dialog api.Dialog, typed string) *answ
 		p.Add(ui.Choice{Key: "w", Label: "Write an answer", Pick: write})
 	}
 	menu := &answerMenu{Picker: p, addressee: addressee(s.ID), flows: f, options: dialog.Options}
-	if typed != "" {
+	// A number that was typed before the options were shown only selects, and no pause confirms it.
+	early := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(typed)}
+	if i := p.IndexOfKey(early); i >= 0 && i < len(dialog.Options) {
+		p.Cursor, menu.number = i, &early
+	} else if typed != "" {
 		menu.rejectText()
 	}
 	return menu

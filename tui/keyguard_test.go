@@ -123,6 +123,21 @@ func TestANumberAnswersOnlyIfItStandsAlone(t *testing.T) {
 	}
 }
 
+func TestANumberTypedBeforeTheOptionsCameOnlySelects(t *testing.T) {
+	asked := api.Dialog{Question: "Proceed?", Options: []api.Option{{Number: 1, Label: "Yes"}, {Number: 2, Label: "Always"}}}
+	for text, answers := range map[[2]string]int{{"2", "\r"}: 1, {"2", ""}: 0, {"2", " things\r"}: 0, {"2", "1\r"}: 0, {"21", "\r"}: 0, {"3", "\r"}: 0, {"do ", "1\r"}: 0} {
+		timed(t, func(r *timedRig) {
+			r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), asked, text[0]))
+			if got := len(r.types(text[1]).pause(2 * typingPause).requests.pending); got != answers {
+				t.Errorf("%q sent %d answers", text, got)
+			}
+		})
+	}
+	r := billing(t)
+	r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), asked, "2"))
+	r.publish().sees("▌2 Always").lacks("takes no text")
+}
+
 func TestTextAfterANumberHasAnsweredIsDropped(t *testing.T) {
 	timed(t, func(r *timedRig) {
 		r.dialogs.Push(r.flows.newAnswerMenu(r.outline.selectedSession(), api.Dialog{Options: []api.Option{{Number: 1, Label: "Yes"}}}, ""))

@@ -42,6 +42,8 @@ type observer struct {
 	schedule lookSchedule
 	// settingUp is the session's worktree for as long as its terminal runs the set-up of that.
 	settingUp *fleet.Worktree
+	// lastOutput is zero until this daemon has heard some.
+	lastOutput time.Time
 	// size is the terminal's at the last look.
 	size tmux.Size
 	// told is what the ledger was last told.
@@ -79,6 +81,9 @@ func (o *observer) hear(output []byte) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := time.Now()
+	if len(output) > 0 {
+		o.lastOutput = now
+	}
 	var course []fleet.Status
 	tookPastes := o.signals.TakesPastes()
 	// More of a spinner's text changes nothing, and is nearly all that a working agent prints.
@@ -133,6 +138,12 @@ func (o *observer) takesPastes() bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.signals.TakesPastes()
+}
+
+func (o *observer) silence() time.Duration {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return time.Since(o.lastOutput)
 }
 
 // missed says that some output was lost.

@@ -59,7 +59,7 @@ func newTracker(shared *services, group *async.Group, f *fleet.Fleet, s *fleet.S
 	t.observer = newObserver(t, f, s)
 	t.typist = &typing.Typist{
 		Terminal: terminal, Launch: t.launch, Process: t.process, Profile: t.profile,
-		TakesPastes: t.takesPastes, Drain: t.drainTap, CatchUp: t.observer.look, Submitted: t.receipts.note,
+		TakesPastes: t.takesPastes, Silence: t.observer.silence, Drain: t.drainTap, CatchUp: t.observer.look, Submitted: t.receipts.note,
 	}
 	t.delivery, t.tagging, t.tidying = group.Job(t.deliver), group.Job(t.retag), group.Job(t.tidy)
 	return t

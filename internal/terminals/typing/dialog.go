@@ -13,8 +13,8 @@ import (
 	"director/internal/text"
 )
 
-// dialogHold is how long a dialog must stay the same to be taken as drawn whole. It is short, as the person
-// waits for it, and a wrong reading costs only a refusal.
+// dialogHold is how long a dialog must have stayed the same to be taken as drawn whole. It is short, as the
+// person may wait for it, and a wrong reading costs only a refusal.
 const dialogHold = 100 * time.Millisecond
 
 // openDialog looks at a session that must be asking something.
@@ -25,7 +25,7 @@ func (t *Typist) openDialog(ctx context.Context) (view, error) {
 		// A signal can be ahead of the drawing, and a heading ahead of its options.
 		t.await(ctx, time.Second, func(now view) bool {
 			s = now
-			return len(s.reading.Options) > 0 && t.lasts(ctx, dialogHold, s.sameDialog)
+			return len(s.reading.Options) > 0 && t.lasts(ctx, dialogHold-t.Silence(), s.sameDialog)
 		})
 	}
 	switch {

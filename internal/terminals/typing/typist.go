@@ -25,6 +25,8 @@ type Typist struct {
 	Profile func() *agent.Profile
 	// TakesPastes reports whether the program tells a paste from keys.
 	TakesPastes func() bool
+	// Silence is how long ago the program last printed.
+	Silence func() time.Duration
 	// Drain returns once the ledger has what the program has reported so far.
 	Drain func(context.Context)
 	// CatchUp returns once the ledger has what the screen shows now.

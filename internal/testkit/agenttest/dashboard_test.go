@@ -25,6 +25,6 @@ func TestClaudeCodeOnTheRail(t *testing.T) {
 	spawn := modelstub.Shell("director session spawn --name helper --prompt " + r.stub.On("HELP", modelstub.Say("Helped.")))
 	term.Type("p" + r.stub.On("DELEGATE", spawn) + "\r")
 	r.AwaitState("lead", blocked)
-	term.Await("p answer").Type("p").Await("Answer lead", "Yes").Type("1")
+	term.Await("p answer").Type("p").Await("Answer lead", "enter choose").Type("1")
 	term.Await("M 1 lead").AwaitColour("○ W 2 └ helper", termtest.Slate).AwaitColour("● M 1 lead", termtest.Red)
 }
