@@ -88,12 +88,13 @@ func TestASearchLeadsToAConversationThatIsThenContinuedAndForked(t *testing.T) {
 		log.answer(fmt.Sprint("filler ", i, strings.Repeat(" and so on", 20)))
 	}
 	term := cockpit(f).Await("No sessions yet").Type("Spelican").Await("Nothing matches").Press("Tab").Await("Name a bird", "no session")
-	term.Press("Enter").Await("❯ Name a bird", "The pelican", "filler 0").Type("obirds\r").Await("1 birds")
-	term.Type("ftwin\topus\r").Await("2 twin", "opus")
+	term.Press("Enter").Await("❯ Name a bird", "The pelican", "filler 0").Type("obirds\r").Await("1 birds", "birds · Standalone")
+	// The row appears before the daemon answers. Only then is it selected, and named over the preview.
+	term.Type("ftwin\topus\r").Await("2 twin", "twin · Standalone", "opus")
 	if s := f.Session("twin"); s.Model != "opus" {
 		t.Errorf("the fork's model is %q", s.Model)
 	}
-	term.Type("c").Await("twin ·", "filler 999")
+	term.Type("c").Await("twin · claude", "filler 999")
 }
 
 func TestTheReaderFollowsTheScrollbackOfAProgramWithNoLog(t *testing.T) {
