@@ -58,4 +58,6 @@ type Status struct {
 	LimitResets time.Time `json:"limit_resets,omitzero"`
 	// Background counts the jobs that outlive the turn.
 	Background int `json:"background,omitempty"`
+	// UnknownScreen is a wait at what may be a menu. It needs somebody, but is no sign of a turn.
+	UnknownScreen bool `json:"unknown_screen,omitempty"`
 }

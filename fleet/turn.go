@@ -101,7 +101,7 @@ func (f *Fleet) enterState(s, was *Session, done bool, now time.Time) {
 		if !done && !was.InTurn {
 			return
 		}
-		s.Turn = Turn{HadTurn: true, Troubled: s.Troubled, CutOff: s.CutOff, Continuing: s.Continuing}
+		s.Turn = Turn{HadTurn: was.HadTurn || !s.UnknownScreen, Troubled: s.Troubled, CutOff: s.CutOff, Continuing: s.Continuing}
 		s.Untold = !was.HasReported && !s.Service && s.Supervisor != ""
 		if s.Trouble != "" || s.Untold && !f.chart().teamWorks(s.ID) {
 			f.notify(s, now)

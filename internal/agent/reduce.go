@@ -149,7 +149,7 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	}
 	// What cannot be read may be a menu. It is never called ready, and in the end it needs the person.
 	if hasBox && unknown && (seen.State == "" || seen.State == fleet.Ready) {
-		seen = fleet.Status{State: fleet.Waiting, Detail: "shows a screen that Director does not know", Source: cmp.Or(seen.Source, FromSilence)}
+		seen = fleet.Status{State: fleet.Waiting, Detail: "shows a screen that Director does not know", Source: cmp.Or(seen.Source, FromSilence), UnknownScreen: true}
 		switch {
 		case s.shown == "" && was != fleet.Working:
 			return seen, blankScreen

@@ -259,3 +259,35 @@ func TestAnAgentThatMaySplitALongPasteIsGivenNone(t *testing.T) {
 	f.Spawn("--agent", "frail", "--name", "a")
 	f.Refused("it splits them", "session", "prompt", "a", long)
 }
+
+// menuScribe shows Claude Code's input box, and a menu that no rule reads while the file SESSION.menu exists.
+const menuScribe = `adapter = "claude"
+command = ["sh", "-c", '''
+echo "$@" >"$HOME/$DIRECTOR_SESSION_ID.args"; menu=$HOME/$DIRECTOR_SESSION_ID.menu
+while printf '\033[?2004h\033[2J\033[H────────\n❯\302\240\n────────\n\033]7501;state=idle\007'; do
+	until [ -e "$menu" ]; do sleep 0.05; done
+	printf '\033[2J\033[H( ) a choice in new words\n'
+	while [ -e "$menu" ]; do sleep 0.05; done
+done''', "scribe"]`
+
+func TestAScreenThatDirectorDoesNotKnowIsNoTurn(t *testing.T) {
+	f := newFleet(t)
+	f.Write(filepath.Join(f.Home.Config, "agents", "menus.toml"), menuScribe)
+	visitMenu := func(s api.Session) {
+		f.AwaitState(s.Name, fleet.Ready)
+		menu := f.Write(string(s.ID)+".menu", "")
+		equal(t, f.AwaitState(s.Name, fleet.Waiting).Attention, fleet.NeedsYou)
+		must(t, os.Remove(menu))
+		f.AwaitState(s.Name, fleet.Ready)
+	}
+	visitMenu(f.Spawn("--agent", "menus", "--name", "a"))
+	f.Run("session", "restart", "a")
+
+	standin.LogOf(f, conversationOf(f, "a")).Say("Begin", "Begun")
+	fork := sandbox.JSON[api.Session](f, "session", "fork", "a")
+	launchedWith(f, fork)
+	visitMenu(fork)
+	equal(t, f.Run("session", "output", fork.Name), "Begun\n")
+	f.Run("session", "restart", fork.Name)
+	mentions(t, launchedWith(f, fork), "--resume "+conversationOf(f, "a")+" --fork-session")
+}
