@@ -14,13 +14,16 @@ import (
 )
 
 // approvedIn is a run whose author has done what a script does, and which the person has approved.
+// Its Reviewer's copy has come and gone, so no git of the daemon's runs the hooks that a test then writes.
 func approvedIn(f *sandbox.Fleet, repo, work string, flags ...string) reviewed {
 	f.T.Helper()
 	run := sandbox.JSON[api.Run](f, append([]string{"workflow", "run", "standalone-with-review", repo, "--prompt", "true"}, flags...)...)
 	r := reviewed{f, repo, string(run.ID), f.Session(string(run.Author))}
 	f.Shell(r.author.Dir, precious+work+"\ngit add --all; git commit -qm work")
+	before := len(worktrees(f))
 	f.Run("workflow", "submit", r.id)
 	f.Run("workflow", "approve", r.id)
+	r.await(func(api.Run) bool { return len(worktrees(f)) == before })
 	return r
 }
 
@@ -48,7 +51,6 @@ const asBefore, asLanded = "one - old old", "new new - new"
 func TestALandingThatFailsChangesNothing(t *testing.T) {
 	f := newFleet(t)
 	r := approvedIn(f, withLargeFiles(f), largeWork)
-	r.awaitNoCopy()
 	for _, c := range []struct{ spoil, words, mend string }{
 		{`printf '#!/bin/sh\nexit 1\n' >$HOME/server; chmod +x $HOME/server`, "smudge filter large failed", `rm $HOME/server`},
 		{`printf '#!/bin/sh\n! grep -q refs/heads/main\n' >.git/hooks/reference-transaction; chmod +x .git/hooks/*`, "aborted by", `rm .git/hooks/reference-transaction`},
@@ -112,7 +114,6 @@ func TestALandingIsWholeOrAbsentWhateverThePersonDoesMeanwhile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)
 			r := approvedIn(f, withLargeFiles(f), largeWork)
-			r.awaitNoCopy()
 			f.Shell(r.repo, c.before)
 			reached, release := c.hold(f, r.repo)
 			land := inBackground(f, "workflow", "land", r.id)
@@ -189,7 +190,6 @@ func TestALandingBringsItsSubmodulesAlong(t *testing.T) {
 	f.Shell(repo, `git submodule update --remote; git submodule update --init --recursive --no-fetch --remote; git commit -qam inner; git config --global submodule.recurse true`)
 	extra := f.Repository("extra")
 	r := approvedIn(f, repo, `(cd deps/lib; (cd inner; precious a); git add inner; precious b); git submodule -q add `+extra+` extra; (cd extra; precious c)`)
-	r.awaitNoCopy()
 
 	inTheWay := f.Write(filepath.Join(repo, "deps", "lib", "inner", "a"), "mine\n")
 	const state = `git submodule status --recursive; git status --short; find . -name .git -prune -o -print | sort`
