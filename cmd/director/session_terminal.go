@@ -34,6 +34,7 @@ func attachCommand(a *app) *cobra.Command {
 			if a.host != "" {
 				return a.attachOnHost(ref)
 			}
+			go tmux.ReapOnExit(a.ctx, int(terminal.TmuxPID), int(terminal.PID))
 			if err := a.view(tmux.Viewer(terminal.Socket, terminal.Target, showsTrueColor())); err != nil {
 				return fmt.Errorf("tmux could not show the session: %w", err)
 			}

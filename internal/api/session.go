@@ -188,6 +188,9 @@ type Screen struct {
 type Terminal struct {
 	Socket string `json:"socket"`
 	Target string `json:"target"`
+	// PID is the terminal's program, and TmuxPID its server.
+	PID     PID `json:"pid"`
+	TmuxPID PID `json:"tmux_pid"`
 }
 
 // Environment is the caller's environment, for answers that depend on its PATH.

@@ -104,8 +104,8 @@ func TestAWatchedProgramEndsWithItsStatusAndLastScreen(t *testing.T) {
 			viewer.Type("\r")
 			if !daemonRuns {
 				sandbox.Eventually(t, func() error {
-					if onTerminal(f, terminal, "display-message", "-p", "#{pane_dead}") != "1" {
-						return fmt.Errorf("process %d has not ended", s.PID)
+					if onTerminal(f, terminal, "display-message", "-p", "#{pane_dead_status}") != "3" {
+						return fmt.Errorf("tmux has not noticed the end of process %d", s.PID)
 					}
 					return nil
 				})

@@ -94,7 +94,7 @@ func (m *Manager) PrepareViewer(ctx context.Context, s *fleet.Session) (api.Term
 	if err := terminal.BindBack(ctx, m.Settings.Config().Keys.Back()); err != nil {
 		return api.Terminal{}, fmt.Errorf("session %s cannot be shown: %w", s, err)
 	}
-	return api.Terminal{Socket: socket, Target: target}, nil
+	return api.Terminal{Socket: socket, Target: target, PID: api.PID(s.Process.PID), TmuxPID: api.PID(terminal.Server().PID)}, nil
 }
 
 // InFocus returns those of the sessions that a person is looking at. In doubt it leaves one out.
