@@ -240,7 +240,8 @@ func TestAReviewerIsToldTheFirstPromptAndAFinishedMissionKeepsItsUsage(t *testin
 
 	f.Git(repo, "merge", s.Branch)
 	s.SpendUnseen(standin.Answer{Tokens: inputOf(20), Dollars: 2})
-	f.Run("mission", "finish", "Billing", "--yes")
-	equal(t, len(list(f)), 0)
+	if said := f.Run("mission", "finish", "Billing", "--yes"); len(list(f)) > 0 {
+		t.Fatalf("a session stays:\n%s", said)
+	}
 	mentions(t, spentOn(f, "Billing"), " 2")
 }

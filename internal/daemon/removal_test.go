@@ -251,6 +251,26 @@ func TestARemovalThatWasCutOffLeavesAWorktreeThatWorks(t *testing.T) {
 	f.Commit(s.Dir, "more", "1\n")
 }
 
+func TestAWorktreeThatGoesWhileItIsLookedAtKeepsNoSession(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"session prune", "mission finish shed --yes"} {
+		t.Run(command, func(t *testing.T) {
+			// Only a survey asks for those refs.
+			f := wrapGit(newFleet(t), "case $* in *refs/bisect*) if rm $HOME/hold 2>/dev/null; then\n"+holding+"fi; esac")
+			f.Run("mission", "create", "shed")
+			s := endedIn(f, f.Repository("repo"), "work", "--mission", "shed")
+			f.Write("hold", "")
+			clearing := inBackground(f, strings.Fields(command)...)
+			awaitFile(f, "reached")
+			f.Run("worktree", "remove", s.Dir)
+			f.Write("go", "")
+			if said := clearing(); len(list(f)) > 0 {
+				t.Fatalf("the session stays: %+v", said)
+			}
+		})
+	}
+}
+
 func TestOfARemovalAndARestartOnlyOneHappens(t *testing.T) {
 	f := newFleet(t)
 	repo := f.Repository("repo")

@@ -18,7 +18,7 @@ func (r *Runs) Finish(ctx context.Context, caller fleet.SessionID, id fleet.Miss
 	if err := after.Finish(id, caller, time.Now()); err != nil {
 		return api.Finish{}, err
 	} else if !yes {
-		return planFinish(ctx, before, after, id, caller), nil
+		return r.planFinish(ctx, before, after, id, caller), nil
 	}
 	state, err := r.ledger.Change(func(f *fleet.Fleet) error {
 		before = f.Clone()
@@ -38,7 +38,7 @@ func (r *Runs) Finish(ctx context.Context, caller fleet.SessionID, id fleet.Miss
 	r.readyForRemoval(crew)
 	// Only now do the worktrees hold still.
 	after = r.ledger.Now().Fleet
-	plan := planFinish(ctx, before, after, id, caller)
+	plan := r.planFinish(ctx, before, after, id, caller)
 	plan.Done = true
 	removeSteps(after, plan.Steps, r.clearAway)
 	return plan, nil

@@ -13,7 +13,7 @@ import (
 )
 
 // planFinish compares the fleet before and after Fleet.Finish, and asks git whose work is merged.
-func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.MissionID, caller fleet.SessionID) api.Finish {
+func (r *Runs) planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.MissionID, caller fleet.SessionID) api.Finish {
 	m, crew := after.Missions[id], after.Crew(id)
 	plan := api.Finish{Mission: id, Name: m.Name, Steps: []api.FinishStep{}}
 	for _, t := range m.Tasks {
@@ -28,7 +28,7 @@ func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.Missio
 		step := newStep(after, s)
 		switch heir := after.Sessions[s.Supervisor]; {
 		case slices.Contains(crew, s):
-			step.Stop, step.Reason = was.Live() && s.ID != caller, cmp.Or(after.WhyStays(s, caller), whyWorkStays(ctx, after, s, reasons))
+			step.Stop, step.Reason = was.Live() && s.ID != caller, cmp.Or(after.WhyStays(s, caller), r.whyWorkStays(ctx, after, s, reasons))
 			step.Remove, step.Reason = step.Reason == "", text.Line(step.Reason)
 			if run := before.OpenReview(was); run != nil {
 				step.CancelsRun = step.Remove || after.OpenReview(s) == nil
@@ -49,7 +49,7 @@ func planFinish(ctx context.Context, before, after *fleet.Fleet, id fleet.Missio
 }
 
 // whyWorkStays says what is not merged of the work in a session's folder, or nothing.
-func whyWorkStays(ctx context.Context, f *fleet.Fleet, s *fleet.Session, known map[string]string) string {
+func (r *Runs) whyWorkStays(ctx context.Context, f *fleet.Fleet, s *fleet.Session, known map[string]string) string {
 	own, dir := f.Worktrees[s.Worktree], worktree.Resolve(s.Program.Dir)
 	if s.Successor != "" {
 		return "" // Its work is its successor's.
@@ -67,7 +67,17 @@ func whyWorkStays(ctx context.Context, f *fleet.Fleet, s *fleet.Session, known m
 	if _, asked := known[dir]; !asked {
 		known[dir] = unmergedIn(ctx, f, w, dir)
 	}
+	// What git said of a worktree that was being deleted, as a Reviewer's copy is once it stops, means nothing.
+	if w != nil && r.isGoing(w) {
+		return ""
+	}
 	return known[dir]
+}
+
+// isGoing reports whether a worktree is being removed, or has been.
+func (r *Runs) isGoing(w *fleet.Worktree) bool {
+	now := r.ledger.Now().Worktrees[w.ID]
+	return now == nil || now.Removing
 }
 
 // unmergedIn looks at a worktree, or if that is nil at a folder that is not Director's.

@@ -25,7 +25,7 @@ func (r *Runs) Prune(ctx context.Context, req api.PruneRequest) api.Pruning {
 	for _, s := range ended(f) {
 		step, reason := newStep(f, s), f.WhyNotPruned(s)
 		if reason == "" {
-			reason = whyWorkStays(ctx, f, s, known)
+			reason = r.whyWorkStays(ctx, f, s, known)
 		}
 		step.Remove, step.Reason = reason == "", text.Line(reason)
 		plan.Steps = append(plan.Steps, step)
