@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -47,19 +48,39 @@ func lockIndex(ctx context.Context, gitDir, doing string) error {
 	ctx, cancel := context.WithTimeout(ctx, indexLockTimeout)
 	defer cancel()
 	for {
-		file, err := os.OpenFile(indexLock(gitDir), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err == nil {
-			_, err = file.WriteString(indexLockMark + doing + "\n")
-			if err = errors.Join(err, file.Close()); err != nil {
-				_ = os.Remove(file.Name())
-			}
-		}
-		if !errors.Is(err, fs.ErrExist) {
+		if err := createWhole(indexLock(gitDir), indexLockMark+doing+"\n"); !errors.Is(err, fs.ErrExist) {
 			return err
 		} else if !async.Sleep(ctx, lockPollInterval) {
 			return fmt.Errorf("%w (%s exists)", errLocked, indexLock(gitDir))
 		}
 	}
+}
+
+// createWhole makes a file appear with its content, unless it exists. A lock that a kill had left
+// empty would pass for git's, and stay.
+func createWhole(path, content string) error {
+	draft := filepath.Join(filepath.Dir(path), "director-draft-"+rand.Text())
+	if err := createNew(draft, content); err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	err := os.Link(draft, path)
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return createNew(path, content) // Git also works on disks that have no links, such as exFAT.
+	}
+	return err
+}
+
+func createNew(path, content string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }
 
 func holdsIndex(gitDir, doing string) bool {
