@@ -28,6 +28,7 @@ func TestOnlyThePersonLiftsASpentBudgetAndHearsOfItOnce(t *testing.T) {
 	}
 	f.Run("mission", "create", "shed")
 	lead := f.Puppet("lead", "--mission", "shed")
+	lead.Become(fleet.Working) // Left silent, it would turn red and notify.
 	w := standin.NewSpender(f, "w", "--supervisor", "lead")
 	w.Become(fleet.Working)
 	w.Become(fleet.Waiting)
