@@ -51,6 +51,7 @@ const asBefore, asLanded = "one - old old", "new new - new"
 func TestALandingThatFailsChangesNothing(t *testing.T) {
 	f := newFleet(t)
 	r := approvedIn(f, withLargeFiles(f), largeWork)
+	r.awaitNoCopy()
 	for _, c := range []struct{ spoil, words, mend string }{
 		{`printf '#!/bin/sh\nexit 1\n' >$HOME/server; chmod +x $HOME/server`, "smudge filter large failed", `rm $HOME/server`},
 		{`printf '#!/bin/sh\n! grep -q refs/heads/main\n' >.git/hooks/reference-transaction; chmod +x .git/hooks/*`, "aborted by", `rm .git/hooks/reference-transaction`},
@@ -114,6 +115,7 @@ func TestALandingIsWholeOrAbsentWhateverThePersonDoesMeanwhile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFleet(t)
 			r := approvedIn(f, withLargeFiles(f), largeWork)
+			r.awaitNoCopy()
 			f.Shell(r.repo, c.before)
 			reached, release := c.hold(f, r.repo)
 			land := inBackground(f, "workflow", "land", r.id)
@@ -190,6 +192,7 @@ func TestALandingBringsItsSubmodulesAlong(t *testing.T) {
 	f.Shell(repo, `git submodule update --remote; git submodule update --init --recursive --no-fetch --remote; git commit -qam inner; git config --global submodule.recurse true`)
 	extra := f.Repository("extra")
 	r := approvedIn(f, repo, `(cd deps/lib; (cd inner; precious a); git add inner; precious b); git submodule -q add `+extra+` extra; (cd extra; precious c)`)
+	r.awaitNoCopy()
 
 	inTheWay := f.Write(filepath.Join(repo, "deps", "lib", "inner", "a"), "mine\n")
 	const state = `git submodule status --recursive; git status --short; find . -name .git -prune -o -print | sort`
