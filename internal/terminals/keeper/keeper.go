@@ -117,10 +117,12 @@ func send(conn *net.UnixConn, m message, tap *os.File) error {
 	return sock.Send(conn, m, tap)
 }
 
+// park leaves a known launch in its place: a loop over the taps could meet one again that was deleted and put back.
 func (k keeper) park(launch fleet.LaunchID, h *held) {
-	delete(k.taps, launch)
 	if fd, err := unix.Dup(descriptor(h.tap)); err == nil {
 		k.taps[launch], k.parked[launch] = h, fd
+	} else {
+		delete(k.taps, launch)
 	}
 	_ = h.tap.Close()
 }
