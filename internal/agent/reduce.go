@@ -85,7 +85,7 @@ var (
 )
 
 func (s *Signals) report() Evidence {
-	if s.doubted && s.reported.State == fleet.Working {
+	if s.doubtsReport() {
 		return Evidence{}
 	}
 	return Evidence{Status: s.reported}

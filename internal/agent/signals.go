@@ -175,12 +175,19 @@ func (s *Signals) SteadilyWorking() bool {
 // Missed says that some output was lost, and with it perhaps the end of a turn.
 func (s *Signals) Missed() { s.doubted = true }
 
-// Reported is output that restates the program's reports, and that it takes pastes.
-func (s *Signals) Reported() string {
-	if s.takesPastes {
-		return s.records.String() + osc.TakePastes
+// doubtsReport reports whether the program last said that it works, and may since have said otherwise.
+func (s *Signals) doubtsReport() bool { return s.doubted && s.reported.State == fleet.Working }
+
+// Reported is output that restates the program's reports, and that it takes pastes. Reports in
+// doubt are left out, or the next daemon would believe them.
+func (s *Signals) Reported() (output string) {
+	if !s.doubtsReport() {
+		output = s.records.String()
 	}
-	return s.records.String()
+	if s.takesPastes {
+		output += osc.TakePastes
+	}
+	return output
 }
 
 // TakesPastes reports whether the program has asked for pastes to be marked as such.

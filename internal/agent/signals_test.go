@@ -284,6 +284,19 @@ func TestEachSignalTakesOverFromTheLast(t *testing.T) {
 	w.went(waiting)
 }
 
+func TestAReportInDoubtIsNotPassedToTheNextDaemon(t *testing.T) {
+	w := watch(t, "codex", working)
+	w.prints(osc.TakePastes + osc.Report{State: osc.Working}.String())
+	w.Missed()
+	w.restart()
+	w.shows("waiting-after-turn")
+	w.pass(time.Second)
+	w.went(ready)
+	if !w.TakesPastes() {
+		t.Error("it has forgotten that the agent takes pastes")
+	}
+}
+
 func TestDetectWeighsTheTitle(t *testing.T) {
 	gemini := Load(os.DevNull).Of("gemini")
 	for _, c := range []struct {

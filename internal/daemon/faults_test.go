@@ -170,6 +170,8 @@ func TestWithoutItsKeeperTheFleetErrsTowardNeedingInput(t *testing.T) {
 	p.Do("echo >said")
 	awaitFile(f, "said")
 	f.AwaitState("p", fleet.Waiting)
+	f.KillDaemon()
+	equal(t, f.Session("p").State, fleet.Waiting)
 	p.Become(fleet.Working)
 }
 
