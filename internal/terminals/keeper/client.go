@@ -149,7 +149,8 @@ func (c *Client) use(l *link) {
 	defer c.mu.Unlock()
 	if old := c.link.Swap(l); old != nil {
 		_ = old.conn.Close()
-		close(old.replaced)
+		// No tap is read before the keeper is told to forget what it heard, or the next daemon could hear that last.
+		defer close(old.replaced)
 	}
 	for launch, tap := range c.taps {
 		c.tell(launch, tap.file)
