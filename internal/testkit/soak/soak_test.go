@@ -79,8 +79,11 @@ func TestSoak(t *testing.T) {
 
 	// tmux is killed in the first half only, so that it and the keeper can age in the second.
 	working(func() { saboteur.run(*kills/2, true) })
-	young := rest()
+	young, keeper := rest(), s.KeeperPID()
 	working(func() { saboteur.run(*kills-*kills/2, false) })
+	if s.KeeperPID() != keeper {
+		t.Error("the keeper was replaced, though nobody killed it")
+	}
 	s.checkFlat("over the kills", young, rest(), "tmux", "keeper")
 
 	calm := func() {
