@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"director/fleet"
@@ -58,7 +59,7 @@ func (s *Signals) weigh() fleet.Status {
 	best, shown := all[0].Status, read(s.screen, FromScreen).Status
 	switch {
 	// Only the screen shows start-up dialogs and menus, and a title comes late.
-	case shown.State == fleet.Blocked && best.State != fleet.Blocked && (best.State != fleet.Working || best.Source == FromTitle):
+	case shown.State == fleet.Blocked && best.State != fleet.Blocked && !declaresWork(best):
 		return shown
 	case shown.State == fleet.Working && best.Source == FromTitle:
 		return shown
@@ -74,6 +75,11 @@ func (s *Signals) weigh() fleet.Status {
 		best.BlockedOn = cmp.Or(best.BlockedOn, fleet.Permission)
 	}
 	return best
+}
+
+// declaresWork reports whether the agent itself says that it works. No screen overrules that.
+func declaresWork(status fleet.Status) bool {
+	return status.State == fleet.Working && slices.Contains([]fleet.Source{FromReport, FromStatusFile, FromPlugin}, status.Source)
 }
 
 // What a state means as evidence, when it is reported and when it is read off a screen or a title.

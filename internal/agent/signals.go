@@ -172,6 +172,14 @@ func (s *Signals) SteadilyWorking() bool {
 	return s.believed.State == fleet.Working && s.pending == fleet.Working
 }
 
+// settledTurn is how long an agent may take to begin the log of a turn, which only a look finds.
+const settledTurn = 5 * time.Second
+
+// ScreenTellsOnlyProgress reports whether a turn is well under way, and no screen can change its state.
+func (s *Signals) ScreenTellsOnlyProgress(now time.Time) bool {
+	return s.SteadilyWorking() && declaresWork(s.believed) && now.Sub(s.pendingSince) >= settledTurn
+}
+
 // Missed says that some output was lost, and with it perhaps the end of a turn.
 func (s *Signals) Missed() { s.doubted = true }
 

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -314,5 +315,57 @@ func TestDetectWeighsTheTitle(t *testing.T) {
 	}
 	if got := Detect(gemini, []string{"a new look"}, "◇  Ready"); got.State != "unknown" {
 		t.Errorf("an unknown screen read as %+v", got)
+	}
+}
+
+// The daemon reads such a screen seldom, which is right only if none of them matters.
+func TestNoScreenChangesTheStateOnceItTellsOnlyProgress(t *testing.T) {
+	report := func(w *watcher) { w.prints("\x1b]7501;state=working\a") }
+	file := func(source fleet.Source) func(*watcher) {
+		return func(w *watcher) {
+			w.Read(Account{Notes: desk.Notes{State: working}, Source: source})
+			w.reduce()
+		}
+	}
+	for name, declare := range map[fleet.AgentName]func(*watcher){
+		"claude": file(FromStatusFile), "opencode": file(FromPlugin), "codex": report, "pi": report,
+	} {
+		w := watch(t, name, working)
+		declare(w)
+		if w.ScreenTellsOnlyProgress(w.now) {
+			t.Errorf("%s: a turn that has just begun needs no looks", name)
+		}
+		w.pass(settledTurn)
+		screens, _ := filepath.Glob("screen/testdata/" + string(name) + "/*.txt")
+		if len(screens) == 0 {
+			t.Fatalf("%s has no screens", name)
+		}
+		for _, path := range screens {
+			w.shows(strings.TrimSuffix(filepath.Base(path), ".txt"))
+			w.pass(time.Minute)
+			w.went()
+			if !w.ScreenTellsOnlyProgress(w.now) {
+				t.Fatalf("%s may change the state", path)
+			}
+		}
+	}
+}
+
+func TestTheScreenTellsMoreThanProgressWhereNothingElseWillTellTheEnd(t *testing.T) {
+	for name, begin := range map[fleet.AgentName]func(*watcher){
+		"gemini": func(w *watcher) { w.SeeTitle("✦  Working… (shop)") },
+		"claude": func(*watcher) {},
+		"codex": func(w *watcher) {
+			w.prints("\x1b]7501;state=working\a")
+			w.Missed()
+		},
+	} {
+		w := watch(t, name, working)
+		begin(w)
+		w.shows("working-streaming-80")
+		w.pass(time.Minute)
+		if !w.SteadilyWorking() || w.ScreenTellsOnlyProgress(w.now) {
+			t.Errorf("%s is %+v, and its screen tells only progress: %v", name, w.status, w.ScreenTellsOnlyProgress(w.now))
+		}
 	}
 }

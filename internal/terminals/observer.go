@@ -106,7 +106,7 @@ func (o *observer) hear(output []byte) {
 		o.pasteModeChanged()
 	}
 	if o.watched && len(output) > 0 {
-		o.schedule.afterOutput(now, o.signals.SteadilyWorking())
+		o.schedule.afterOutput(now, o.signals)
 	}
 }
 

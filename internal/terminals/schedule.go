@@ -1,6 +1,10 @@
 package terminals
 
-import "time"
+import (
+	"time"
+
+	"director/internal/agent"
+)
 
 const (
 	// repaintDelay lets a repaint finish before the screen is read.
@@ -11,6 +15,9 @@ const (
 	// is read after a pause of workingPause, and otherwise once in each workingInterval.
 	workingPause    = 150 * time.Millisecond
 	workingInterval = 2 * time.Second
+	// progressInterval takes the place of both for an agent that will say when it stops, by a report
+	// or in a file that is watched. Its screen only tells work from a stall.
+	progressInterval = 5 * time.Second
 	// lookRetryDelay is for a screen that could not be read.
 	lookRetryDelay = 2 * time.Second
 )
@@ -40,20 +47,21 @@ func (s *lookSchedule) by(deadline time.Time) {
 	}
 }
 
-func (s *lookSchedule) afterOutput(now time.Time, working bool) {
-	interval := changingInterval
-	if working {
-		interval = workingInterval
+func (s *lookSchedule) afterOutput(now time.Time, signals *agent.Signals) {
+	switch {
+	case signals.ScreenTellsOnlyProgress(now):
+		s.onceIn(progressInterval, now)
+	case signals.SteadilyWorking():
+		s.onceIn(workingInterval, now)
+		s.setTimer(now.Add(min(workingPause, s.deadline.Sub(now))))
+	default:
+		s.onceIn(changingInterval, now)
 	}
+}
+
+// onceIn has a look start when the interval has passed since the last.
+func (s *lookSchedule) onceIn(interval time.Duration, now time.Time) {
 	s.by(now.Add(max(repaintDelay, interval-now.Sub(s.lastLook))))
-	if !working {
-		return
-	}
-	if pause := now.Add(workingPause); pause.Before(s.deadline) {
-		s.setTimer(pause)
-	} else {
-		s.setTimer(s.deadline)
-	}
 }
 
 func (s *lookSchedule) setTimer(at time.Time) {

@@ -50,7 +50,8 @@ func TestStateThroughEveryScenario(t *testing.T) {
 
 		s.prompt(stub.On("ENDLESS", modelstub.Stream(modelstub.NewGate(), "")))
 		s.goes(working)
-		s.AwaitScreen(s.ref(), "step 6")
+		// By this step, the screen of an agent that says when it stops is seldom read.
+		s.AwaitScreen(s.ref(), "step 16")
 		s.Run("session", "interrupt", s.ref())
 		stopped := s.goes(waiting)
 		if watch.lap("Esc ends a turn", stopped); stopped.Trouble != "" {
