@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"director/fleet"
 	"director/internal/agent/desk"
 	"director/internal/conversation"
@@ -41,10 +43,17 @@ func (g gemini) equip(e *equipment) error {
 			e.args = append(e.args, "--skip-trust")
 		}
 	}
-	// After a question of trust or a sign-in it starts itself again, and then refuses the id that it has used.
+	// After a question of trust or a sign-in it starts itself again.
 	settings, _ := readSettings(filepath.Join(e.folder, "settings.json"))
-	e.choosesOwnID = !trusted || !bytes.Contains(settings, []byte("selectedType"))
+	e.mayRestart = !trusted || !bytes.Contains(settings, []byte("selectedType"))
+	e.dialogDue = !trusted && !decided && g.asksForTrust(e, settings)
 	return nil
+}
+
+// asksForTrust is false where the user has switched the question off.
+func (gemini) asksForTrust(e *equipment, settings []byte) bool {
+	return gjson.GetBytes(settings, "security.folderTrust.enabled").Type != gjson.False &&
+		e.env.Get("GEMINI_CLI_TRUST_WORKSPACE") == "" && !slices.Contains(slices.Concat(e.command, e.own), "--skip-trust")
 }
 
 // trusts reads the user's list of trusted folders, in which the longest entry that has a folder decides.

@@ -40,8 +40,11 @@ type equipment struct {
 	env       Env
 	files     map[string]string
 	letterbox string
-	// choosesOwnID keeps Director from choosing the id of a new conversation.
-	choosesOwnID bool
+	// mayRestart means that the agent may start itself again, with the same arguments. It would then
+	// refuse the id that it has used, and take a prompt twice, so they hold neither.
+	mayRestart bool
+	// dialogDue means that the agent will draw its input box, and a moment later a dialog in its place.
+	dialogDue bool
 }
 
 // continues reports whether the launch loads a conversation.
@@ -98,7 +101,8 @@ func (e *equipment) useLetterbox() {
 // makeDesk is called once the launch is known to be possible.
 func (e *equipment) makeDesk(program string, prompted bool) error {
 	e.file(launchRecordName, toJSON(launchRecord{
-		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox, Prompted: prompted, Resumed: e.continues(),
+		Folder: e.folder, Program: program, Path: e.env.Get("PATH"), Launched: time.Now(), Letterbox: e.letterbox,
+		Prompted: prompted, Resumed: e.continues(), DialogDue: e.dialogDue,
 	}))
 	err := e.desk.Make(e.files)
 	for name, target := range e.links {
@@ -121,4 +125,6 @@ type launchRecord struct {
 	Prompted bool `json:"prompted"`
 	// Resumed means that it has a conversation to load, its own or one that it forks.
 	Resumed bool `json:"resumed"`
+	// DialogDue means that its first input box is about to give way to a dialog.
+	DialogDue bool `json:"dialog_due,omitempty"`
 }

@@ -20,6 +20,7 @@ type user struct {
 	dir      string
 	home     home.Home
 	env      Env
+	prompt   string
 	launches int
 }
 
@@ -48,7 +49,7 @@ func (u *user) launch(program fleet.Program) (Plan, *Reader) {
 	program.Dir = u.dir
 	s := &fleet.Session{ID: "s", Program: program, Process: fleet.Process{Launch: fleet.LaunchID(fmt.Sprint("l", u.launches)), PID: 42}}
 	catalog := Load(u.home.Config)
-	plan, err := catalog.Plan(u.home, Request{Session: s, Guide: "THE GUIDE", Env: u.env})
+	plan, err := catalog.Plan(u.home, Request{Session: s, Prompt: u.prompt, Guide: "THE GUIDE", Env: u.env})
 	if err != nil {
 		u.t.Fatal(err)
 	}
@@ -193,6 +194,35 @@ func TestHooksOfAnAgentRunAsAToolAreIgnored(t *testing.T) {
 		err := noteClaudeHook(d, strings.NewReader("{"+step.event+"}"))
 		if got := d.Notes(); err != nil || got.Conversation != step.conversation || got.State != step.want {
 			t.Fatalf("after %s: %+v, %v", step.event, got, err)
+		}
+	}
+}
+
+func TestGeminiTakesNoPromptAsAnArgumentWhereItMayRestart(t *testing.T) {
+	const signedIn = `{"security": {"auth": {"selectedType": "gemini-api-key"}}}`
+	for name, c := range map[string]struct {
+		trust, settings, variable string
+		own                       []string
+		argument, dialogDue       bool
+	}{
+		"trusted":         {trust: "TRUST_FOLDER", settings: signedIn, argument: true},
+		"not signed in":   {trust: "TRUST_FOLDER", settings: "{}"},
+		"distrusted":      {trust: "DO_NOT_TRUST", settings: signedIn},
+		"undecided":       {settings: signedIn, dialogDue: true},
+		"off by a flag":   {settings: signedIn, own: []string{"--skip-trust"}},
+		"off by variable": {settings: signedIn, variable: "true"},
+		"off by setting":  {settings: "{ // mine\n" + `"security": {"folderTrust": {"enabled": false}}}`},
+	} {
+		u := newUser(t)
+		u.prompt, u.env = "PAINT", u.env.With("GEMINI_CLI_TRUST_WORKSPACE="+c.variable)
+		u.write(".gemini/settings.json", c.settings)
+		if c.trust != "" {
+			u.write(".gemini/trustedFolders.json", toJSON(map[string]string{u.dir: c.trust}))
+		}
+		plan, reader := u.launch(fleet.Program{Agent: "gemini", Args: c.own})
+		argument := strings.Contains(strings.Join(plan.Program.Args, " "), "PAINT")
+		if argument != c.argument || plan.Prompted != c.argument || !strings.HasPrefix(plan.Prompt, "PAINT") || reader.launched.DialogDue != c.dialogDue {
+			t.Errorf("%s: launched with %q, and a dialog is due: %v", name, plan.Program.Args, reader.launched.DialogDue)
 		}
 	}
 }

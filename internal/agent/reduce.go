@@ -134,6 +134,8 @@ const (
 	repaint = time.Second
 	// lateAnswer is how long after a turn its end may still be written down.
 	lateAnswer = 3 * time.Second
+	// lateDialog is how long after its input box an agent may draw a start-up dialog that is due.
+	lateDialog = 5 * time.Second
 	// firstTurn is for an agent that is at its prompt, and about to take up a prompt or a conversation that it was given.
 	firstTurn = 20 * time.Second
 	// startUp is for an agent that has not drawn its input box, and blankScreen for one that shows nothing at all.
@@ -181,6 +183,8 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	// An agent may draw its box before it takes pastes, and would take each line for a prompt.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
 		return seen, firstTurn
+	case seen.State == fleet.Ready && was == fleet.Starting && s.dialogDue:
+		return seen, lateDialog
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:
 		return seen, repaint
 	// A dialog that was refused can still be on the screen when the turn is over.

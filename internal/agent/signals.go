@@ -37,6 +37,8 @@ type Signals struct {
 	takesPastes bool
 	// prompted is set until the agent takes up the prompt that it was launched with.
 	prompted bool
+	// dialogDue is set until the start-up dialog that the agent is known to have has shown.
+	dialogDue bool
 
 	// believed is the state last given, and pending one that has yet to last.
 	believed     fleet.Status
@@ -63,9 +65,10 @@ func Listen(p *Profile, s *fleet.Session, reader *Reader, now time.Time) *Signal
 		Profile: p, Conversation: s.Program.Conversation,
 		activity: activity{shell: p.Kind == ShellKind, state: s.State, since: now, rang: s.Source == FromBell},
 		title:    screen.Reading{State: screen.Unknown}, screen: screen.Reading{State: screen.Unknown},
-		up:       s.State != fleet.Starting,
-		prompted: reader != nil && reader.launched.Prompted && !s.HadTurn,
-		believed: s.Status, idleSince: s.Since,
+		up:        s.State != fleet.Starting,
+		prompted:  reader != nil && reader.launched.Prompted && !s.HadTurn,
+		dialogDue: reader != nil && reader.launched.DialogDue && s.State == fleet.Starting,
+		believed:  s.Status, idleSince: s.Since,
 	}
 	if s.State == fleet.Blocked {
 		signals.activity.state, signals.dialog = fleet.Waiting, unspaced(s.Detail)
@@ -147,6 +150,10 @@ func (s *Signals) See(lines []string, cursor *screen.Cursor) {
 		s.pending = ""
 	}
 	s.up = s.up || s.screen.Input
+	// The box before that dialog was no sign that it had started.
+	if s.dialogDue && s.screen.State == fleet.Blocked && s.believed.State == fleet.Starting {
+		s.dialogDue, s.up = false, false
+	}
 }
 
 // Seen is what a Reader needs to know.

@@ -239,6 +239,35 @@ func TestTitleThatSpinsAtTheStartIsNoTurn(t *testing.T) {
 	w.went(ready)
 }
 
+func TestABoxBeforeADialogThatIsDueIsNoStart(t *testing.T) {
+	begin := func() *watcher {
+		w := watch(t, "gemini", starting)
+		w.dialogDue = true
+		w.prints(osc.TakePastes)
+		w.shows("waiting-start")
+		w.pass(time.Second)
+		w.went()
+		return w
+	}
+	w := begin()
+	w.shows("blocked-trust-folder")
+	w.went(blocked)
+	// It starts itself again, which is no turn.
+	w.See([]string{"Gemini CLI is restarting to apply the trust changes..."}, nil)
+	for range 3 {
+		w.prints("more\n")
+		w.pass(time.Second)
+	}
+	w.shows("waiting-start")
+	w.pass(time.Second)
+	w.went(starting, ready)
+
+	// The dialog may have been switched off in a way that Director does not know.
+	w = begin()
+	w.pass(lateDialog)
+	w.went(ready)
+}
+
 func TestFirstPromptIsNeverReady(t *testing.T) {
 	w := watch(t, "claude", starting)
 	w.prompted = true

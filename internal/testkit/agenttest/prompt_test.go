@@ -131,11 +131,16 @@ func TestFirstPromptSurvivesTheTrustDialog(t *testing.T) {
 			must(t, exec.Command("git", "init", "--quiet", r.project).Run())
 			// Pi asks only where there is something to load.
 			r.Write("untrusted/.pi/settings.json", "{}")
-			s := r.spawn(a, "--prompt", "-- "+r.stub.On("TRUSTED"))
+			gate := modelstub.NewGate()
+			s := r.spawn(a, "--prompt", "-- "+r.stub.On("TRUSTED", modelstub.Say("Done.").After(gate)))
 			if got := s.AwaitState(s.ref(), blocked); got.BlockedOn != fleet.Permission || got.Attention != fleet.NeedsYou {
 				t.Errorf("got %+v", got)
 			}
 			s.answer(trust)
+			// Gemini CLI first starts itself again, with the same arguments.
+			s.AwaitState(s.ref(), working)
+			gate.Open()
+			s.Await(s.ref(), func(got api.Session) bool { return got.State == waiting && got.Detail == "Done." })
 			s.gets("TRUSTED", "-- TRUSTED")
 		})
 	}

@@ -227,7 +227,10 @@ func TestGeminiIsResumedAfterItHasRestartedItselfToBeTrusted(t *testing.T) {
 		t.Fatal(answered.Stderr)
 	}
 	s.Await(s.ref(), func(now api.Session) bool { return now.State != blocked })
-	s.prompt(r.stub.On("QUINCE", modelstub.Say("A quince it is.")))
+	gate := modelstub.NewGate()
+	s.prompt(r.stub.On("QUINCE", modelstub.Say("A quince it is.").After(gate)))
+	s.AwaitState(s.ref(), working)
+	gate.Open()
 	s.gets("QUINCE", "")
 	s.resumes("AGAIN", "QUINCE")
 }
