@@ -45,7 +45,7 @@ func (g gemini) equip(e *equipment) error {
 	}
 	// After a question of trust or a sign-in it starts itself again.
 	settings, _ := readSettings(filepath.Join(e.folder, "settings.json"))
-	e.mayRestart = !trusted || !bytes.Contains(settings, []byte("selectedType"))
+	e.mayRestartItself = !trusted || !bytes.Contains(settings, []byte("selectedType"))
 	e.dialogDue = !trusted && !decided && g.asksForTrust(e, settings)
 	return nil
 }

@@ -40,9 +40,9 @@ type equipment struct {
 	env       Env
 	files     map[string]string
 	letterbox string
-	// mayRestart means that the agent may start itself again, with the same arguments. It would then
-	// refuse the id that it has used, and take a prompt twice, so they hold neither.
-	mayRestart bool
+	// mayRestartItself means that the agent may start again with the same arguments. It would then
+	// refuse the id that it has used and take a prompt twice, so it is given neither as an argument.
+	mayRestartItself bool
 	// dialogDue means that the agent will draw its input box, and a moment later a dialog in its place.
 	dialogDue bool
 }

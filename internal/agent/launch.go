@@ -86,7 +86,7 @@ func (c Catalog) Plan(h home.Home, req Request) (Plan, error) {
 		plan.Conversation = uuid.NewString()
 	}
 	// A prompt among the arguments could go before the conversation has been loaded.
-	plan.Prompted = !e.continues() && !e.mayRestart && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
+	plan.Prompted = !e.continues() && !e.mayRestartItself && e.prompt != "" && p.Launch.Prompt != nil && len(e.prompt) <= maxPromptArgument
 	if err := p.CheckTyped(e.prompt); err != nil && !plan.Prompted {
 		return Plan{}, err
 	}
@@ -128,7 +128,7 @@ func (f LaunchForm) formFor(e *equipment) []string {
 	case e.forked != "":
 		return f.Fork
 	// An agent that is told what to continue refuses to be told a new id too.
-	case e.mayRestart || slices.ContainsFunc(e.own, f.choosesConversation):
+	case e.mayRestartItself || slices.ContainsFunc(e.own, f.choosesConversation):
 		return nil
 	}
 	return f.Fresh

@@ -183,6 +183,7 @@ func (s *Signals) judge(now time.Time) (seen fleet.Status, delay time.Duration) 
 	// An agent may draw its box before it takes pastes, and would take each line for a prompt.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.Profile.Adapter != "" && !s.takesPastes:
 		return seen, firstTurn
+	// A prompt that was typed into this box could reach the dialog.
 	case seen.State == fleet.Ready && was == fleet.Starting && s.dialogDue:
 		return seen, lateDialog
 	case seen.State == fleet.Blocked && was != fleet.Blocked && s.screen.State != fleet.Blocked:

@@ -37,7 +37,7 @@ type Signals struct {
 	takesPastes bool
 	// prompted is set until the agent takes up the prompt that it was launched with.
 	prompted bool
-	// dialogDue is set until the start-up dialog that the agent is known to have has shown.
+	// dialogDue is set until a start-up dialog that is expected has appeared.
 	dialogDue bool
 
 	// believed is the state last given, and pending one that has yet to last.
@@ -179,12 +179,12 @@ func (s *Signals) SteadilyWorking() bool {
 	return s.believed.State == fleet.Working && s.pending == fleet.Working
 }
 
-// settledTurn is how long an agent may take to begin the log of a turn, which only a look finds.
-const settledTurn = 5 * time.Second
+// lateLog is how long an agent may take to begin the log of a turn, which only a look finds.
+const lateLog = 5 * time.Second
 
 // ScreenTellsOnlyProgress reports whether a turn is well under way, and no screen can change its state.
 func (s *Signals) ScreenTellsOnlyProgress(now time.Time) bool {
-	return s.SteadilyWorking() && declaresWork(s.believed) && now.Sub(s.pendingSince) >= settledTurn
+	return s.SteadilyWorking() && declaresWork(s.believed) && now.Sub(s.pendingSince) >= lateLog
 }
 
 // Missed says that some output was lost, and with it perhaps the end of a turn.

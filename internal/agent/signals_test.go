@@ -362,9 +362,9 @@ func TestNoScreenChangesTheStateOnceItTellsOnlyProgress(t *testing.T) {
 		w := watch(t, name, working)
 		declare(w)
 		if w.ScreenTellsOnlyProgress(w.now) {
-			t.Errorf("%s: a turn that has just begun needs no looks", name)
+			t.Errorf("%s: the screen of a turn that has just begun would be read seldom", name)
 		}
-		w.pass(settledTurn)
+		w.pass(lateLog)
 		screens, _ := filepath.Glob("screen/testdata/" + string(name) + "/*.txt")
 		if len(screens) == 0 {
 			t.Fatalf("%s has no screens", name)
